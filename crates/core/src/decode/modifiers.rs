@@ -1,0 +1,61 @@
+//! Prints each kind of modifier.
+
+use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind};
+
+use super::printer::Printer;
+use super::text::Text;
+use crate::packed::{buffer_format, swizzle};
+
+impl Printer<'_> {
+    pub(super) fn modifier(&mut self, modifier: &'static Modifier, value: u32) {
+        if !matches!(modifier.kind, ModifierKind::Choice(_)) {
+            self.out.push_str(modifier.name);
+        }
+        if !matches!(modifier.kind, ModifierKind::Choice(_) | ModifierKind::Flag { .. }) {
+            self.out.push(':');
+        }
+        match &modifier.kind {
+            ModifierKind::Flag { .. } => {}
+            ModifierKind::Number(number) => self.number(modifier.name, modifier.field, number),
+            ModifierKind::Symbol { symbols, .. } => self.symbol(modifier.name, value, symbols),
+            ModifierKind::Bits { ignored, .. } => {
+                self.list(value, modifier.field.width(), 1);
+                if value & ignored != 0 {
+                    self.reject(modifier.name, value, "selects for an operand that has no halves");
+                }
+            }
+            ModifierKind::Choice(choices) => self.choice(modifier, choices, value),
+            ModifierKind::Swizzle => swizzle::print(value, self.target, self.out),
+            ModifierKind::Format { unified } => buffer_format::print(value, *unified, self.target, self.out),
+        }
+        if !modifier.allows(value) {
+            self.reject(modifier.name, value, "this instruction does not allow");
+        }
+    }
+
+    fn choice(&mut self, modifier: &Modifier, choices: &[Choice], code: u32) {
+        let Some(choice) = choices.iter().find(|choice| choice.covers(code)) else {
+            self.out.extend([modifier.name, ":"]);
+            self.out.hex(code);
+            return self.reject(modifier.name, code, "is reserved");
+        };
+        self.out.push_str(choice.word);
+        match choice.argument {
+            Argument::None => {}
+            Argument::Range { min, .. } => {
+                self.out.push(':');
+                self.out.decimal(min + code - choice.code);
+            }
+            Argument::Lanes { count, bits } => {
+                self.out.push(':');
+                self.list(code - choice.code, count, bits);
+            }
+        }
+    }
+
+    fn list(&mut self, packed: u32, count: u32, bits: u32) {
+        self.out.push('[');
+        self.out.separated(",", 0..count, |out, at| out.decimal(packed >> (at * bits) & ((1 << bits) - 1)));
+        self.out.push(']');
+    }
+}

@@ -1,0 +1,191 @@
+//! What is wrong with the input, where, and how to fix it.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+/// A range of bytes in the source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    /// The empty span just after this one.
+    pub(crate) fn after(self) -> Span {
+        Span { start: self.end, end: self.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// How the input was read, where that might surprise.
+    Note,
+    /// The input was accepted, but probably does not do what was meant.
+    Warning,
+    /// The input was not accepted.
+    Error,
+}
+
+/// The cause of a diagnostic. Later releases add kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Text that cannot be read as a number, register, expression or statement.
+    Syntax,
+    /// A mnemonic that no processor has.
+    UnknownMnemonic,
+    /// An operation that the target has under another name.
+    Renamed,
+    /// An operation, form, register, modifier or name that only other processors have.
+    Unavailable,
+    /// Too few or too many operands.
+    OperandCount,
+    /// The wrong sort of operand for its place.
+    OperandClass,
+    /// A register tuple of the wrong size.
+    Width,
+    /// A register tuple that starts at the wrong number.
+    Alignment,
+    /// A lane mask that suits the other wave size.
+    WaveSize,
+    /// A number or register outside what the target allows.
+    Range,
+    /// A modifier that is unknown, repeated, out of order or missing.
+    Modifier,
+    /// More scalar values than a vector instruction can read.
+    ConstantBus,
+    /// A literal where none fits, or one too many.
+    Literal,
+    /// Operands that are each valid but cannot go together.
+    Conflict,
+    /// Part of an accepted value does not reach the encoding.
+    Lost,
+    /// A symbol or label that is undefined, defined twice or of no use in its place.
+    Symbol,
+    /// A directive or macro that is unknown or malformed, or a `.error`.
+    Directive,
+    /// Input past a documented limit.
+    Limit,
+    /// A listing whose text and words disagree, or whose syntax had to be adapted.
+    Listing,
+    /// Code in another language or for another GPU.
+    Foreign,
+    /// A hex dump, binary or code object that cannot be read.
+    Input,
+}
+
+/// One finding about the source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub kind: Kind,
+    pub span: Span,
+    pub message: String,
+    /// Background, or the form that was expected.
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// An edit that addresses a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    pub span: Span,
+    pub replacement: String,
+    /// What the edit does, fit for a button: "use v_fmac_f32".
+    pub label: String,
+}
+
+/// Boxed, so that the common success stays small.
+pub(crate) type Fallible<T> = Result<T, Box<Diagnostic>>;
+
+impl Diagnostic {
+    #[cold]
+    pub(crate) fn new(severity: Severity, kind: Kind, span: Span, message: impl Into<String>) -> Box<Self> {
+        Box::new(Diagnostic { severity, kind, span, message: message.into(), help: None, fix: None })
+    }
+
+    pub(crate) fn error(kind: Kind, span: Span, message: impl Into<String>) -> Box<Self> {
+        Self::new(Severity::Error, kind, span, message)
+    }
+
+    pub(crate) fn warning(kind: Kind, span: Span, message: impl Into<String>) -> Box<Self> {
+        Self::new(Severity::Warning, kind, span, message)
+    }
+
+    pub(crate) fn with_help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn with_fix(
+        mut self: Box<Self>,
+        span: Span,
+        replacement: impl Into<String>,
+        label: impl Into<String>,
+    ) -> Box<Self> {
+        self.fix = Some(Fix { span, replacement: replacement.into(), label: label.into() });
+        self
+    }
+
+    /// Offers to write `replacement` in place of the text that the diagnostic points at.
+    pub(crate) fn with_replacement(self: Box<Self>, replacement: impl Into<String>) -> Box<Self> {
+        let (span, replacement): (Span, String) = (self.span, replacement.into());
+        let label = format!("use {replacement}");
+        self.with_fix(span, replacement, label)
+    }
+}
+
+/// Shortens the user's text for a message, so that a huge line cannot make a huge message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(48) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let most = (word.len() / 3).clamp(1, 3);
+    let word = word.to_ascii_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= most)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= most)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "a, b and c", with `last` before the last.
+pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [earlier @ .., end] if !earlier.is_empty() => format!("{} {last} {end}", earlier.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// "1 register", "2 registers".
+pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count: u64 = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

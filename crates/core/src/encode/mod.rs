@@ -1,0 +1,179 @@
+//! From the text of one instruction to its words: tries each form of the mnemonic in LLVM's order.
+
+mod attempt;
+mod explain;
+mod modifiers;
+mod operands;
+mod values;
+pub(crate) mod wording;
+
+use gfxasm_isa::{Form, Role, forms_named};
+
+use self::attempt::Attempt;
+use crate::diagnostic::{Diagnostic, Fallible, Span};
+use crate::instruction::Instruction;
+use crate::syntax::cursor::Cursor;
+use crate::syntax::expression::{self, NoSymbols, Symbols};
+use crate::syntax::statement::Statement;
+use crate::target::Target;
+
+/// Searching all mnemonics for a likely slip is slow, so a text full of errors gets only so many.
+const MAX_SUGGESTIONS: u32 = 200;
+
+pub(crate) struct Encoder {
+    pub target: Target,
+    /// Added to by each instruction that is accepted with a loss. The caller drains it.
+    pub warnings: Vec<Diagnostic>,
+    suggestions_left: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encoded {
+    pub instruction: Instruction,
+    pub fixup: Option<Fixup>,
+}
+
+/// An expression whose value was not known, and whose bits are zero for now.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fixup {
+    pub kind: FixupKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FixupKind {
+    /// The low 16 bits of the first dword.
+    Branch,
+    /// The last dword.
+    Literal,
+}
+
+/// A mnemonic as written: the forms of its stem on all processors, and its suffix, if any.
+#[derive(Clone, Copy)]
+pub(crate) struct Mnemonic {
+    pub forms: &'static [Form],
+    pub suffix: &'static str,
+}
+
+const SHORT_SUFFIX: &str = "_e32";
+const SUFFIXES: [&str; 4] = [SHORT_SUFFIX, "_e64", "_sdwa", "_dpp"];
+
+impl Mnemonic {
+    /// `None` if no processor knows the word, in any letter case.
+    #[inline]
+    pub fn find(word: &str) -> Option<Mnemonic> {
+        let (stem, suffix) = split_suffix(word);
+        match forms_named(stem) {
+            [] if word.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                Mnemonic::find(&word.to_ascii_lowercase())
+            }
+            [] => None,
+            forms => Some(Mnemonic { forms, suffix }),
+        }
+    }
+
+    /// Whether the suffix allows that form. `_e32` also suits formats that have no suffix.
+    #[inline]
+    pub fn admits(self, form: &Form) -> bool {
+        let own = form.syntax().format.suffix;
+        self.suffix.is_empty() || own == self.suffix || (own.is_empty() && self.suffix == SHORT_SUFFIX)
+    }
+
+    /// The forms to try, in order.
+    #[inline]
+    pub fn forms_on(self, target: Target) -> impl Iterator<Item = &'static Form> + Clone {
+        self.forms.iter().filter(move |form| {
+            form.is_on(target.processor) && form.role != Role::Former && self.admits(form)
+        })
+    }
+}
+
+#[inline]
+fn split_suffix(word: &str) -> (&str, &'static str) {
+    SUFFIXES.iter().find_map(|&suffix| Some((word.strip_suffix(suffix)?, suffix))).unwrap_or((word, ""))
+}
+
+pub(crate) fn is_mnemonic(word: &str) -> bool {
+    Mnemonic::find(word).is_some()
+}
+
+impl Encoder {
+    pub fn new(target: Target) -> Encoder {
+        Encoder { target, warnings: Vec::new(), suggestions_left: MAX_SUGGESTIONS }
+    }
+
+    /// Encodes a mnemonic and the rest of its line, in LLVM's syntax.
+    pub fn encode(
+        &mut self,
+        mnemonic: &str,
+        span: Span,
+        operands: Cursor,
+        symbols: &dyn Symbols,
+    ) -> Fallible<Encoded> {
+        let mut statement = Statement::new(mnemonic, span, operands);
+        let found = self.find(&statement)?;
+        statement.read_items(symbols)?;
+        self.encode_statement(&statement, found, symbols)
+    }
+
+    fn find(&mut self, statement: &Statement) -> Fallible<Mnemonic> {
+        Mnemonic::find(statement.mnemonic).ok_or_else(|| {
+            self.suggestions_left = self.suggestions_left.saturating_sub(1);
+            explain::unknown_mnemonic(statement, self.target, self.suggestions_left > 0)
+        })
+    }
+
+    pub fn encode_statement(
+        &mut self,
+        statement: &Statement,
+        mnemonic: Mnemonic,
+        symbols: &dyn Symbols,
+    ) -> Fallible<Encoded> {
+        self.first_match(statement, mnemonic.forms_on(self.target), symbols)
+            .unwrap_or_else(|| Err(explain::mismatch(statement, mnemonic, self.target, symbols)))
+    }
+
+    /// Encodes the items in the first of `forms` that they fit. As in LLVM, a form that fits but
+    /// breaks a rule, such as the constant bus limit, is an error and no later form is tried.
+    #[inline]
+    pub fn first_match(
+        &mut self,
+        statement: &Statement,
+        forms: impl Iterator<Item = &'static Form>,
+        symbols: &dyn Symbols,
+    ) -> Option<Fallible<Encoded>> {
+        for form in forms {
+            let mut attempt = Attempt::new(statement, form, self.target, symbols);
+            if attempt.run() {
+                return Some(attempt.finish(&mut self.warnings));
+            }
+        }
+        None
+    }
+}
+
+/// Assembles one instruction in LLVM's syntax. It stands alone, so it cannot name symbols or labels.
+/// Success comes with warnings about anything that the encoding lost.
+///
+/// ```
+/// use gfxasm_core::{Target, assemble_instruction};
+///
+/// let (instruction, _) = assemble_instruction("v_fma_f32 v1, -v1, s2, 1.0", Target::parse("gfx900")?).unwrap();
+/// assert_eq!(instruction.words(), [0xd1cb0001, 0x23c80501]);
+/// # Ok::<(), gfxasm_core::TargetError>(())
+/// ```
+pub fn assemble_instruction(
+    text: &str,
+    target: Target,
+) -> Result<(Instruction, Vec<Diagnostic>), Box<Diagnostic>> {
+    let mut cursor = Cursor::new(text, 0);
+    let start = cursor.position();
+    let mnemonic = cursor.identifier().ok_or_else(|| cursor.expected("a mnemonic"))?;
+    let mut encoder = Encoder::new(target);
+    let encoded = encoder.encode(mnemonic, cursor.since(start), cursor, &NoSymbols)?;
+    match encoded.fixup {
+        Some(Fixup { span, .. }) => Err(explain::undefined(cursor.slice(span), span, target)
+            .unwrap_or_else(|| expression::not_constant(cursor.slice(span), span))),
+        None => Ok((encoded.instruction, encoder.warnings)),
+    }
+}

@@ -1,0 +1,428 @@
+//! Fits registers and constants to the operands that take them.
+
+use gfxasm_isa::{
+    Constants, Feature, Group, LITERAL_CODE, NAMED_REGISTERS, Operand, OperandKind, Processors,
+    REGISTER_FILES, VECTOR_CODE, Value, Width,
+};
+
+use super::attempt::{Attempt, Distance, Step};
+use super::{Fixup, FixupKind, explain, wording};
+use crate::availability::history;
+use crate::constants::{self, Unfit};
+use crate::diagnostic::{Diagnostic, Kind, Span, counted};
+use crate::instruction::operand_dwords;
+use crate::registers::{self, Located};
+use crate::syntax::cursor::{Cursor, Number};
+use crate::syntax::statement::{self, Content, Item, Register, Wrappers};
+
+impl Attempt<'_> {
+    #[inline]
+    pub(super) fn value(
+        &mut self,
+        index: usize,
+        operand: &'static Operand,
+        value: &'static Value,
+        item: &Item,
+    ) -> Step {
+        let takes_constants = value.groups.contains(Group::Inline) || value.groups.contains(Group::Literal);
+        let code = match item.content {
+            Content::Register(_) | Content::List => self.register(index, operand, value, item)?,
+            Content::Number(number) if takes_constants => self.constant(index, value, number, item)?,
+            Content::Symbolic
+                if item.word == "off" && matches!(value.width, Width::By { dwords: [Some(0), ..], .. }) =>
+            {
+                self.sizes[index] = Some(0);
+                return Ok(());
+            }
+            Content::Symbolic
+                if value.groups.contains(Group::Literal) && item.wrappers == Wrappers::default() =>
+            {
+                self.take_literal(None, item)?
+            }
+            _ => return self.wrong_class(operand, item),
+        };
+        if operand.field.width() == 32 {
+            return Ok(());
+        }
+        let stored = u32::from(code >> value.shift);
+        if stored > operand.field.max() && code < VECTOR_CODE {
+            let message = format!(
+                "`{}` can only be read as a source; here its code is cut to {}",
+                self.quote(item),
+                stored & operand.field.max()
+            );
+            self.warn_lost(item.span, message);
+        }
+        operand.field.set(&mut self.words, stored);
+        if code < VECTOR_CODE && value.scalar.exists() {
+            value.scalar.set(&mut self.words, 1);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn register(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> Step<u16> {
+        let Some(found) = self.locate(item)? else { return self.wrong_class(operand, item) };
+        let needed = match value.width {
+            Width::By { .. } => {
+                self.sizes[index] = Some(found.dwords);
+                found.dwords
+            }
+            _ => operand_dwords(value, &self.words, self.target).unwrap_or(0),
+        };
+        if !registers::is_allowed(found.group, value, needed) {
+            return self.wrong_class(operand, item);
+        }
+        if found.dwords != needed && found.dwords != 0 {
+            if matches!(value.width, Width::LaneMask) && found.dwords <= 2 {
+                self.lane_mask_size(found, item)?;
+            }
+            return self.wrong_width(operand, found, item, needed, "");
+        }
+        if (found.dwords > 1 || value.even) && !value.any_alignment {
+            self.aligned(found, found.dwords.max(2), item)?;
+        }
+        if value.acc.exists() {
+            self.accumulator_bit(value, found, item)?;
+        }
+        if item.wrappers != Wrappers::default() {
+            self.wrappers(value, item.wrappers, item)?;
+            if item.wrappers.lit {
+                return Err(Diagnostic::error(
+                    Kind::Literal,
+                    item.span,
+                    "lit() takes a number, not a register",
+                )
+                .into());
+            }
+        }
+        Ok(found.code)
+    }
+
+    /// The register or tuple that an item names on the target, or `None` if it is no register.
+    #[inline]
+    pub(super) fn locate(&self, item: &Item) -> Step<Option<Located>> {
+        match item.content {
+            Content::Register(register) => self.locate_register(register, item.inner).map(Some),
+            Content::List => self.joined(item).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    #[inline]
+    fn locate_register(&self, register: Register, span: Span) -> Step<Located> {
+        const LONGEST_TUPLE: u32 = 32;
+        let target = self.target;
+        let lacks = |what: String, having: Processors| {
+            Diagnostic::error(
+                Kind::Unavailable,
+                span,
+                format!("{target} has no {what}: {}", history(having, target.processor)),
+            )
+        };
+        match register {
+            Register::Named(name) => match registers::named(name, target) {
+                Some(found) => Ok(Located { code: found.code, dwords: found.dwords, group: found.group }),
+                None => self.miss(Distance::Near, || {
+                    let same = NAMED_REGISTERS.iter().filter(|register| register.name == name);
+                    lacks(format!("`{name}`"), same.map(|register| register.processors).collect())
+                }),
+            },
+            Register::Numbered { prefix, first, count } => match registers::file(prefix, target) {
+                Some(file) if first.saturating_add(count) <= u32::from(file.count) => Ok(Located {
+                    code: file.code + first as u16,
+                    dwords: count.min(LONGEST_TUPLE + 1) as u8,
+                    group: file.group,
+                }),
+                Some(file) => self.miss(Distance::Near, || {
+                    let message = format!("{target} has only {prefix}0 to {prefix}{}", file.count - 1);
+                    Diagnostic::error(Kind::Range, span, message)
+                }),
+                None => self.miss(Distance::Near, || {
+                    let same = REGISTER_FILES.iter().filter(|file| file.prefix == prefix);
+                    lacks(format!("`{prefix}` registers"), same.map(|file| file.processors).collect())
+                }),
+            },
+        }
+    }
+
+    /// Each register of a list such as `[v0, v4]`.
+    pub(super) fn members(&self, item: &Item) -> Step<Vec<(Located, Span)>> {
+        let mut cursor: Cursor = self.statement.line.within(item.inner);
+        cursor.expect(b'[')?;
+        let mut members = Vec::new();
+        loop {
+            let start = cursor.position();
+            let register = statement::register(&mut cursor, self.symbols)?
+                .ok_or_else(|| cursor.expected("a register"))?;
+            members.push((self.locate_register(register, cursor.since(start))?, cursor.since(start)));
+            if !cursor.eat(b',') || members.len() > usize::from(u8::MAX) {
+                cursor.expect(b']')?;
+                return Ok(members);
+            }
+        }
+    }
+
+    /// The tuple that a list of neighbours, such as `[s0, s1]` or `[exec_lo, exec_hi]`, makes.
+    fn joined(&self, item: &Item) -> Step<Located> {
+        let members = self.members(item)?;
+        let (first, dwords) = (members[0].0, members.len().min(usize::from(u8::MAX)) as u8);
+        let file = |member: Located| {
+            registers::file_at(member.code, member.group == Group::Agpr, self.target).map(|file| file.prefix)
+        };
+        let is_stray = |(member, _): &(Located, Span), code: u16| {
+            member.code != code || member.dwords > 1 || file(*member) != file(first)
+        };
+        let stray = members
+            .iter()
+            .zip(first.code..)
+            .find(|&(member, code)| is_stray(member, code))
+            .map(|(member, _)| member.1);
+        let exists = dwords == 1
+            || file(first).is_some()
+            || registers::named_at(first.code, dwords, self.target).is_some();
+        match stray.or((!exists).then_some(item.inner)) {
+            Some(span) => Err(Diagnostic::error(
+                Kind::OperandClass,
+                span,
+                "this list must be single registers of one kind, in a row",
+            )
+            .into()),
+            None => Ok(if dwords == 1 { first } else { Located { dwords, ..first } }),
+        }
+    }
+
+    pub(super) fn wrong_class<T>(&self, operand: &Operand, item: &Item) -> Step<T> {
+        self.miss(Distance::Far, || explain::wrong_class(self, operand, item))
+    }
+
+    /// `because` names the modifiers that decide the size, if any do.
+    pub(super) fn wrong_width<T>(
+        &self,
+        operand: &Operand,
+        found: Located,
+        item: &Item,
+        needed: u8,
+        because: &str,
+    ) -> Step<T> {
+        self.miss(Distance::Near, || {
+            let size =
+                |dwords: u8| if dwords == 0 { "`off`".to_owned() } else { counted(dwords, "register") };
+            let because = if because.is_empty() { String::new() } else { format!(", given {because}") };
+            let name = wording::operand_name(operand);
+            let message = format!("{name} takes {}{because}, not {}", size(needed), size(found.dwords));
+            let error = Diagnostic::error(Kind::Width, item.inner, message);
+            match if needed == 0 { Some("off".to_owned()) } else { self.resized(found, needed) } {
+                Some(resized) => error.with_replacement(resized),
+                None => error,
+            }
+        })
+    }
+
+    /// The text of the nearest valid tuple of that size.
+    fn resized(&self, found: Located, dwords: u8) -> Option<String> {
+        let Some(file) = registers::file_at(found.code, found.group == Group::Agpr, self.target) else {
+            return registers::named_at(found.code, dwords, self.target)
+                .map(|register| register.name.to_owned());
+        };
+        let first = (found.code - file.code).min(file.count.checked_sub(u16::from(dwords))?);
+        let first = first - first % registers::alignment(file.group, dwords, self.target);
+        Some(registers::tuple_text(file.prefix, u32::from(first), u32::from(dwords)))
+    }
+
+    /// Checks that the registers start where a tuple of `dwords` may.
+    #[inline]
+    pub(super) fn aligned(&self, found: Located, dwords: u8, item: &Item) -> Step {
+        let alignment = registers::alignment(found.group, dwords, self.target);
+        if found.code & (alignment - 1) == 0
+            || !matches!(found.group, Group::Sgpr | Group::Vgpr | Group::Agpr)
+        {
+            return Ok(());
+        }
+        self.miss(Distance::Near, || {
+            let place =
+                if found.group == Group::Sgpr { String::new() } else { format!(" on {}", self.target) };
+            let message = format!(
+                "`{}` must start at a multiple of {alignment}{place}",
+                self.statement.text(item.inner)
+            );
+            let error = Diagnostic::error(Kind::Alignment, item.inner, message);
+            match self.resized(Located { code: found.code - found.code % alignment, ..found }, found.dwords) {
+                Some(aligned) => error.with_replacement(aligned),
+                None => error,
+            }
+        })
+    }
+
+    pub(super) fn lane_mask_size(&self, found: Located, item: &Item) -> Step {
+        let wave = self.target.wave();
+        if found.dwords == wave.mask_dwords() {
+            return Ok(());
+        }
+        self.miss(Distance::Near, || {
+            let (text, lanes) = (self.quote(item), u32::from(found.dwords) * 32);
+            let message =
+                format!("`{text}` is a lane mask for wave{lanes}, but this is wave{}", wave.lanes());
+            let help = match self.target.has(Feature::Wave32) {
+                true => format!("if the code is for wave{lanes}, set the wave size to {lanes}"),
+                false => format!("{} runs only in wave64", self.target),
+            };
+            let error = Diagnostic::error(Kind::WaveSize, item.inner, message).with_help(help);
+            match self.resized(found, wave.mask_dwords()) {
+                Some(resized) => error.with_replacement(resized),
+                None => error,
+            }
+        })
+    }
+
+    fn accumulator_bit(&mut self, value: &Value, found: Located, item: &Item) -> Step {
+        if found.code < VECTOR_CODE {
+            return Ok(());
+        }
+        let is_accumulator = found.group == Group::Agpr;
+        if value.acc.is_set(&self.decided) && value.acc.is_set(&self.words) != is_accumulator {
+            let message =
+                "this and an earlier operand share one bit, so both must be `v` or both `a` registers";
+            return self.miss(Distance::Near, || Diagnostic::error(Kind::Conflict, item.span, message));
+        }
+        value.acc.set(&mut self.decided, 1);
+        value.acc.set(&mut self.words, u32::from(is_accumulator));
+        Ok(())
+    }
+
+    /// Sets the bits for `neg`, `abs` and `sext`.
+    fn wrappers(&mut self, value: &Value, wrappers: Wrappers, item: &Item) -> Step {
+        let all = [
+            ("neg", wrappers.neg, value.neg),
+            ("abs", wrappers.abs, value.abs),
+            ("sext", wrappers.sext, value.sext),
+        ];
+        for (name, _, field) in all.into_iter().filter(|&(_, wanted, _)| wanted) {
+            if !field.exists() {
+                return self.miss(Distance::Far, || explain::no_source_modifier(self, name, item));
+            }
+            field.set(&mut self.words, 1);
+        }
+        Ok(())
+    }
+
+    fn constant(&mut self, index: usize, value: &Value, mut number: Number, item: &Item) -> Step<u16> {
+        let mut wrappers = item.wrappers;
+        if (value.folds_sign || value.neg.exists()) && self.statement.text(item.inner).starts_with("--") {
+            let error =
+                Diagnostic::error(Kind::Syntax, item.inner, "`--` could be arithmetic or the neg modifier");
+            return Err(error
+                .with_replacement(format!("neg({})", &self.statement.text(item.inner)[1..]))
+                .into());
+        }
+        if (wrappers.neg || wrappers.abs) && value.folds_sign {
+            if let Some(folded) = constants::fold_sign(number, wrappers.neg, wrappers.abs, value.constants) {
+                (number, wrappers.neg, wrappers.abs) = (folded, false, false);
+            }
+        }
+        wrappers.sext &= !value.folds_sext;
+        self.wrappers(value, wrappers, item)?;
+        let constant = match constants::convert_for(number, value, self.target) {
+            Ok(constant) => constant,
+            Err(unfit) => return self.miss(Distance::Near, || self.unfit(unfit, value, item)),
+        };
+        let code = match (constant.inline.filter(|_| !wrappers.lit), constant.literal) {
+            (Some(code), _) => code,
+            (None, Some(literal)) => self.take_literal(Some(literal), item)?,
+            (None, None) => {
+                return self.miss(Distance::Near, || explain::no_literal(self, index, value, item));
+            }
+        };
+        if let (true, Number::Float(float)) = (constant.is_cut, number) {
+            let kept = f64::from_bits(float.to_bits() >> 32 << 32);
+            self.warn_lost(
+                item.inner,
+                format!("an f64 literal keeps only its high 32 bits, so this is encoded as {kept:?}"),
+            );
+        } else if matches!(number, Number::Float(_))
+            && code == LITERAL_CODE
+            && value.constants == Constants::Int16
+        {
+            self.warn_lost(
+                item.inner,
+                "this is encoded as an f32, of which a 16-bit integer operand reads the low half".to_owned(),
+            );
+        }
+        Ok(code)
+    }
+
+    fn unfit(&self, unfit: Unfit, value: &Value, item: &Item) -> Box<Diagnostic> {
+        let text = self.quote(item);
+        let message = match unfit {
+            Unfit::Integer { .. } if constants::is_wide(value.constants) => {
+                format!("`{text}` does not fit: a literal has 32 bits, even in a 64-bit operand")
+            }
+            Unfit::Integer { bits } => {
+                format!(
+                    "`{text}` does not fit in {bits} bits: the range is {} to {}",
+                    -(1i64 << (bits - 1)),
+                    (1i64 << bits) - 1
+                )
+            }
+            Unfit::Overflow(format) => format!("`{text}` is too large for {format}"),
+            Unfit::Underflow(format) => format!("`{text}` is too small for {format}"),
+        };
+        Diagnostic::error(Kind::Range, item.inner, message)
+    }
+
+    /// Claims the one literal for a value, or with `None` for an expression that is not yet known.
+    fn take_literal(&mut self, literal: Option<u32>, item: &Item) -> Step<u16> {
+        if self.literal.is_some() && (self.literal != literal || self.fixup.is_some()) {
+            return self.miss(Distance::Near, || {
+                Diagnostic::error(
+                    Kind::Literal,
+                    item.span,
+                    "an instruction has room for only one literal, and this is a second",
+                )
+                .with_help("move one of them to a register first")
+            });
+        }
+        if literal.is_none() {
+            self.fixup = Some(Fixup { kind: FixupKind::Literal, span: item.span });
+        }
+        self.literal = Some(literal.unwrap_or(0));
+        Ok(LITERAL_CODE)
+    }
+
+    /// Checks the sizes that had to wait for the modifiers.
+    #[inline]
+    pub(super) fn dependent_sizes(&self) -> Step {
+        for (index, operand) in self.syntax.operands.iter().enumerate() {
+            let Some((written, item)) = self.sizes[index].zip(self.item_of(index)) else { continue };
+            match &operand.kind {
+                OperandKind::ImageAddress(address) => {
+                    self.image_address_size(operand, address, written, item)?
+                }
+                OperandKind::Value(value @ Value { width: Width::By { names, .. }, .. }) => {
+                    match operand_dwords(value, &self.words, self.target) {
+                        Some(needed) if needed == written => {}
+                        Some(needed) => {
+                            let off = Located { code: VECTOR_CODE, dwords: 0, group: Group::Vgpr };
+                            return self.wrong_width(
+                                operand,
+                                self.locate(item)?.unwrap_or(off),
+                                item,
+                                needed,
+                                &format!("its {names}"),
+                            );
+                        }
+                        None => {
+                            let message =
+                                || format!("{} has no form with these values of {names}", self.form.name());
+                            return self.miss(Distance::Near, || {
+                                Diagnostic::error(Kind::Conflict, item.span, message())
+                            });
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

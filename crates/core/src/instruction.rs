@@ -1,0 +1,142 @@
+//! One machine instruction: its words, and the form that says what they mean.
+
+use std::fmt;
+
+use gfxasm_isa::{
+    DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, Operand, OperandKind, Syntax, VECTOR_CODE, Value,
+    Width, Words,
+};
+
+use crate::target::Target;
+
+/// An encoded instruction.
+#[derive(Clone, Copy)]
+pub struct Instruction {
+    pub(crate) form: &'static Form,
+    pub(crate) words: Words,
+    pub(crate) dwords: u8,
+}
+
+impl Instruction {
+    /// The machine code. In memory each dword is little-endian.
+    pub fn words(&self) -> &[u32] {
+        &self.words[..usize::from(self.dwords)]
+    }
+
+    /// The name of the encoding, such as `VOP3` or `SMEM`.
+    pub fn format_name(&self) -> &'static str {
+        self.syntax().format.shown
+    }
+
+    /// Takes the length from the form and the fields, and drops the words past it.
+    #[inline]
+    pub(crate) fn new(form: &'static Form, mut words: Words) -> Instruction {
+        let syntax = form.syntax();
+        let format = syntax.format;
+        let announces_literal = |operand: &&Operand| {
+            matches!(&operand.kind, OperandKind::Value(value) if value.groups.contains(Group::Literal))
+                && operand.field.get(&words) == u32::from(LITERAL_CODE)
+        };
+        let literal = !format.literal_sources.is_empty() && syntax.operands.iter().any(announces_literal);
+        let dwords =
+            syntax.dwords.max(format.dwords + u8::from(literal)) + format.more_dwords.get(&words) as u8;
+        for (at, word) in words.iter_mut().enumerate() {
+            *word = if at < usize::from(dwords) { *word } else { 0 };
+        }
+        Instruction { form, words, dwords }
+    }
+
+    #[inline]
+    pub(crate) fn syntax(&self) -> &'static Syntax {
+        self.form.syntax()
+    }
+
+    /// For a branch, how many dwords lie between the next instruction and its target.
+    pub(crate) fn branch_offset(&self) -> Option<i16> {
+        let operand =
+            self.syntax().operands.iter().find(|operand| matches!(operand.kind, OperandKind::Branch))?;
+        Some(operand.field.get(&self.words) as i16)
+    }
+
+    pub(crate) fn ends_program(&self) -> bool {
+        self.syntax().ends_program
+    }
+
+    /// The dword after the format's own.
+    pub(crate) fn literal(&self) -> u32 {
+        self.words[usize::from(self.syntax().format.dwords)]
+    }
+
+    /// The operand code that a register-or-constant operand holds.
+    #[inline]
+    pub(crate) fn code(&self, operand: &Operand, value: &Value) -> u16 {
+        let raw = operand.field.get(&self.words) as u16;
+        let is_vector = value.groups.contains(Group::Vgpr) || value.groups.contains(Group::Agpr);
+        match operand.field.width() {
+            32 => LITERAL_CODE,
+            9 => raw,
+            _ if is_vector && !value.scalar.is_set(&self.words) => VECTOR_CODE + raw,
+            _ => raw << value.shift,
+        }
+    }
+
+    /// Whether a vector code in this operand means an accumulation register.
+    #[inline]
+    pub(crate) fn is_accumulator(&self, value: &Value) -> bool {
+        value.acc.is_set(&self.words)
+            || (value.groups.contains(Group::Agpr) && !value.groups.contains(Group::Vgpr))
+    }
+}
+
+/// How many registers an operand takes; `None` where the modifiers allow it no size.
+#[inline]
+pub(crate) fn operand_dwords(value: &Value, words: &Words, target: Target) -> Option<u8> {
+    match value.width {
+        Width::Dwords(dwords) => Some(dwords),
+        Width::LaneMask => Some(target.wave().mask_dwords()),
+        Width::By { field, dwords, .. } => dwords[field.get(words) as usize],
+    }
+}
+
+/// The least and the most dwords that an image address holds. They differ only before GFX10, where
+/// the image descriptor, and not the instruction, gives the dimension.
+pub(crate) fn address_dwords(address: &ImageAddress, words: &Words, target: Target) -> (u8, u8) {
+    let a16 = address.a16.is_set(words);
+    if address.ray != 0 {
+        // With a16 the direction and its inverse take three dwords in place of six.
+        let dwords = address.ray - 3 * u8::from(a16);
+        return (dwords, dwords);
+    }
+    let size = |[coordinates, gradients]: [u8; 2], a16: bool| {
+        let components = coordinates * u8::from(address.coordinates) + u8::from(address.level);
+        let gradients = if address.half_gradients { (gradients / 2).next_multiple_of(2) } else { gradients };
+        address.extra + components.div_ceil(1 + u8::from(a16)) + gradients * u8::from(address.gradients)
+    };
+    let dimension = DIMENSIONS.by_value(address.dim.get(words), target.processor);
+    match dimension.filter(|_| address.dim.exists()) {
+        Some(dimension) => (size(dimension.counts, a16), size(dimension.counts, a16)),
+        None => (address.extra + 1 + u8::from(address.gradients), size([3, 6], false).max(3)),
+    }
+}
+
+/// The field that holds the register of address dword `index`, when each has its own.
+pub(crate) fn address_field(operand: &Operand, syntax: &Syntax, index: u8) -> gfxasm_isa::Field {
+    match index {
+        0 => operand.field,
+        _ => gfxasm_isa::Field::bits(32 * syntax.format.dwords + 8 * (index - 1), 8),
+    }
+}
+
+impl PartialEq for Instruction {
+    fn eq(&self, other: &Instruction) -> bool {
+        self.words() == other.words() && std::ptr::eq(self.form.operation(), other.form.operation())
+    }
+}
+
+impl Eq for Instruction {}
+
+impl fmt::Debug for Instruction {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {:08x?}", self.form.name(), self.words())
+    }
+}

@@ -1,0 +1,5 @@
+//! The text of one statement, read without regard to any target.
+
+pub(crate) mod cursor;
+pub(crate) mod expression;
+pub(crate) mod statement;

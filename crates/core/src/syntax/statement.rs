@@ -1,0 +1,288 @@
+//! Splits an instruction's text into items: its operands and modifiers, not yet told apart.
+
+use arrayvec::ArrayVec;
+use gfxasm_isa::{NAMED_REGISTERS, REGISTER_FILES};
+
+use super::cursor::{Cursor, Number};
+use super::expression::{self, Symbols};
+use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
+
+/// Twice what the longest instruction needs.
+const MAX_ITEMS: usize = 32;
+
+#[derive(Clone)]
+pub(crate) struct Statement<'a> {
+    pub mnemonic: &'a str,
+    pub mnemonic_span: Span,
+    pub items: ArrayVec<Item<'a>, MAX_ITEMS>,
+    /// The line that the spans lie in.
+    pub line: Cursor<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item<'a> {
+    pub span: Span,
+    /// The name before a colon or a bracket, or the name that is all of the item; else nothing.
+    pub word: &'a str,
+    pub content: Content,
+    /// The part within source modifiers, after a colon, or between a call's brackets.
+    pub inner: Span,
+    pub wrappers: Wrappers,
+    pub comma_follows: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Content {
+    Register(Register),
+    /// `[v0, v4, v2]`.
+    List,
+    Number(Number),
+    /// A name or an expression whose value is not known: a label, or a word such as `glc`.
+    Symbolic,
+    /// `hwreg(...)`, `vmcnt(0)`; or `{...}`, which has no word.
+    Call,
+    /// `word:value`, with the value if it is a known number.
+    Setting(Option<i64>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Register {
+    Numbered { prefix: &'static str, first: u32, count: u32 },
+    Named(&'static str),
+}
+
+/// The source modifiers around an operand.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Wrappers {
+    pub neg: bool,
+    pub abs: bool,
+    pub sext: bool,
+    /// `lit(1)` asks for a literal where an inline constant would do.
+    pub lit: bool,
+}
+
+impl Item<'_> {
+    /// The name that is all of this item, or nothing.
+    pub fn bare_word(&self) -> &str {
+        if matches!(self.content, Content::Call | Content::Setting(_)) { "" } else { self.word }
+    }
+}
+
+impl<'a> Statement<'a> {
+    pub fn new(mnemonic: &'a str, mnemonic_span: Span, line: Cursor<'a>) -> Self {
+        Statement { mnemonic, mnemonic_span, items: ArrayVec::new(), line }
+    }
+
+    /// Reads the items from `line`. Commas between them are optional, as in LLVM.
+    pub fn read_items(&mut self, symbols: &dyn Symbols) -> Fallible<()> {
+        let mut cursor = self.line;
+        while !cursor.at_end() {
+            let mut item = item(&mut cursor, symbols)?;
+            item.comma_follows = cursor.eat(b',');
+            if item.content == Content::Call && !item.comma_follows && cursor.eat(b'&') && cursor.at_end() {
+                return Err(cursor.expected("another counter"));
+            }
+            if self.items.try_push(item).is_err() {
+                return Err(Diagnostic::error(
+                    Kind::OperandCount,
+                    item.span,
+                    "no instruction has this many operands",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        self.line.slice(span)
+    }
+
+    /// From the mnemonic to the last item.
+    pub fn span(&self) -> Span {
+        self.mnemonic_span.to(self.items.last().map_or(self.mnemonic_span, |last| last.span))
+    }
+}
+
+#[inline]
+fn item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>> {
+    let (start, before) = (cursor.position(), *cursor);
+    let mut wrappers = Wrappers::default();
+    let mut word = cursor.identifier().unwrap_or_default();
+    let (content, inner) = if word.is_empty() && cursor.peek() == b'{' {
+        (Content::Call, bracketed(cursor)?)
+    } else if !word.is_empty() && cursor.eat(b':') {
+        setting(cursor, symbols)?
+    } else if let Some(register) = register_after(word, start, cursor, symbols)? {
+        word = if let Register::Named(name) = register { name } else { "" };
+        (Content::Register(register), cursor.since(start))
+    } else if is_call(word, cursor) && !matches!(word, "neg" | "abs" | "sext" | "lit" | "lit64") {
+        (Content::Call, bracketed(cursor)?)
+    } else {
+        *cursor = before;
+        let operand = wrapped(cursor, symbols, &mut wrappers)?;
+        word = if cursor.since(start).range().len() == word.len() { word } else { "" };
+        operand
+    };
+    Ok(Item { span: cursor.since(start), word, content, inner, wrappers, comma_follows: false })
+}
+
+fn is_call(word: &str, cursor: &Cursor) -> bool {
+    !word.is_empty() && cursor.peek() == b'(' && expression::function(word).is_none()
+}
+
+/// What follows `word:`. Only its extent is found here; the modifier reads whatever is not a number.
+fn setting(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<(Content, Span)> {
+    let (start, before) = (cursor.position(), *cursor);
+    let word = cursor.identifier().unwrap_or_default();
+    if is_call(word, cursor) || (word.is_empty() && cursor.peek() == b'[') {
+        bracketed(cursor)?;
+        return Ok((Content::Setting(None), cursor.since(start)));
+    }
+    *cursor = before;
+    // `2D_ARRAY` is a name, although it starts like a number.
+    if cursor.at_number() && before.clone().number().is_err() {
+        cursor.advance(cursor.peek_word().len());
+        return Ok((Content::Setting(None), cursor.since(start)));
+    }
+    Ok((Content::Setting(expression::evaluate(cursor, symbols)?), cursor.since(start)))
+}
+
+/// Steps over a bracket and all up to its partner, and returns the span between the two.
+fn bracketed(cursor: &mut Cursor) -> Fallible<Span> {
+    let (open, start) = (cursor.peek(), cursor.position());
+    let close = match open {
+        b'(' => b')',
+        b'[' => b']',
+        _ => b'}',
+    };
+    let mut depth = 0usize;
+    for (at, byte) in cursor.rest().bytes().take_while(|&byte| byte != b';').enumerate() {
+        depth = depth + usize::from(byte == open) - usize::from(byte == close);
+        if depth == 0 {
+            cursor.advance(at + 1);
+            return Ok(Span::new(start + 1, start + at));
+        }
+    }
+    let message = format!("this `{}` has no closing `{}`", open as char, close as char);
+    Err(Diagnostic::error(Kind::Syntax, Span::new(start, start + 1), message))
+}
+
+/// An operand within its source modifiers, which nest as `neg(abs(lit(x)))` or `-|x|`.
+fn wrapped(cursor: &mut Cursor, symbols: &dyn Symbols, wrappers: &mut Wrappers) -> Fallible<(Content, Span)> {
+    let mut ahead = *cursor;
+    // Before a number, a minus is part of the number.
+    let minus =
+        ahead.eat(b'-') && (ahead.peek() == b'|' || ahead.peek_word() == "abs" || starts_register(ahead));
+    if minus {
+        *cursor = ahead;
+    }
+    let mut brackets = 0;
+    if cursor.peek().is_ascii_lowercase() {
+        let mut call = |name: &str| {
+            let found = cursor.eat_call(name);
+            brackets += usize::from(found);
+            found
+        };
+        wrappers.sext = !minus && call("sext");
+        wrappers.neg = !minus && !wrappers.sext && call("neg");
+        wrappers.abs = !wrappers.sext && call("abs");
+        wrappers.lit = call("lit") || call("lit64");
+    }
+    let bars = !wrappers.abs && !wrappers.sext && cursor.eat(b'|');
+    wrappers.neg |= minus;
+    wrappers.abs |= bars;
+    let start = cursor.position();
+    let content = plain(cursor, symbols, bars)?;
+    let inner = cursor.since(start);
+    if bars {
+        cursor.expect(b'|')?;
+    }
+    (0..brackets).try_for_each(|_| cursor.expect(b')'))?;
+    Ok((content, inner))
+}
+
+fn plain(cursor: &mut Cursor, symbols: &dyn Symbols, within_bars: bool) -> Fallible<Content> {
+    if let Some(register) = register(cursor, symbols)? {
+        return Ok(Content::Register(register));
+    }
+    if cursor.peek() == b'[' && starts_register(*cursor) {
+        return bracketed(cursor).map(|_| Content::List);
+    }
+    let mut ahead = *cursor;
+    let sign = if ahead.eat(b'-') { -1.0 } else { 1.0 };
+    if ahead.at_number() && ahead.peek_word().contains(['.', 'e', 'E', 'p', 'P']) {
+        // Floats take no part in arithmetic.
+        if let Number::Float(value) = ahead.number()? {
+            *cursor = ahead;
+            return Ok(Content::Number(Number::Float(sign * value)));
+        }
+    }
+    let value = if within_bars {
+        expression::evaluate_term(cursor, symbols)
+    } else {
+        expression::evaluate(cursor, symbols)
+    }?;
+    Ok(value.map_or(Content::Symbolic, |value| Content::Number(Number::Integer(value))))
+}
+
+/// Whether a register, or a list of them, comes next.
+fn starts_register(mut cursor: Cursor) -> bool {
+    cursor.eat(b'[');
+    let start = cursor.position();
+    let word = cursor.identifier().unwrap_or_default();
+    !matches!(register_after(word, start, &mut cursor, &expression::NoSymbols), Ok(None))
+}
+
+/// Takes a register or a range of them, if one comes next.
+pub(crate) fn register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<Option<Register>> {
+    let (start, mut ahead) = (cursor.position(), *cursor);
+    let word = ahead.identifier().unwrap_or_default();
+    let found = register_after(word, start, &mut ahead, symbols)?;
+    if found.is_some() {
+        *cursor = ahead;
+    }
+    Ok(found)
+}
+
+/// The register that `word` is or starts. The cursor is just past the word.
+#[inline]
+fn register_after(
+    word: &str,
+    start: usize,
+    cursor: &mut Cursor,
+    symbols: &dyn Symbols,
+) -> Fallible<Option<Register>> {
+    if word.is_empty() {
+        return Ok(None);
+    }
+    let (prefix, digits) =
+        word.split_at(word.bytes().position(|byte| byte.is_ascii_digit()).unwrap_or(word.len()));
+    let Some(prefix) = REGISTER_FILES.iter().map(|file| file.prefix).find(|&known| known == prefix) else {
+        return Ok(NAMED_REGISTERS
+            .iter()
+            .find(|register| register.name == word)
+            .map(|found| Register::Named(found.name)));
+    };
+    if !digits.is_empty() {
+        return Ok(digits.parse().ok().map(|first| Register::Numbered { prefix, first, count: 1 }));
+    }
+    if !cursor.eat(b'[') {
+        return Ok(None);
+    }
+    let first = register_number(cursor, symbols)?;
+    let last = if cursor.eat(b':') { register_number(cursor, symbols)? } else { first };
+    cursor.expect(b']')?;
+    if last < first {
+        let error =
+            Diagnostic::error(Kind::Range, cursor.since(start), "this range of registers runs backwards");
+        return Err(error.with_replacement(format!("{prefix}[{last}:{first}]")));
+    }
+    Ok(Some(Register::Numbered { prefix, first, count: last - first + 1 }))
+}
+
+fn register_number(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<u32> {
+    let (number, span) = expression::constant(cursor, symbols)?;
+    let number = u16::try_from(number)
+        .map_err(|_| Diagnostic::error(Kind::Range, span, format!("there is no register {number}")))?;
+    Ok(u32::from(number))
+}

@@ -1,0 +1,180 @@
+//! The processor and wave size that code is for.
+
+use std::fmt;
+
+use gfxasm_isa::{Feature, PROCESSORS, Processor};
+
+use crate::diagnostic::{closest, excerpt};
+
+/// How many lanes a wave has. It decides whether a lane mask is one register or two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wave {
+    W32,
+    W64,
+}
+
+impl Wave {
+    pub fn lanes(self) -> u32 {
+        if self == Wave::W32 { 32 } else { 64 }
+    }
+
+    pub(crate) fn mask_dwords(self) -> u8 {
+        if self == Wave::W32 { 1 } else { 2 }
+    }
+}
+
+/// A processor, and the wave size that it runs in.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub(crate) processor: &'static Processor,
+    wave: Wave,
+}
+
+/// Why a name gives no target.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TargetError {
+    #[error("{0} is not supported: gfxasm covers GFX6 to GFX10, and CDNA up to gfx950")]
+    Unsupported(String),
+    #[error("there is no processor `{name}`{}", suggestion.map(|near| format!("; did you mean {near}?")).unwrap_or_default())]
+    Unknown { name: String, suggestion: Option<&'static str> },
+    #[error("`{0}` is not a target feature: after the processor come only :xnack or :sramecc, with + or -")]
+    Feature(String),
+}
+
+impl Target {
+    /// Reads `gfx900`, a code name such as `Tahiti`, or a target id such as `gfx90a:xnack-`.
+    /// GFX10 starts in wave32, as in LLVM.
+    pub fn parse(text: &str) -> Result<Target, TargetError> {
+        let text = text.trim().to_ascii_lowercase();
+        let mut parts = text.split(':');
+        let name = parts.next().unwrap_or_default();
+        let names =
+            |processor: &'static Processor| processor.code_names.iter().copied().chain([processor.name]);
+        let Some(processor) = PROCESSORS.iter().find(|processor| names(processor).any(|known| known == name))
+        else {
+            return Err(if is_later_generation(name) {
+                TargetError::Unsupported(excerpt(name))
+            } else {
+                TargetError::Unknown {
+                    name: excerpt(name),
+                    suggestion: closest(name, PROCESSORS.iter().flat_map(names)),
+                }
+            });
+        };
+        // These change how code runs, but never how it is encoded.
+        match parts.find(|part| !matches!(part.strip_suffix(['+', '-']), Some("xnack" | "sramecc"))) {
+            Some(part) => Err(TargetError::Feature(excerpt(part))),
+            None => Ok(Target::new(processor)),
+        }
+    }
+
+    /// Every processor, oldest first, in its default wave size.
+    pub fn all() -> impl Iterator<Item = Target> + Clone {
+        PROCESSORS.iter().map(Target::new)
+    }
+
+    pub(crate) fn new(processor: &'static Processor) -> Target {
+        Target { processor, wave: if processor.has(Feature::Wave32) { Wave::W32 } else { Wave::W64 } }
+    }
+
+    /// The processor that the low byte of a code object's ELF flags names.
+    pub(crate) fn from_elf_machine(machine: u8) -> Option<Target> {
+        Target::all().find(|target| target.processor.elf_machine == machine)
+    }
+
+    /// The same processor in that wave size, if it has it.
+    pub fn with_wave(self, wave: Wave) -> Option<Target> {
+        (wave == Wave::W64 || self.has(Feature::Wave32)).then_some(Target { wave, ..self })
+    }
+
+    pub fn name(self) -> &'static str {
+        self.processor.name
+    }
+
+    pub fn wave(self) -> Wave {
+        self.wave
+    }
+
+    /// `GFX6/7`, `GFX8/9` or `GFX10`.
+    pub fn family(self) -> &'static str {
+        self.processor.family
+    }
+
+    /// The step in the history, such as `GFX7`, `CDNA2` or `GFX10.3`.
+    pub fn series(self) -> &'static str {
+        self.processor.series
+    }
+
+    pub fn code_names(self) -> &'static [&'static str] {
+        self.processor.code_names
+    }
+
+    /// Some products that have this processor, for people to read. May be empty.
+    pub fn products(self) -> &'static str {
+        self.processor.products
+    }
+
+    /// Whether this is the processor to take when only its series is known.
+    pub fn represents_series(self) -> bool {
+        self.processor.represents_series
+    }
+
+    /// Whether this is the processor to take when only its family is known.
+    pub fn represents_family(self) -> bool {
+        self.processor.represents_family
+    }
+
+    /// Major, minor and stepping: 9, 0 and 10 for gfx90a.
+    pub(crate) fn version(self) -> (u32, u32, u32) {
+        let digit =
+            |from_end: usize| self.name().chars().nth_back(from_end).and_then(|digit| digit.to_digit(16));
+        (u32::from(self.processor.generation), digit(1).unwrap_or(0), digit(0).unwrap_or(0))
+    }
+
+    #[inline]
+    pub(crate) fn has(self, feature: Feature) -> bool {
+        self.processor.has(feature)
+    }
+
+    pub(crate) fn padding_word(self) -> u32 {
+        self.processor.padding
+    }
+}
+
+/// `gfx1100`, `gfx12-generic`, `navi31` and the like.
+fn is_later_generation(name: &str) -> bool {
+    let number_after = |prefix: &str| name.strip_prefix(prefix)?.split('-').next()?.parse::<u32>().ok();
+    matches!(number_after("gfx"), Some(11..=19 | 1100..))
+        || matches!(number_after("navi"), Some(30..))
+        || matches!(number_after("rdna"), Some(3..))
+}
+
+impl std::str::FromStr for Target {
+    type Err = TargetError;
+
+    fn from_str(text: &str) -> Result<Target, TargetError> {
+        Target::parse(text)
+    }
+}
+
+impl PartialEq for Target {
+    fn eq(&self, other: &Target) -> bool {
+        std::ptr::eq(self.processor, other.processor) && self.wave == other.wave
+    }
+}
+
+impl Eq for Target {}
+
+/// The processor's name.
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} in wave{}", self.name(), self.wave.lanes())
+    }
+}

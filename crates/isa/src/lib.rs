@@ -1,0 +1,31 @@
+//! The facts of the instruction set, compiled from the files in `data/`.
+//!
+//! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
+//!
+//! The build resolves every condition in the data for every processor, so nothing here depends on
+//! a generation: a [`Form`] lists exactly the operands and modifiers that its processors take.
+
+mod field;
+mod format;
+mod modifier;
+mod operand;
+mod operation;
+mod processor;
+mod register;
+mod symbols;
+
+pub use field::*;
+pub use format::*;
+pub use modifier::*;
+pub use operand::*;
+pub use operation::*;
+pub use processor::*;
+pub use register::*;
+pub use symbols::*;
+pub use tables::*;
+
+mod tables {
+    use super::*;
+
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+}

@@ -1,0 +1,105 @@
+//! The modifiers that may follow a form's operands.
+
+use crate::{Field, Number, Symbols};
+
+#[derive(Debug)]
+pub struct Modifier {
+    /// The word in the text. A choice is written with the words of its options instead.
+    pub name: &'static str,
+    /// Another word for it, or nothing.
+    pub also: &'static str,
+    pub field: Field,
+    /// What the field holds when the text leaves the modifier out.
+    pub default: u32,
+    pub required: bool,
+    /// Printed even at its default.
+    pub always: bool,
+    /// If not empty, the only values allowed.
+    pub only: &'static [u32],
+    pub kind: ModifierKind,
+}
+
+#[derive(Debug)]
+pub enum ModifierKind {
+    /// Unordered flags may come in any order among themselves.
+    Flag {
+        unordered: bool,
+    },
+    Number(Number),
+    /// A name, or where `numeric` also its number.
+    Symbol {
+        symbols: &'static Symbols,
+        numeric: bool,
+    },
+    /// `op_sel:[0,1]`. Entries past the field's width are refused where `strict`, and otherwise
+    /// dropped, as are those in `ignored`.
+    Bits {
+        strict: bool,
+        ignored: u32,
+    },
+    Choice(&'static [Choice]),
+    /// The `offset` of `ds_swizzle_b32`.
+    Swizzle,
+    /// A buffer format: one number where `unified`, else a data format below a number format.
+    Format {
+        unified: bool,
+    },
+}
+
+/// One way to write a choice. Of two with the same code, the first is printed.
+#[derive(Debug)]
+pub struct Choice {
+    pub word: &'static str,
+    pub argument: Argument,
+    pub code: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Argument {
+    None,
+    /// The code counts up from `min`.
+    Range {
+        min: u32,
+        max: u32,
+    },
+    /// A list of lane numbers, packed from the lowest bit.
+    Lanes {
+        count: u32,
+        bits: u32,
+    },
+}
+
+impl Modifier {
+    /// The words that introduce this modifier in the text.
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        let (own, choices): ([&'static str; 2], &'static [Choice]) = match self.kind {
+            ModifierKind::Choice(choices) => (["", ""], choices),
+            _ => ([self.name, self.also], &[]),
+        };
+        own.into_iter().filter(|word| !word.is_empty()).chain(choices.iter().map(|choice| choice.word))
+    }
+
+    #[inline]
+    pub fn answers_to(&self, word: &str) -> bool {
+        match self.kind {
+            ModifierKind::Choice(choices) => choices.iter().any(|choice| choice.word == word),
+            ModifierKind::Flag { .. } => word == self.name || word.strip_prefix("no") == Some(self.name),
+            _ => word == self.name || (!self.also.is_empty() && word == self.also),
+        }
+    }
+
+    pub fn allows(&self, value: u32) -> bool {
+        self.only.is_empty() || self.only.contains(&value)
+    }
+}
+
+impl Choice {
+    pub fn covers(&self, code: u32) -> bool {
+        let span = match self.argument {
+            Argument::None => 0,
+            Argument::Range { min, max } => max - min,
+            Argument::Lanes { count, bits } => (1 << (count * bits)) - 1,
+        };
+        (self.code..=self.code + span).contains(&code)
+    }
+}

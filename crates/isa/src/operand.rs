@@ -1,0 +1,142 @@
+//! The operands that a form takes, and where each goes.
+
+use crate::{Field, Groups, Part, Symbols};
+
+#[derive(Debug)]
+pub struct Operand {
+    /// The name of its field, or nothing for an operand that has none.
+    pub name: &'static str,
+    pub field: Field,
+    pub kind: OperandKind,
+}
+
+#[derive(Debug)]
+pub enum OperandKind {
+    /// A register or a constant.
+    Value(Value),
+    /// `vcc`, or `vcc_lo` in wave32, which the format implies.
+    Vcc {
+        read: bool,
+    },
+    /// The word `off`, for an address part that this form lacks.
+    Off,
+    Number(Number),
+    /// A label, or a signed count of dwords from the next instruction.
+    Branch,
+    /// Counters such as `vmcnt(0)`. A saturating one also takes `vmcnt_sat(99)`.
+    Counters {
+        parts: &'static [Part],
+        saturating: bool,
+    },
+    HardwareRegister,
+    Message,
+    IndexModes,
+    Version,
+    /// One name out of a list.
+    Symbol(&'static Symbols),
+    /// `attr3.x`.
+    Attribute {
+        channel: Field,
+    },
+    /// A vector register or `off`. One that repeats has no effect: it restates the operand before.
+    Export {
+        enable: Field,
+        repeats: bool,
+    },
+    ImageAddress(ImageAddress),
+}
+
+#[derive(Debug)]
+pub struct Value {
+    pub groups: Groups,
+    pub width: Width,
+    pub constants: Constants,
+    /// The type's name in the tables, such as `f32`.
+    pub type_name: &'static str,
+    /// How many low bits of the code the field leaves out.
+    pub shift: u8,
+    /// Set when an 8-bit field holds a scalar code rather than a vector register's number.
+    pub scalar: Field,
+    /// Set when the register is an accumulation register. Several operands may share it.
+    pub acc: Field,
+    pub neg: Field,
+    pub abs: Field,
+    pub sext: Field,
+    /// `neg` and `abs` on a constant change the constant, there being no bits for them.
+    pub folds_sign: bool,
+    /// `sext` on a constant is accepted and does nothing.
+    pub folds_sext: bool,
+    /// Counts against the constant bus and the literal limit.
+    pub read: bool,
+    /// Reading `m0` here does not use the constant bus.
+    pub m0_is_free: bool,
+    /// Even a single register must have an even number.
+    pub even: bool,
+    /// A tuple may start anywhere, even where others must be aligned.
+    pub any_alignment: bool,
+    /// Must be the same registers as the first operand, or share none with it.
+    pub whole_or_apart: bool,
+}
+
+#[derive(Debug)]
+pub enum Width {
+    Dwords(u8),
+    /// One bit for each lane of the wave.
+    LaneMask,
+    /// Looked up by the value of other fields, which `names` lists. Zero dwords are written `off`.
+    By {
+        field: Field,
+        dwords: &'static [Option<u8>],
+        names: &'static str,
+    },
+}
+
+/// How a number in the text becomes an inline constant or a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constants {
+    Int16,
+    Float16,
+    BFloat16,
+    Bits32,
+    Int64,
+    Float64,
+    PackedInt16,
+    PackedFloat16,
+    PackedBFloat16,
+}
+
+/// A plain number, as an operand or as a modifier's value.
+#[derive(Debug)]
+pub struct Number {
+    /// What the text may say. Where that is more than the field holds, the excess is cut off.
+    pub min: i64,
+    pub max: i64,
+    /// Whether the field is read as two's complement.
+    pub signed: bool,
+    /// The smallest value that is printed in hex.
+    pub hex_from: u32,
+    /// Printed like a 32-bit source: `1.0`, `-1`, `0x1234`.
+    pub as_constant: bool,
+    /// As an operand: may be left out, and then is zero.
+    pub optional: bool,
+    /// As an operand: not printed when zero.
+    pub quiet: bool,
+}
+
+/// What the address of an image instruction holds.
+#[derive(Debug)]
+pub struct ImageAddress {
+    /// Dwords that come first whatever the dimension: offset, bias and compare value.
+    pub extra: u8,
+    pub coordinates: bool,
+    /// A mip level, level of detail or clamp follows the coordinates.
+    pub level: bool,
+    pub gradients: bool,
+    pub half_gradients: bool,
+    /// For ray intersection, the dwords in all with 32-bit directions; otherwise zero.
+    pub ray: u8,
+    /// Absent before GFX10, where the length of the address is not encoded.
+    pub dim: Field,
+    pub a16: Field,
+    pub nsa: Field,
+}

@@ -1,0 +1,69 @@
+//! Processors and sets of them.
+
+use crate::{Feature, Format, PROCESSORS};
+
+#[derive(Debug)]
+pub struct Processor {
+    pub name: &'static str,
+    pub code_names: &'static [&'static str],
+    pub products: &'static str,
+    /// A step in the history, such as `GFX10.3` or `CDNA2`.
+    pub series: &'static str,
+    /// The series that this one grew from, and so on back to GFX6.
+    pub ancestors: &'static [&'static str],
+    /// `GFX6/7`, `GFX8/9` or `GFX10`: processors that mostly share their encodings.
+    pub family: &'static str,
+    pub generation: u8,
+    pub elf_machine: u8,
+    pub represents_series: bool,
+    pub represents_family: bool,
+    /// The instruction that fills gaps in code.
+    pub padding: u32,
+    /// Longest prefix first.
+    pub formats: &'static [&'static Format],
+    /// For the top seven bits of an instruction, one bit for each of `formats` that may match.
+    pub formats_by_top_bits: &'static [u64; 128],
+    pub(crate) features: u64,
+    pub(crate) index: u8,
+}
+
+impl Processor {
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features >> feature as u8 & 1 != 0
+    }
+
+    /// The place in [`PROCESSORS`].
+    pub fn index(&self) -> usize {
+        usize::from(self.index)
+    }
+}
+
+/// The processors that have something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Processors(pub(crate) u64);
+
+impl Processors {
+    #[inline]
+    pub fn contains(self, processor: &Processor) -> bool {
+        self.0 >> processor.index & 1 != 0
+    }
+
+    pub fn only(processor: &Processor) -> Processors {
+        Processors(1 << processor.index)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = &'static Processor> + Clone {
+        PROCESSORS.iter().filter(move |processor| self.contains(processor))
+    }
+}
+
+impl FromIterator<Processors> for Processors {
+    fn from_iter<I: IntoIterator<Item = Processors>>(sets: I) -> Self {
+        Processors(sets.into_iter().fold(0, |all, set| all | set.0))
+    }
+}

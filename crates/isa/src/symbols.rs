@@ -1,0 +1,56 @@
+//! Names for values, and for the parts of packed immediates.
+
+use crate::{Field, Processor, Processors};
+
+#[derive(Debug)]
+pub struct Symbols {
+    /// What every name starts with in the text.
+    pub prefix: &'static str,
+    pub entries: &'static [Symbol],
+}
+
+#[derive(Debug)]
+pub struct Symbol {
+    /// Without the prefix.
+    pub name: &'static str,
+    pub value: u32,
+    /// For an image dimension: how many coordinates and gradients its address holds.
+    pub counts: [u8; 2],
+    /// For a message or its operation: what the next argument may be.
+    pub next: Option<&'static Symbols>,
+    pub processors: Processors,
+}
+
+impl Symbols {
+    pub fn on(&self, processor: &Processor) -> impl Iterator<Item = &'static Symbol> {
+        self.entries.iter().filter(|symbol| symbol.processors.contains(processor))
+    }
+
+    pub fn by_value(&self, value: u32, processor: &Processor) -> Option<&'static Symbol> {
+        self.on(processor).find(|symbol| symbol.value == value)
+    }
+
+    pub fn by_name(&self, name: &str, processor: &Processor) -> Option<&'static Symbol> {
+        self.on(processor).find(|symbol| symbol.name == name)
+    }
+}
+
+/// A part of a 16-bit immediate. Its bits count from the immediate's lowest.
+#[derive(Debug)]
+pub struct Part {
+    pub name: &'static str,
+    pub field: Field,
+    pub processors: Processors,
+}
+
+impl Part {
+    pub fn get(&self, packed: u32) -> u32 {
+        self.field.get(&[packed, 0, 0, 0, 0])
+    }
+
+    pub fn with(&self, packed: u32, value: u32) -> u32 {
+        let mut words = [packed, 0, 0, 0, 0];
+        self.field.set(&mut words, value);
+        words[0]
+    }
+}
