@@ -10,6 +10,8 @@ use crate::target::Target;
 pub(crate) struct Constant {
     pub inline: Option<u16>,
     pub literal: Option<u32>,
+    /// The number itself is the inline constant, and not just its high half.
+    pub is_exactly_inline: bool,
     /// An f64 whose low half is not zero: only the high half is kept.
     pub is_cut: bool,
 }
@@ -46,13 +48,7 @@ pub(crate) fn fold_sign(number: Number, neg: bool, abs: bool, kind: Constants) -
     let fold = |bits: u64, sign: u64| (bits & !(sign * u64::from(abs))) ^ (sign * u64::from(neg));
     match number {
         Number::Float(value) => Some(Number::Float(f64::from_bits(fold(value.to_bits(), 1 << 63)))),
-        Number::Integer(value) if is_wide(kind) => {
-            // The sign is in the high half, which only an inline float's own pattern can spell out.
-            INLINE_FLOATS
-                .iter()
-                .any(|float| float.f64 == value as u64)
-                .then(|| Number::Integer(fold(value as u64, 1 << 63) as i64))
-        }
+        Number::Integer(_) if is_wide(kind) => None,
         Number::Integer(value) => {
             let bits = if is_half(kind) { 16 } else { 32 };
             fits(value, bits)
@@ -99,7 +95,7 @@ pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result
     let integer = if is_half(kind) { i64::from(literal as i16) } else { i64::from(literal as i32) };
     let inline =
         integer_code(integer).or_else(|| inline_float(target, |float| float_bits(float, kind) == literal));
-    Ok(Constant { inline, literal: Some(literal), is_cut: false })
+    Ok(Constant { inline, literal: Some(literal), is_exactly_inline: inline.is_some(), is_cut: false })
 }
 
 fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Constant, Unfit> {
@@ -119,7 +115,7 @@ fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Const
         return Err(Unfit::Integer { bits: 32 });
     }
     let is_cut = matches!(number, Number::Float(_)) && exact.is_none() && bits as u32 != 0;
-    Ok(Constant { inline: exact.or(as_high_half), literal, is_cut })
+    Ok(Constant { inline: exact.or(as_high_half), literal, is_exactly_inline: exact.is_some(), is_cut })
 }
 
 fn inline_float(target: Target, test: impl Fn(&InlineFloat) -> bool) -> Option<u16> {

@@ -159,10 +159,16 @@ impl Printer<'_> {
     /// Prints the first of hex, a negative number and a float that assembles to this very literal.
     fn literal(&mut self, operand: &Operand, value: &Value) {
         let literal = self.instruction.literal();
-        let float = f32::from_bits(literal);
+        let is_double = value.constants == Constants::Float64;
+        let float = if is_double {
+            f64::from_bits(u64::from(literal) << 32)
+        } else {
+            f64::from(f32::from_bits(literal))
+        };
         let spellings = [i64::from(literal), i64::from(literal as i32)].map(cursor::Number::Integer);
-        let float = float.is_finite().then_some(cursor::Number::Float(f64::from(float)));
-        for number in spellings.into_iter().chain(float) {
+        let float = float.is_finite().then_some(cursor::Number::Float(float));
+        let needs_float = is_double && (self.is_set(value.neg) || self.is_set(value.abs));
+        for number in spellings.into_iter().filter(|_| !needs_float).chain(float) {
             let Ok(constant) = constants::convert_for(number, value, self.target) else { continue };
             if constant.literal != Some(literal) {
                 continue;
@@ -173,7 +179,7 @@ impl Printer<'_> {
             }
             match number {
                 cursor::Number::Integer(integer) => self.out.signed(integer, integer >= 0),
-                cursor::Number::Float(float) => self.out.push_str(&float_text(float as f32)),
+                cursor::Number::Float(float) => self.out.push_str(&float_text(float, is_double)),
             }
             if is_forced {
                 self.out.push(')');
@@ -184,7 +190,7 @@ impl Printer<'_> {
         self.reject(
             operand.name,
             u32::from(LITERAL_CODE),
-            "takes a literal with more bits than the operand reads",
+            "takes a literal that no text gives for this operand",
         );
     }
 
@@ -248,8 +254,12 @@ impl Printer<'_> {
 }
 
 /// The shortest text that reads back as this value, with the point that LLVM needs to see a float.
-fn float_text(value: f32) -> String {
+fn float_text(value: f64, is_double: bool) -> String {
     // A denormal has to be exact, or reading it underflows.
-    let text = if value.is_subnormal() { format!("{:?}", f64::from(value)) } else { format!("{value:?}") };
+    let text = if is_double || (value as f32).is_subnormal() {
+        format!("{value:?}")
+    } else {
+        format!("{:?}", value as f32)
+    };
     if text.contains('.') { text } else { text.replacen('e', ".0e", 1) }
 }

@@ -46,11 +46,20 @@ impl Attempt<'_> {
         let has_value = matches!(item.content, Content::Setting(_));
         let value = match &modifier.kind {
             ModifierKind::Choice(choices) => self.choice(choices, item)?,
-            ModifierKind::Flag { .. } if !has_value => u32::from(item.word == modifier.name),
-            _ if !has_value || matches!(modifier.kind, ModifierKind::Flag { .. }) => {
-                return self.wrong_shape(item, !has_value);
+            ModifierKind::Flag { .. } if has_value => return self.wrong_shape(item, false),
+            ModifierKind::Flag { .. } => {
+                if item.word == modifier.name && !modifier.field.exists() {
+                    self.warn_lost(
+                        item.span,
+                        format!(
+                            "this form has no bit for {} on {}, so it is dropped",
+                            item.word, self.target
+                        ),
+                    );
+                }
+                u32::from(item.word == modifier.name)
             }
-            ModifierKind::Flag { .. } => 1,
+            _ if !has_value => return self.wrong_shape(item, true),
             ModifierKind::Number(_) if !modifier.field.exists() && self.setting(item)? != 0 => {
                 return self.miss(Distance::Near, || explain::missing_field(self, item));
             }

@@ -73,7 +73,14 @@ impl Attempt<'_> {
         if !registers::is_allowed(found.group, value, needed) {
             return self.wrong_class(operand, item);
         }
-        if found.dwords != needed && found.dwords != 0 {
+        if value.either_width && found.dwords + needed == 3 {
+            let message = format!(
+                "{} takes {}; only the first register's number is encoded",
+                operand.name,
+                counted(needed, "register")
+            );
+            self.warn_lost(item.inner, message);
+        } else if found.dwords != needed && found.dwords != 0 {
             if matches!(value.width, Width::LaneMask) && found.dwords <= 2 {
                 self.lane_mask_size(found, item)?;
             }
@@ -326,6 +333,13 @@ impl Attempt<'_> {
             Ok(constant) => constant,
             Err(unfit) => return self.miss(Distance::Near, || self.unfit(unfit, value, item)),
         };
+        let is_signed_pattern = (wrappers.neg || wrappers.abs)
+            && constants::is_wide(value.constants)
+            && matches!(number, Number::Integer(_));
+        if is_signed_pattern && !constant.is_exactly_inline {
+            let message = "an f64 literal with neg or abs must be written as a float";
+            return self.miss(Distance::Near, || Diagnostic::error(Kind::Literal, item.span, message));
+        }
         let code = match (constant.inline.filter(|_| !wrappers.lit), constant.literal) {
             (Some(code), _) => code,
             (None, Some(literal)) => self.take_literal(Some(literal), item)?,

@@ -23,8 +23,11 @@ pub(crate) fn join([data, number]: [u32; 2]) -> u32 {
 /// GFX10's number for a data format and a number format, if it has that pair.
 pub(crate) fn unify([data, number]: [u32; 2], target: Target) -> Option<u32> {
     let data = DATA_FORMATS.by_value(data, target.processor)?.name;
-    let number = NUMBER_FORMATS.by_value(number, target.processor)?.name;
-    let is_pair = |format: &&Symbol| format.name.rsplit_once('_') == Some((data, number));
+    let [number, default] =
+        [number, DEFAULTS[1]].map(|value| NUMBER_FORMATS.by_value(value, target.processor));
+    let (number, default) = (number?.name, default?.name);
+    let is_pair =
+        |format: &&Symbol| format.name.rsplit_once('_').unwrap_or((format.name, default)) == (data, number);
     UNIFIED_FORMATS.on(target.processor).find(is_pair).map(|format| format.value)
 }
 

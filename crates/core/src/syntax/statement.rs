@@ -113,7 +113,8 @@ fn item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>
     } else if !word.is_empty() && cursor.eat(b':') {
         setting(cursor, symbols)?
     } else if let Some(register) = register_after(word, start, cursor, symbols)? {
-        word = if let Register::Named(name) = register { name } else { "" };
+        // `a16` and `scc` are modifiers as well as registers.
+        word = if cursor.since(start).range().len() == word.len() { word } else { "" };
         (Content::Register(register), cursor.since(start))
     } else if is_call(word, cursor) && !matches!(word, "neg" | "abs" | "sext" | "lit" | "lit64") {
         (Content::Call, bracketed(cursor)?)

@@ -1,12 +1,13 @@
 //! Gives every row its forms on every processor, checks them, and indexes them by name and opcode.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Result;
 use super::condition::Scope;
 use super::emit::{Numbering, Output, list};
 use super::field::Words;
-use super::formats::Layouts;
+use super::formats::{Layout, Layouts};
 use super::processors::Processor;
 use super::rows::{FIRST_GENERATION, Row, cell};
 use super::signatures::{Shape, shapes};
@@ -35,14 +36,17 @@ pub struct Forms<'a> {
     pub padding: Vec<u32>,
 }
 
+/// The row that has each prefix mask, prefix and opcode.
+type Owners<'a> = HashMap<(Words, Words, i64), &'a str>;
+
 /// What a row comes to on one processor.
 struct Placed<'a> {
     scope: Scope<'a>,
     home: &'a str,
     opcode: i64,
     name: &'a str,
-    /// Other mnemonics, with their roles.
-    others: Vec<(&'a str, &'static str)>,
+    /// Each mnemonic that names the row, with its role and signature.
+    spellings: Vec<(&'a str, &'static str, &'a str)>,
 }
 
 pub fn expand<'a>(
@@ -89,14 +93,14 @@ fn place<'a>(row: &'a Row, mut scope: Scope<'a>, layouts: &Layouts) -> Result<Op
     let Some(mut own) = row.cells[(scope.processor.generation - FIRST_GENERATION) as usize] else {
         return Ok(None);
     };
-    let (mut name, mut others) = (row.name.as_str(), Vec::new());
+    let (mut name, mut spellings) = (row.name.as_str(), Vec::new());
     for line in &row.entry.children {
         match line.word(0)? {
             _ if !scope.admits(line)? => {}
             "spelled" => name = line.word(1)?,
             "opcode" => own = cell(line.word(1)?)?,
-            "alias" => others.push((line.word(1)?, "Alias")),
-            "formerly" => others.push((line.word(1)?, "Former")),
+            "alias" => spellings.push((line.word(1)?, "Alias", line.word(2).unwrap_or(row.signature))),
+            "formerly" => spellings.push((line.word(1)?, "Former", row.signature)),
             "nearest" | "rewrite" => {}
             word => return line.fail(format!("a row has no `{word}`")),
         }
@@ -104,7 +108,8 @@ fn place<'a>(row: &'a Row, mut scope: Scope<'a>, layouts: &Layouts) -> Result<Op
     let section = row.formats.iter().find(|format| layouts.iter().any(|layout| layout.name == **format));
     let home =
         own.0.or(section.map(String::as_str)).ok_or(format!("{} lacks the format", scope.processor.name))?;
-    Ok(Some(Placed { scope, home, opcode: own.1, name, others }))
+    spellings.push((name, "Primary", row.signature));
+    Ok(Some(Placed { scope, home, opcode: own.1, name, spellings }))
 }
 
 impl<'a> Forms<'a> {
@@ -117,52 +122,58 @@ impl<'a> Forms<'a> {
         out: &mut Output,
     ) -> Result<()> {
         let mut known: HashMap<(&str, &str, &[String]), Vec<Shape>> = HashMap::new();
-        let mut owners: HashMap<(Words, Words, i64), &str> = HashMap::new();
+        let mut owners = Owners::new();
         for (index, row) in rows.iter().enumerate() {
             let Some(placed) = row.entry.locate(place(row, base.clone(), layouts))? else { continue };
-            let key = (row.signature, placed.home, row.words.as_slice());
-            if !known.contains_key(&key) {
-                let signature = base.data.get("signature", row.signature)?;
-                let made =
-                    shapes(signature, placed.scope.clone(), placed.home, layouts, &mut self.syntaxes, out);
-                known.insert(key, row.entry.locate(made)?);
-            }
-            if known[&key].is_empty() {
-                return row.entry.fail(format!("its signature gives it no form on {}", base.processor.name));
-            }
-            for (rank, shape) in known[&key].iter().enumerate() {
-                let (layout, opcode) = (shape.layout, placed.opcode + shape.opcode_step);
-                if opcode > i64::from(layout.named("op").max()) {
-                    return row.entry.fail(format!("opcode {opcode:#x} does not fit {}", layout.name));
+            for &(written, role, signature) in &placed.spellings {
+                let key = (signature, placed.home, row.words.as_slice());
+                if let Entry::Vacant(slot) = known.entry(key) {
+                    let (signature, scope) =
+                        (row.entry.locate(base.data.get("signature", signature))?, placed.scope.clone());
+                    slot.insert(row.entry.locate(shapes(
+                        signature,
+                        scope,
+                        placed.home,
+                        layouts,
+                        &mut self.syntaxes,
+                        out,
+                    ))?);
                 }
-                let owner = *owners.entry((layout.mask, layout.prefixes[0], opcode)).or_insert(&row.name);
-                if owner != row.name {
-                    let (format, processor) = (&layout.name, &base.processor.name);
+                if known[&key].is_empty() {
                     return row
                         .entry
-                        .fail(format!("{format} opcode {opcode:#x} belongs to `{owner}` on {processor}"));
+                        .fail(format!("its signature gives it no form on {}", base.processor.name));
                 }
-                self.add_shape(&placed, shape, index, rank, set);
+                for (rank, shape) in known[&key].iter().enumerate() {
+                    let (layout, opcode) = (shape.layout, placed.opcode + shape.opcode_step);
+                    row.entry.locate(claim(&mut owners, layout, opcode, &row.name, base.processor))?;
+                    let role = if shape.is_alias && role == "Primary" { "Alias" } else { role };
+                    let (printed, syntax) = (placed.name, shape.syntax);
+                    let form = Form {
+                        written,
+                        row: index,
+                        rank,
+                        printed,
+                        role,
+                        layout: layout.index,
+                        opcode,
+                        syntax,
+                    };
+                    *self.all.entry(form).or_default() |= set;
+                    if shape.is_padding {
+                        self.set_padding(shape, opcode, set);
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    fn add_shape(&mut self, placed: &Placed<'a>, shape: &Shape, row: usize, rank: usize, set: u64) {
-        let (layout, opcode, syntax) = (shape.layout.index, placed.opcode + shape.opcode_step, shape.syntax);
-        let own = (placed.name, if shape.is_alias { "Alias" } else { "Primary" });
-        for &(written, role) in placed.others.iter().chain([&own]) {
-            let form = Form { written, row, rank, printed: placed.name, role, layout, opcode, syntax };
-            *self.all.entry(form).or_default() |= set;
-        }
-        if shape.is_padding {
-            let mut words = shape.fixed;
-            shape.layout.named("op").set(&mut words, opcode as u32);
-            self.padding
-                .iter_mut()
-                .enumerate()
-                .filter(|(at, _)| set >> at & 1 != 0)
-                .for_each(|(_, word)| *word = words[0]);
+    fn set_padding(&mut self, shape: &Shape, opcode: i64, set: u64) {
+        let mut words = shape.fixed;
+        shape.layout.named("op").set(&mut words, opcode as u32);
+        for index in (0..self.padding.len()).filter(|index| set >> index & 1 != 0) {
+            self.padding[index] = words[0];
         }
     }
 
@@ -221,6 +232,25 @@ impl<'a> Forms<'a> {
             (0..=end).map(|opcode| found.partition_point(|one| one.0 < opcode)).collect();
         let forms: Vec<usize> = found.iter().map(|one| one.1).collect();
         format!("OpcodeIndex {{ starts: &{}, forms: &{} }}", list(&starts), list(&forms))
+    }
+}
+
+/// Gives an opcode to a row. Formats with the same prefix share their opcodes.
+fn claim<'a>(
+    owners: &mut Owners<'a>,
+    layout: &Layout,
+    opcode: i64,
+    row: &'a str,
+    processor: &Processor,
+) -> Result<()> {
+    if opcode > i64::from(layout.named("op").max()) {
+        return Err(format!("opcode {opcode:#x} does not fit {}", layout.name));
+    }
+    match *owners.entry((layout.mask, layout.prefixes[0], opcode)).or_insert(row) {
+        owner if owner == row => Ok(()),
+        owner => {
+            Err(format!("{} opcode {opcode:#x} belongs to `{owner}` on {}", layout.name, processor.name))
+        }
     }
 }
 

@@ -112,7 +112,7 @@ fn shape<'a>(
             items.modifier(word, out)?;
         }
     }
-    const KNOWN: [&str; 7] = ["alias", "bare", "suffixed", "ends", "padding", "bus", "reads"];
+    const KNOWN: [&str; 6] = ["alias", "bare", "ends", "padding", "bus", "reads"];
     if let Some(odd) = attributes.iter().find(|word| !KNOWN.contains(&word.split('=').next().unwrap_or(word)))
     {
         return Err(format!("there is no attribute `@{odd}`"));
@@ -121,7 +121,7 @@ fn shape<'a>(
     let has = |attribute: &str| attributes.contains(&attribute);
     // A suffix is printed where it tells the form from another, unless the form says otherwise.
     let is_plain = matches!(layout.suffix.as_str(), "_e32" | "_e64");
-    let prints_suffix = !has("bare") && (has("suffixed") || !is_plain || siblings.short_and_long);
+    let prints_suffix = !has("bare") && (!is_plain || siblings.short_and_long);
     let uses_literal_dword = Field::bits(layout.dwords * 32, 32).get(&items.used) != 0;
     let syntax = format!(
         "Syntax {{ format: {}, operands: {}, modifiers: {}, fixed: {:?}, selector: {:?}, used: {:?}, dwords: {}, \
