@@ -5,6 +5,7 @@
 //! The build resolves every condition in the data for every processor, so nothing here depends on
 //! a generation: a [`Form`] lists exactly the operands and modifiers that its processors take.
 
+mod difference;
 mod field;
 mod format;
 mod modifier;
@@ -14,6 +15,7 @@ mod processor;
 mod register;
 mod symbols;
 
+pub use difference::*;
 pub use field::*;
 pub use format::*;
 pub use modifier::*;

@@ -123,6 +123,8 @@ pub struct Number {
     pub optional: bool,
     /// As an operand: not printed when zero.
     pub quiet: bool,
+    /// An offset in dwords, where other processors have one in bytes.
+    pub counts_dwords: bool,
 }
 
 /// What the address of an image instruction holds.

@@ -16,6 +16,10 @@ pub struct Symbol {
     pub value: u32,
     /// For an image dimension: how many coordinates and gradients its address holds.
     pub counts: [u8; 2],
+    /// For an image dimension: earlier processors need `da` for it.
+    pub is_array: bool,
+    /// For an image dimension: common enough to assume where an instruction does not say.
+    pub is_usual: bool,
     /// For a message or its operation: what the next argument may be.
     pub next: Option<&'static Symbols>,
     pub processors: Processors,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Result;
 use super::condition::Scope;
+use super::differences;
 use super::emit::{Numbering, Output, list};
 use super::field::Words;
 use super::formats::{Layout, Layouts};
@@ -177,7 +178,7 @@ impl<'a> Forms<'a> {
         }
     }
 
-    pub fn emit(&self, rows: &[Row], out: &mut Output) -> Result<()> {
+    pub fn emit(&self, data: &Data, rows: &[Row], out: &mut Output) -> Result<()> {
         let mut names = Numbering::default();
         let mut starts = Vec::new();
         for (index, form) in self.all.keys().enumerate() {
@@ -214,7 +215,7 @@ impl<'a> Forms<'a> {
         let operations: Vec<String> = rows
             .iter()
             .zip(&names_of_rows)
-            .map(|(row, names)| operation(row, names, rows))
+            .map(|(row, names)| operation(data, row, names, rows))
             .collect::<Result<_>>()?;
         out.array("pub", "OPERATIONS", "Operation", &operations);
         let indexes: Vec<String> = (0..self.layout_count).map(|layout| self.opcode_index(layout)).collect();
@@ -254,8 +255,9 @@ fn claim<'a>(
     }
 }
 
-fn operation(row: &Row, names: &BTreeSet<usize>, rows: &[Row]) -> Result<String> {
-    let mut nearest = "None".to_owned();
+fn operation(data: &Data, row: &Row, names: &BTreeSet<usize>, rows: &[Row]) -> Result<String> {
+    let mut nearest =
+        differences::instead(data, row, rows).map(|(index, difference)| (index, difference, false));
     if let Some(line) =
         row.entry.children.iter().find(|line| matches!(line.words[0].as_str(), "nearest" | "rewrite"))
     {
@@ -263,11 +265,11 @@ fn operation(row: &Row, names: &BTreeSet<usize>, rows: &[Row]) -> Result<String>
         let Some(index) = rows.iter().position(|row| row.name == other) else {
             return line.fail(format!("there is no row `{other}`"));
         };
-        let (difference, same) = (line.rest(2).join(" "), line.words[0] == "nearest");
-        nearest = format!(
-            "Some(Nearest {{ difference: {difference:?}, same_operands: {same}, operation: {index} }})"
-        );
+        nearest = Some((index, line.rest(2).join(" "), line.words[0] == "nearest"));
     }
+    let nearest = nearest.map_or("None".to_owned(), |(index, difference, same)| {
+        format!("Some(Nearest {{ difference: {difference:?}, same_operands: {same}, operation: {index} }})")
+    });
     let (name, requires, names) = (&row.name, &row.entry.condition, Vec::from_iter(names));
     Ok(format!(
         "Operation {{ name: {name:?}, requires: {requires:?}, names: &{names:?}, nearest: {nearest} }}"

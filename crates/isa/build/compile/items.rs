@@ -293,11 +293,13 @@ fn number_source(field: Field, options: &Options) -> Result<String> {
         None => (0, top),
     };
     Ok(format!(
-        "Number {{ min: {min}, max: {max}, signed: {}, hex_from: {}, as_constant: {}, optional: {}, quiet: {} }}",
+        "Number {{ min: {min}, max: {max}, signed: {}, hex_from: {}, as_constant: {}, optional: {}, quiet: {}, \
+         counts_dwords: {} }}",
         options.has("signed"),
         options.number("hex_from", if options.has("hex") { 0 } else { i64::from(u32::MAX) })?,
         options.has("as_constant"),
         options.has("optional"),
         options.has("quiet"),
+        options.has("dwords"),
     ))
 }

@@ -1,6 +1,7 @@
 //! From the text of the data files to Rust source. docs/tables.md describes the notation.
 
 mod condition;
+mod differences;
 mod emit;
 mod formats;
 mod forms;
@@ -47,7 +48,8 @@ pub fn compile(files: &[(String, String)]) -> Result<String> {
     let rows = rows::read(&data)?;
     let forms = forms::expand(&data, &processors, &layouts, &rows, &mut out)?;
     names::emit(&data, &processors, &mut out)?;
-    forms.emit(&rows, &mut out)?;
+    differences::emit(&data, &processors, &mut out)?;
+    forms.emit(&data, &rows, &mut out)?;
     processors::emit(&data, &processors, &layouts, &forms.padding, &mut out);
     Ok(out.finish())
 }

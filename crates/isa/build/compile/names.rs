@@ -57,12 +57,14 @@ fn emit_symbols(data: &Data, processors: &[Processor], table: &Entry, out: &mut 
     let mut symbols = Vec::new();
     for line in table.children.iter().chain(copied.iter().flat_map(|copied| &copied.children)) {
         let counts = line.locate(numbers(line.option("counts").unwrap_or("0,0")))?;
+        let [array, usual] = ["array", "usual"].map(|mark| line.rest(2).iter().any(|word| word == mark));
         let next =
             line.option("next").map_or("None".to_owned(), |name| format!("Some(&{})", name.to_uppercase()));
         let available = having(data, processors, &[table, line])?;
         for (name, value) in line.locate(spell_out(line.word(0)?))?.iter().zip(line.number(1)?..) {
             symbols.push(format!(
-                "Symbol {{ name: {name:?}, value: {value}, counts: {counts:?}, next: {next}, processors: {available} }}"
+                "Symbol {{ name: {name:?}, value: {value}, counts: {counts:?}, is_array: {array}, is_usual: {usual}, \
+                 next: {next}, processors: {available} }}"
             ));
         }
     }

@@ -6,7 +6,7 @@ use super::Result;
 
 /// The first words of entries that define something by name. Any other line is an operation's row.
 const KEYWORDS: &str = "feature series processor format part file register constant packed symbols type class \
-                        modifier flag let list signature family section";
+                        modifier flag let list signature family section instead counterpart caveat";
 
 #[derive(Debug, Default)]
 pub struct Entry {
@@ -36,7 +36,7 @@ impl Data {
         let mut by_name: HashMap<String, HashMap<String, usize>> = HashMap::new();
         for (index, entry) in entries.iter().enumerate() {
             // A register has a line for each place that it has had.
-            if entry.is_row() || matches!(entry.word(0)?, "file" | "register" | "section") {
+            if entry.is_row() || matches!(entry.word(0)?, "file" | "register" | "section" | "caveat") {
                 continue;
             }
             let name = entry.word(1)?;

@@ -1,0 +1,25 @@
+//! Ways in which an operation behaves differently although its text stays the same.
+
+use crate::Processors;
+
+#[derive(Debug)]
+pub struct Caveat {
+    pub about: About,
+    pub names: &'static [&'static str],
+    /// A whole sentence.
+    pub text: &'static str,
+    /// The processors on one side of the difference. With none, the sides are the two wave sizes.
+    pub one_side: Option<Processors>,
+}
+
+/// What a caveat's names are the names of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum About {
+    Counter,
+    Format,
+    Modifier,
+    Operation,
+    Register,
+    /// The type of the first operand.
+    Result,
+}
