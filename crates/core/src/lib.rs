@@ -1,6 +1,7 @@
 //! An assembler and decoder for AMD GPU machine code, GFX6 to GFX10. It does no I/O.
 
 mod availability;
+pub mod compare;
 mod constants;
 mod decode;
 mod diagnostic;
@@ -12,6 +13,7 @@ mod registers;
 mod rules;
 mod syntax;
 mod target;
+mod translate;
 
 pub use decode::disassemble_instruction;
 pub use diagnostic::{Diagnostic, Fix, Kind, Severity, Span};

@@ -1,0 +1,222 @@
+//! An instruction's text: as the user wrote it, and as it reads on a target.
+
+use gfxasm_isa::{Operand, OperandKind};
+
+use super::{Held, LONG_SUFFIX, Placed};
+use crate::decode::{Printer, Token, TokenRole};
+use crate::diagnostic::Span;
+use crate::encode::{Encoded, Encoder, FixupKind, Mnemonic};
+use crate::instruction::Instruction;
+use crate::registers;
+use crate::syntax::cursor::Cursor;
+use crate::syntax::expression::{NoSymbols, Symbols};
+use crate::syntax::statement::{Content, Item, Register, Statement};
+use crate::target::Target;
+
+/// Lets a statement be split into items without knowing the program's symbols.
+struct AnySymbol;
+
+impl Symbols for AnySymbol {
+    fn constant(&self, _: &str) -> Option<i64> {
+        Some(1)
+    }
+}
+
+/// Where the parts of an instruction stand in its written text.
+#[derive(Default)]
+pub(crate) struct Spelling<'a> {
+    pub mnemonic: Option<Span>,
+    /// One for each operand of the form.
+    pub operands: Vec<Option<Span>>,
+    pub modifiers: Vec<Item<'a>>,
+    address_dwords: Option<u8>,
+}
+
+impl<'a> Spelling<'a> {
+    /// Finds what it can: the text may be in a dialect, and so need not be valid.
+    pub fn of(text: &'a str, instruction: &Instruction) -> Spelling<'a> {
+        let mut cursor = Cursor::new(text, 0);
+        let start = cursor.position();
+        let Some(mnemonic) = cursor.identifier() else { return Spelling::default() };
+        let mut statement = Statement::new(mnemonic, cursor.since(start), cursor);
+        let is_whole = statement.read_items(&AnySymbol).is_ok();
+        let syntax = instruction.syntax();
+        let is_modifier = |item: &Item| match item.content {
+            Content::Setting(_) => true,
+            Content::Register(_) => false,
+            _ => syntax.modifiers.iter().any(|modifier| modifier.answers_to(item.word)),
+        };
+        let (modifiers, items): (Vec<Item>, Vec<Item>) =
+            statement.items.iter().copied().partition(is_modifier);
+        let mut left_out = if is_whole { syntax.operands.len().saturating_sub(items.len()) } else { 0 };
+        let mut spelling =
+            Spelling { mnemonic: Some(statement.mnemonic_span), modifiers, ..Spelling::default() };
+        let mut rest = items.iter();
+        for operand in syntax.operands {
+            if left_out > 0 && super::is_lane_mask(operand) {
+                left_out -= 1;
+                spelling.operands.push(None);
+                continue;
+            }
+            let item = rest.next();
+            let last = if matches!(operand.kind, OperandKind::Counters { .. }) { items.last() } else { item };
+            spelling.operands.push(item.zip(last).map(|(item, last)| item.span.to(last.span)));
+            if let (OperandKind::ImageAddress(_), Some(Content::Register(Register::Numbered { count, .. }))) =
+                (&operand.kind, item.map(|item| item.content))
+            {
+                spelling.address_dwords = u8::try_from(count).ok();
+            }
+        }
+        spelling
+    }
+}
+
+impl Placed {
+    /// Adds what only the written text says. Few instructions need to look at it. A disassembler
+    /// cannot know the length of an image address and prints the least, so in a listing that says nothing.
+    #[inline]
+    pub fn with_text<'a>(mut self, text: impl FnOnce() -> &'a str, is_listing: bool) -> Placed {
+        let syntax = self.instruction.syntax();
+        if let Some(OperandKind::ImageAddress(address)) = syntax.operands.get(1).map(|operand| &operand.kind)
+        {
+            if !address.dim.exists() {
+                let (least, most) =
+                    crate::instruction::address_dwords(address, &self.instruction.words, self.target);
+                let written = Spelling::of(text(), &self.instruction).address_dwords;
+                self.address_dwords = written
+                    .filter(|&dwords| dwords >= least + u8::from(is_listing))
+                    .map(|dwords| dwords.min(most.max(4)));
+            }
+        } else if !syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX {
+            let mnemonic = Cursor::new(text(), 0).peek_word();
+            self.prefers_long =
+                mnemonic.rfind('_').is_some_and(|at| mnemonic[at..].eq_ignore_ascii_case(LONG_SUFFIX));
+        }
+        self
+    }
+
+    /// The place of the operand that a label or symbol can decide.
+    pub fn symbolic_operand(&self) -> Option<usize> {
+        self.instruction.syntax().operands.iter().position(|operand| {
+            matches!(operand.kind, OperandKind::Branch)
+                || matches!(self.held(operand), Some((Held::Literal(_), _)))
+        })
+    }
+
+    /// The text as LLVM prints it, with `symbol` in place of a branch offset or literal.
+    pub fn text(&self, symbol: Option<&str>) -> String {
+        let (mut text, tokens) = self.printed();
+        let (operands, symbolic) = (self.instruction.syntax().operands, self.symbolic_operand());
+        for token in tokens.iter().rev() {
+            let TokenRole::Operand(index) = token.role else { continue };
+            match (symbol, self.address_dwords, &operands[index].kind) {
+                (Some(symbol), ..) if symbolic == Some(index) => {
+                    text.replace_range(token.range.clone(), symbol)
+                }
+                (_, Some(dwords), OperandKind::ImageAddress(_)) => {
+                    let first = operands[index].field.get(&self.instruction.words);
+                    text.replace_range(
+                        token.range.clone(),
+                        &registers::tuple_text("v", first, u32::from(dwords)),
+                    );
+                }
+                _ => {}
+            }
+        }
+        text
+    }
+
+    pub fn printed(&self) -> (String, Vec<Token>) {
+        let (mut text, mut tokens) = (String::new(), Vec::new());
+        Printer::new(&self.instruction, self.target, &mut text).with_tokens(&mut tokens).print();
+        (text, tokens)
+    }
+
+    /// The text of one part, or nothing if it is not printed.
+    pub fn token_text(&self, role: TokenRole) -> String {
+        let (text, tokens) = self.printed();
+        tokens
+            .into_iter()
+            .find(|token| token.role == role)
+            .map_or(String::new(), |token| text[token.range].to_owned())
+    }
+
+    pub fn operand_text(&self, operand: &Operand) -> String {
+        let index = self.instruction.syntax().operands.iter().position(|one| std::ptr::eq(*one, operand));
+        index.map_or(String::new(), |index| self.token_text(TokenRole::Operand(index)))
+    }
+
+    pub fn with_branch_offset(mut self, offset: i16) -> Placed {
+        for operand in self.instruction.syntax().operands {
+            if matches!(operand.kind, OperandKind::Branch) {
+                operand.field.set(&mut self.instruction.words, offset as u32);
+            }
+        }
+        self
+    }
+}
+
+/// A line that assembles, with no program around it, to an instruction. It is the user's own text
+/// if that does; where that needs symbols or is in a dialect, it keeps at least the mnemonic.
+pub(crate) struct Written {
+    pub text: String,
+    /// The label or expression that decides the branch offset or the literal.
+    pub symbol: Option<String>,
+}
+
+impl Written {
+    pub fn new(source: &Placed, statement: &str) -> Written {
+        let symbolic = source.symbolic_operand().filter(|_| source.has_fixup);
+        let span =
+            symbolic.and_then(|index| *Spelling::of(statement, &source.instruction).operands.get(index)?);
+        let mut written = Written {
+            text: statement.to_owned(),
+            symbol: span.map(|span| statement[span.range()].to_owned()),
+        };
+        if written.gives(source) {
+            return written;
+        }
+        let printed = source.text(None);
+        let operands = printed.find(' ').map_or("", |at| &printed[at..]);
+        written.text = format!("{}{operands}", Cursor::new(statement, 0).peek_word());
+        if !written.gives(source) {
+            written.text = printed;
+        }
+        written
+    }
+
+    pub fn mnemonic(&self) -> &str {
+        Cursor::new(&self.text, 0).peek_word()
+    }
+
+    /// Whether the text assembles to that very instruction on its target.
+    pub fn gives(&self, placed: &Placed) -> bool {
+        self.on(placed.target, placed).is_some_and(|own| own.instruction == placed.instruction)
+    }
+
+    /// The text taken literally on a target. Whatever a symbol decides is taken from `known`.
+    pub fn on(&self, target: Target, known: &Placed) -> Option<Placed> {
+        let Encoded { instruction, fixup } = encode_line(&self.text, target)?;
+        let mut placed =
+            Placed { has_fixup: known.has_fixup, ..Placed::decoded(instruction.words(), target)? };
+        match fixup.map(|fixup| fixup.kind) {
+            Some(FixupKind::Branch) => placed = placed.with_branch_offset(known.instruction.branch_offset()?),
+            Some(FixupKind::Literal) => {
+                placed.instruction.words[instruction.words().len() - 1] = known.instruction.literal();
+            }
+            None => {}
+        }
+        Some(placed.with_text(|| &self.text, false))
+    }
+}
+
+/// Encodes one line on its own, and spends no time on a message. An unknown symbol leaves a fixup.
+pub(crate) fn encode_line(text: &str, target: Target) -> Option<Encoded> {
+    let mut cursor = Cursor::new(text, 0);
+    let start = cursor.position();
+    let word = cursor.identifier()?;
+    let forms = Mnemonic::find(word)?.forms_on(target);
+    let mut statement = Statement::new(word, cursor.since(start), cursor);
+    statement.read_items(&NoSymbols).ok()?;
+    Encoder::new(target).first_match(&statement, forms, &NoSymbols)?.ok()
+}
