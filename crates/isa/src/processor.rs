@@ -23,7 +23,7 @@ pub struct Processor {
     pub formats: &'static [&'static Format],
     /// For the top seven bits of an instruction, one bit for each of `formats` that may match.
     pub formats_by_top_bits: &'static [u64; 128],
-    pub(crate) features: u64,
+    pub features: u64,
     pub(crate) index: u8,
 }
 

@@ -1,7 +1,7 @@
 //! From the text of one instruction to its words: tries each form of the mnemonic in LLVM's order.
 
 mod attempt;
-mod explain;
+pub(crate) mod explain;
 mod modifiers;
 mod operands;
 mod values;
@@ -24,7 +24,7 @@ pub(crate) struct Encoder {
     pub target: Target,
     /// Added to by each instruction that is accepted with a loss. The caller drains it.
     pub warnings: Vec<Diagnostic>,
-    suggestions_left: u32,
+    pub suggestions_left: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,70 @@
+//! Machine code, with whatever its file says about it.
+
+use crate::import::{Detection, Options, detect_code};
+use crate::target::{Target, Wave};
+
+/// Bytes to decode. From a code object they come with symbols and a target.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub(crate) bytes: Vec<u8>,
+    /// In the order of their offsets.
+    pub(crate) marks: Vec<Mark>,
+    /// The processor that a code object is for.
+    pub(crate) declared: Option<Target>,
+    /// One that the text around some hex mentions.
+    pub(crate) hint: Option<Target>,
+    pub(crate) wave: Option<Wave>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    pub offset: usize,
+    pub kind: MarkKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum MarkKind {
+    /// A code section other than `.text`, which comes first.
+    Section(String),
+    Symbol(String),
+    Data { end: usize },
+    Relocation(String),
+}
+
+impl Code {
+    /// Raw machine code, as it lies in memory.
+    pub fn new(bytes: Vec<u8>) -> Code {
+        let footer = footer_start(&bytes).map(|offset| Mark { offset, kind: MarkKind::Data { end: bytes.len() } });
+        let hint = Target::parse("gfx700").ok().filter(|_| footer.is_some());
+        Code { bytes, marks: footer.into_iter().collect(), hint, ..Code::default() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Finds the processor and wave size, as far as `options` leaves them open.
+    pub fn detect(&self, options: &Options) -> Detection {
+        detect_code(self, options)
+    }
+
+    /// The bytes without data at either end.
+    pub(crate) fn instruction_bytes(&self) -> &[u8] {
+        let mut range = 0..self.bytes.len();
+        for mark in &self.marks {
+            match mark.kind {
+                MarkKind::Data { end } if mark.offset == 0 => range.start = end,
+                MarkKind::Data { end } if end == self.bytes.len() => range.end = mark.offset,
+                _ => {}
+            }
+        }
+        self.bytes.get(range).unwrap_or_default()
+    }
+}
+
+/// Where the footer of a PS4 shader starts. The first instruction holds its place, in qwords.
+pub(crate) fn footer_start(bytes: &[u8]) -> Option<usize> {
+    let count = bytes.strip_prefix(&0xbeeb_03ff_u32.to_le_bytes())?.first_chunk()?;
+    let start = usize::try_from((u64::from(u32::from_le_bytes(*count)) + 1) * 8).ok()?;
+    bytes.get(start..)?.starts_with(b"OrbShdr").then_some(start)
+}

@@ -1,0 +1,95 @@
+//! Writes machine code as text. Everything here can be read back as hex.
+
+use std::fmt::Write;
+
+/// The lowest `digits` hex digits of a value.
+#[inline]
+pub(crate) fn push_digits(out: &mut String, value: u32, digits: u32) {
+    out.extend((0..digits).rev().map(|place| char::from(b"0123456789abcdef"[(value >> (4 * place) & 15) as usize] & 0x7f)));
+}
+
+/// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
+#[inline]
+pub fn push_hex(out: &mut String, bytes: &[u8]) {
+    let (dwords, rest) = bytes.as_chunks();
+    let numbers = dwords.iter().map(|&dword| (u32::from_le_bytes(dword), 8)).chain(rest.iter().map(|&byte| (byte.into(), 2)));
+    for (index, (value, digits)) in numbers.enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        push_digits(out, value, digits);
+    }
+}
+
+/// A line of dwords. Bytes that are left get their own, so that no dword looks like their address.
+pub(crate) fn push_hex_line(out: &mut String, bytes: &[u8]) {
+    let (dwords, rest) = bytes.split_at(bytes.len() & !3);
+    for part in [dwords, rest].into_iter().filter(|part| !part.is_empty()) {
+        push_hex(out, part);
+        out.push('\n');
+    }
+}
+
+/// Rows of code, each with the text that it stands for.
+pub trait Rows<'a>: IntoIterator<Item = (&'a [u8], &'a str)> {}
+
+impl<'a, T: IntoIterator<Item = (&'a [u8], &'a str)>> Rows<'a> for T {}
+
+/// Calls `line` with whole dwords, a few at a time. A row that ends inside a dword passes its last
+/// bytes on to the next.
+fn in_dwords<'a, E>(rows: impl Rows<'a>, mut line: impl FnMut(&[u8], &str) -> Result<(), E>) -> Result<(), E> {
+    let mut pending = Vec::new();
+    for (bytes, mut text) in rows {
+        for part in bytes.chunks(if bytes.len() <= 20 { 20 } else { 16 }) {
+            pending.extend_from_slice(part);
+            let whole = pending.len() & !3;
+            if whole > 0 {
+                line(&pending[..whole], std::mem::take(&mut text))?;
+                pending.drain(..whole);
+            }
+        }
+    }
+    if pending.is_empty() { Ok(()) } else { line(&pending, "") }
+}
+
+/// One line of dwords for each row.
+pub fn write_hex<'a>(out: &mut dyn Write, rows: impl Rows<'a>) -> std::fmt::Result {
+    let mut line = String::new();
+    in_dwords(rows, |bytes, _| {
+        line.clear();
+        push_hex_line(&mut line, bytes);
+        out.write_str(&line)
+    })
+}
+
+/// A C array with each row's text in a comment. It holds dwords, or bytes if `size` is not a multiple of four.
+pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std::fmt::Result {
+    let unit = if size % 4 == 0 { 4 } else { 1 };
+    writeln!(out, "#include <stdint.h>\n\nstatic const uint{}_t code[] = {{", 8 * unit)?;
+    let mut line = String::new();
+    in_dwords(rows, |bytes, text| {
+        line.clear();
+        for number in bytes.chunks(unit) {
+            line.push_str(" 0x");
+            number.iter().rev().for_each(|&byte| push_digits(&mut line, byte.into(), 2));
+            line.push(',');
+        }
+        // A backslash or its trigraph at the end of a comment would swallow the next line.
+        match text.trim_end_matches(['\\', '/', ' ', '\t']) {
+            "" => writeln!(out, "   {line}"),
+            text => writeln!(out, "   {line:24} // {text}"),
+        }
+    })?;
+    out.write_str("};\n")
+}
+
+/// The offset and words that start a line of a listing, padded up to where its text goes.
+#[inline]
+pub fn push_listing_start(out: &mut String, offset: usize, bytes: &[u8]) {
+    const PADDING: &str = "                   ";
+    push_digits(out, offset as u32, if offset >> 24 == 0 { 6 } else { 8 });
+    out.push_str(": ");
+    let start = out.len();
+    push_hex(out, bytes);
+    out.push_str(&PADDING[(out.len() - start).min(PADDING.len() - 2)..]);
+}

@@ -1,0 +1,59 @@
+//! Whether a listing's words decode to the instruction in its text.
+//!
+//! Text leaves things open: unused bits, the short or the long form, a literal or an inline
+//! constant. So both sides are printed, stripped of those choices, and assembled again.
+
+use gfxasm_isa::OperandKind;
+
+use super::Accepted;
+use crate::decode::{Decoded, Printer, decode};
+use crate::encode::{FixupKind, Mnemonic, assemble_instruction};
+use crate::instruction::Instruction;
+use crate::packed::counters;
+use crate::syntax::cursor::Cursor;
+use crate::target::Target;
+
+pub(crate) fn agrees(accepted: &Accepted, statement: Cursor, listed: &[u32], target: Target) -> bool {
+    let written = accepted.encoded.instruction;
+    if listed.starts_with(written.words()) {
+        return true;
+    }
+    let Decoded::Instruction(mut decoded) = decode(listed, target) else { return false };
+    let text = accepted.rewrite.as_ref().map_or(statement, |rewrite| Cursor::new(&rewrite.text, 0));
+    if decoded.words().len() != listed.len()
+        || !std::ptr::eq(decoded.form.operation(), written.form.operation())
+        || !Mnemonic::find(text.peek_word()).is_some_and(|mnemonic| mnemonic.admits(decoded.form))
+    {
+        return false;
+    }
+    let last = listed.len() - 1;
+    let has_literal = |instruction: &Instruction| instruction.dwords > instruction.syntax().format.dwords;
+    match accepted.encoded.fixup.map(|fixup| fixup.kind) {
+        Some(FixupKind::Branch) => decoded.words[0] &= !0xffff,
+        Some(FixupKind::Literal) if has_literal(&decoded) => decoded.words[last] = 0,
+        _ => {}
+    }
+    let expected = canonical(written, target).unwrap_or(written);
+    let found = canonical(decoded, target);
+    if found == Some(expected) {
+        return true;
+    }
+    // ACO prints only the half of a literal that a 16-bit operand reads.
+    decoded.words[last] &= 0xffff;
+    has_literal(&decoded) && (found.is_none() || has_literal(&written)) && canonical(decoded, target) == Some(expected)
+}
+
+fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction> {
+    for operand in instruction.syntax().operands {
+        if let OperandKind::Counters { parts, .. } = operand.kind {
+            let counts = operand.field.get(&instruction.words) & counters::idle(parts, target);
+            operand.field.set(&mut instruction.words, counts);
+        }
+    }
+    let mut text = String::new();
+    Printer::new(&instruction, target, &mut text).print();
+    let operands = text.split_once(' ').map_or("", |(_, operands)| operands);
+    let suffix = Some(instruction.syntax().format.suffix).filter(|suffix| !["_e32", "_e64"].contains(suffix));
+    let text = format!("{}{} {}", instruction.form.name(), suffix.unwrap_or_default(), operands.replace("lit(", "("));
+    assemble_instruction(&text, target).ok().map(|(instruction, _)| instruction)
+}

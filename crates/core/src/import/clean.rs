@@ -1,0 +1,264 @@
+//! Undoes what editors, terminals and forums do to text, and splits it into statements.
+//!
+//! Every replacement is as long as what it replaces, so spans hold in the original.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr2_iter, memchr3, memchr3_iter, memmem, memrchr};
+
+use super::looks_like_instruction;
+use crate::diagnostic::{Diagnostic, Kind, Span};
+
+pub(crate) struct CleanText<'a> {
+    text: Cow<'a, str>,
+    /// The same with `/* */` and `#` comments blanked, if it has any.
+    code: Option<String>,
+    /// Where the lines start that belong to a post or a terminal session, not to the code in it.
+    markup: Vec<usize>,
+    /// Each with its topic.
+    pub findings: Vec<(&'static str, Box<Diagnostic>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub number: u32,
+    pub start: usize,
+    /// The whole line, with its comments.
+    pub whole: &'a str,
+    /// Without comments and the blanks around it.
+    pub statement: &'a str,
+    pub statement_start: usize,
+    pub is_markup: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    code: &'a str,
+    markup: &'a [usize],
+    at: usize,
+    number: u32,
+}
+
+impl<'a> CleanText<'a> {
+    pub fn new(original: &'a str) -> Self {
+        let mut text = Cow::Borrowed(original);
+        if !original.is_ascii() || memchr3(b'\r', 0x1b, 0x0c, original.as_bytes()).is_some() {
+            text = Cow::Owned(plain_characters(original));
+        }
+        let mut markup = Vec::new();
+        if has_markup(text.as_bytes()) {
+            text = Cow::Owned(unquoted(&text, &mut markup));
+        }
+        let mut findings = Vec::new();
+        let code = blank_comments(&text, &mut findings);
+        CleanText { text, code, markup, findings }
+    }
+
+    /// The text that spans refer to, with its comments.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn lines(&self) -> Lines<'_> {
+        let code = self.code.as_deref().unwrap_or(&self.text);
+        Lines { text: &self.text, code, markup: &self.markup, at: 0, number: 0 }
+    }
+}
+
+impl Line<'_> {
+    #[inline]
+    pub fn statement_span(&self) -> Span {
+        Span::new(self.statement_start, self.statement_start + self.statement.len())
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Line<'a>> {
+        let start = self.at;
+        let rest = self.code.get(start..).filter(|rest| !rest.is_empty())?;
+        let stop = memchr3(b'\n', b';', b'/', rest.as_bytes()).unwrap_or(rest.len());
+        let (length, code) = match rest.as_bytes().get(stop) {
+            None | Some(b'\n') => (stop, &rest[..stop]),
+            _ => {
+                let length = memchr(b'\n', &rest.as_bytes()[stop..]).map_or(rest.len(), |more| stop + more);
+                (length, without_comment(&rest[..length]))
+            }
+        };
+        let indented = code.trim_ascii_end();
+        let statement = indented.trim_ascii_start();
+        let is_markup = self.markup.first() == Some(&start);
+        self.markup = &self.markup[usize::from(is_markup)..];
+        self.at += length + 1;
+        self.number += 1;
+        Some(Line {
+            number: self.number - 1,
+            start,
+            whole: &self.text[start..start + length],
+            statement,
+            statement_start: start + indented.len() - statement.len(),
+            is_markup,
+        })
+    }
+}
+
+/// The line up to its `;` or `//` comment.
+pub(crate) fn without_comment(line: &str) -> &str {
+    line[..find_comment(line.as_bytes(), false).unwrap_or(line.len())].trim_ascii_end()
+}
+
+/// Where the first comment outside quotes starts. `of_any_style` includes `#` and `/*`.
+fn find_comment(line: &[u8], of_any_style: bool) -> Option<usize> {
+    let (mut at, mut strings_close) = (0, true);
+    while at < line.len() {
+        at += match line[at..] {
+            [b';', ..] | [b'/', b'/', ..] => return Some(at),
+            [b'#', ..] | [b'/', b'*', ..] if of_any_style => return Some(at),
+            [b'\'', b'\\', _, b'\'', ..] => 4,
+            [b'\'', _, b'\'', ..] => 3,
+            [b'"', ..] if strings_close => {
+                let length = string_length(&line[at..]);
+                strings_close = length.is_some();
+                length.unwrap_or(1)
+            }
+            _ => 1,
+        };
+    }
+    None
+}
+
+fn string_length(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        match text.get(at)? {
+            b'"' => return Some(at + 1),
+            b'\n' => return None,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+/// Replaces typographic and invisible characters outside strings, colour codes and odd line ends.
+fn plain_characters(mut rest: &str) -> String {
+    let mut text = String::with_capacity(rest.len());
+    let mut strings_close = true;
+    while let Some(at) = rest.bytes().position(|byte| !matches!(byte, b' '..=b'~' | b'\t') || byte == b'"') {
+        text.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let Some(character) = rest.chars().next() else { break };
+        let mut length = character.len_utf8();
+        let in_exponent = matches!(text.as_bytes(), [.., b'0'..=b'9' | b'.', b'e' | b'E']);
+        let replacement = match character {
+            '"' if strings_close => {
+                let string = string_length(rest.as_bytes()).filter(|&length| !rest[..length].contains('\r'));
+                (strings_close, length) = (string.is_some(), string.unwrap_or(1));
+                &rest[..length]
+            }
+            '\r' if rest[1..].trim_start_matches('\r').starts_with('\n') => {
+                length = rest.len() - rest.trim_start_matches('\r').len();
+                ""
+            }
+            '\r' => {
+                (strings_close, length) = (true, rest.len() - rest.trim_start_matches('\r').len());
+                text.extend(std::iter::repeat_n('\n', length - 1));
+                rest = &rest[length - 1..];
+                length = 1;
+                "\n"
+            }
+            '\n' => {
+                strings_close = true;
+                "\n"
+            }
+            '\u{1b}' => {
+                let digits = rest.bytes().skip(2).take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
+                let is_colour = rest[1..].starts_with('[') && rest.as_bytes().get(2 + digits).is_some_and(u8::is_ascii_alphabetic);
+                length = if is_colour { digits + 3 } else { 1 };
+                ""
+            }
+            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => if in_exponent { "-00" } else { "-" },
+            '\u{201c}' | '\u{201d}' if text.ends_with([' ', '\t', ',']) => "\"",
+            '\u{201d}' => "\"  ",
+            '\u{2026}' => "...",
+            '\u{ff0c}' => ",",
+            '\u{ff1a}' => ":",
+            '\u{ff1b}' => ";",
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => "",
+            _ if character.is_whitespace() => "",
+            _ => &rest[..length],
+        };
+        text.extend(std::iter::repeat_n(' ', length - replacement.len()));
+        text.push_str(replacement);
+        rest = &rest[length..];
+    }
+    text + rest
+}
+
+fn has_markup(text: &[u8]) -> bool {
+    let starts_line = |at: usize| text[..at].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|&byte| byte == b'\n');
+    memchr3_iter(b'`', b'>', b'$', text).chain(memmem::find_iter(text, "~~~")).any(starts_line)
+}
+
+/// Blanks `>` quoting and backticks, and notes fences, shell prompts and the prose around fences.
+fn unquoted(text: &str, markup: &mut Vec<usize>) -> String {
+    fn content(line: &str) -> &str {
+        line.trim_start_matches([' ', '\t', '>'])
+    }
+    let is_inline = |line: &str| line.starts_with('`') && line.ends_with('`') && !line.trim_matches('`').is_empty();
+    let is_fence = |line: &str| (line.starts_with("```") || line.starts_with("~~~")) && !is_inline(line);
+    let has_prose = text.lines().filter(|line| is_fence(content(line).trim_end())).count() >= 2;
+    let (mut result, mut is_fenced) = (String::with_capacity(text.len()), false);
+    for line in text.split_inclusive('\n') {
+        let (rest, start) = (content(line), result.len());
+        let words = rest.trim_end();
+        result.extend(std::iter::repeat_n(' ', line.len() - rest.len()));
+        if is_inline(words) {
+            result += &rest.replace('`', " ");
+            continue;
+        }
+        result += rest;
+        let is_code = || words.is_empty() || words.starts_with('.') || looks_like_instruction(words);
+        is_fenced ^= is_fence(words);
+        if is_fence(words) || words.starts_with("$ ") || (has_prose && !is_fenced && !is_code()) {
+            markup.push(start);
+        }
+    }
+    result
+}
+
+fn blank_comments(text: &str, findings: &mut Vec<(&'static str, Box<Diagnostic>)>) -> Option<String> {
+    let bytes = text.as_bytes();
+    let (mut code, mut done, mut blocks_close) = (None::<Vec<u8>>, 0, true);
+    let mut line_end = 0;
+    for hit in memchr2_iter(b'#', b'*', bytes) {
+        if hit < done {
+            continue;
+        }
+        if hit >= line_end {
+            line_end = memchr(b'\n', &bytes[hit..]).map_or(bytes.len(), |more| hit + more);
+        }
+        let from = memrchr(b'\n', &bytes[done..hit]).map_or(done, |at| done + at + 1);
+        let start = find_comment(&bytes[from..line_end], true).map_or(line_end, |at| from + at);
+        done = line_end;
+        if text[start..].starts_with("/*") {
+            let close = blocks_close.then(|| memmem::find(&bytes[start + 2..], b"*/")).flatten();
+            done = close.map_or(line_end, |at| start + at + 4);
+            if std::mem::replace(&mut blocks_close, close.is_some()) && close.is_none() {
+                let error = Diagnostic::error(Kind::Syntax, Span::new(start, start + 2), "this comment has no closing `*/`");
+                findings.push(("open comment", error));
+            }
+        } else if !text[start..].starts_with('#') {
+            continue;
+        } else if findings.is_empty() && ["#define ", "#include ", "#ifdef ", "#ifndef "].iter().any(|word| text[start..].starts_with(word)) {
+            let message = "this line is read as a comment: there is no C preprocessor";
+            let warning = Diagnostic::warning(Kind::Directive, Span::new(start, line_end), message);
+            findings.push(("preprocessor", warning.with_help("use `.set`, `.macro` and `.if`")));
+        }
+        let comment = &mut code.get_or_insert_with(|| bytes.to_vec())[start..done];
+        comment.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    code.and_then(|code| String::from_utf8(code).ok())
+}

@@ -1,0 +1,247 @@
+//! The shapes of the lines in tools' listings: what surrounds an instruction, and what is not one.
+
+use std::collections::HashSet;
+use std::ops::Deref;
+use std::sync::LazyLock;
+
+use arrayvec::ArrayVec;
+use gfxasm_isa::{NAMED_REGISTERS, mnemonics};
+
+use super::{Dialect, Line, is_decimal, is_hex, lower_case, without_0x};
+use crate::Target;
+use crate::decode::{Decoded, decode};
+use crate::encode::is_mnemonic;
+use crate::syntax::cursor::Cursor;
+
+/// The dwords of one line. There is room for more than the longest instruction.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Words(ArrayVec<u32, 8>);
+
+impl Words {
+    pub fn from_bytes(bytes: &[u8]) -> Words {
+        Words(bytes.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk)).take(8).collect())
+    }
+
+    /// Whether the words are exactly one instruction with a known opcode.
+    pub fn is_instruction(words: &[u32], target: Target) -> bool {
+        !words.is_empty() && matches!(decode(words, target), Decoded::Instruction(one) if one.words() == words)
+    }
+
+    pub fn append(&mut self, more: &[u32]) -> bool {
+        self.0.try_extend_from_slice(more).is_ok()
+    }
+
+    /// Takes the dwords or the bytes that a text starts with.
+    fn take(text: &mut &str) -> Words {
+        let (mut bytes, mut rest) = (ArrayVec::<u8, 32>::new(), *text);
+        while !bytes.is_full() {
+            let (token, after) = split_word(rest);
+            let digits = without_0x(token.trim_end_matches(','));
+            let value = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex(digits));
+            match (value, digits.len(), bytes.len() % 4) {
+                (Some(value), 8, 0) => bytes.extend(value.to_le_bytes()),
+                (Some(value), 2, _) => bytes.push(value as u8),
+                _ => break,
+            }
+            rest = after;
+            if bytes.len() % 4 == 0 {
+                *text = rest;
+            }
+        }
+        Words::from_bytes(&bytes)
+    }
+}
+
+impl Deref for Words {
+    type Target = [u32];
+
+    fn deref(&self) -> &[u32] {
+        &self.0
+    }
+}
+
+/// A line without the address and words that a tool put around it.
+#[derive(Default)]
+pub(crate) struct Peeled<'a> {
+    pub text: &'a str,
+    /// Where `text` starts in the source.
+    pub start: usize,
+    pub address: Option<u64>,
+    pub words: Words,
+    /// The tool that writes lines of this shape.
+    pub shape: Option<Dialect>,
+    /// Whether the shape is one that nothing but a listing has.
+    pub is_certain: bool,
+    /// Whether the line starts with words and no address, as a dump of data may too.
+    pub has_leading_words: bool,
+    /// The name in objdump's `0000 <name>:`.
+    pub label: Option<&'a str>,
+}
+
+impl<'a> Peeled<'a> {
+    pub fn new(line: &Line<'a>) -> Peeled<'a> {
+        let mut peeled = Peeled { text: line.statement, ..Peeled::default() };
+        let (before, rest) = line.whole.split_at(line.statement_start - line.start);
+        if !line.statement.is_empty() {
+            peeled.shape = peeled.read_leading_comments(before).or_else(|| peeled.read_prefix());
+            peeled.is_certain = peeled.address.is_some() || peeled.shape == Some(Dialect::Clrx);
+        }
+        if peeled.words.is_empty() && !peeled.text.is_empty() {
+            let shape = peeled.read_comment(&rest[line.statement.len()..]);
+            peeled.shape = peeled.shape.or(shape);
+        }
+        peeled.start = line.statement_start + line.statement.len() - peeled.text.len();
+        peeled
+    }
+
+    pub fn cursor(&self) -> Cursor<'a> {
+        Cursor::new(self.text, self.start)
+    }
+
+    /// CLRX: `/*000000000010*/`, `/*8380ff00 0000ffff*/`, or both.
+    fn read_leading_comments(&mut self, before: &str) -> Option<Dialect> {
+        for comment in before.split("/*").skip(1).take(2).filter_map(|rest| Some(rest.split_once("*/")?.0.trim())) {
+            let (first, after) = split_word(comment);
+            let (digits, mut rest) = (first.trim_end_matches(':'), comment);
+            if is_hex(digits) && (digits.len() > 8 || first.ends_with(':')) {
+                (self.address, rest) = (u64::from_str_radix(digits, 16).ok(), after);
+            }
+            let words = Words::take(&mut rest);
+            if rest.is_empty() && !words.is_empty() {
+                self.words = words;
+            }
+        }
+        (self.address.is_some() || !self.words.is_empty()).then_some(Dialect::Clrx)
+    }
+
+    fn read_prefix(&mut self) -> Option<Dialect> {
+        let line = self.text.trim_start_matches(['=', '>', '*', ' ', '\t']);
+        if let Some((place, mut rest)) = line.strip_prefix("pgm[").and_then(|rest| rest.split_once(']')) {
+            let offset = place.rsplit('+').next().map(|offset| without_0x(offset.trim()));
+            self.address = offset.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+            rest = rest.trim_start_matches(['=', ' ', '\t']);
+            self.words = Words::take(&mut rest);
+            self.text = rest;
+            return Some(Dialect::Umr);
+        }
+        let (first, mut rest) = line.split_at(line.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        let address = u64::from_str_radix(without_0x(first), 16).ok();
+        rest = rest.trim_ascii_start();
+        let mut shape = if first.starts_with("0x") { Dialect::Gdb } else { Dialect::Listing };
+        if let Some((name, after)) = rest.strip_prefix('<').and_then(|rest| rest.split_once(">:")) {
+            if after.is_empty() && shape != Dialect::Gdb && (address.is_some() || first.is_empty()) {
+                (self.label, self.address) = (Some(name), address);
+                return Some(Dialect::Objdump);
+            }
+            (shape, rest) = (Dialect::Gdb, after.trim_ascii_start());
+        } else if let Some(after) = rest.strip_prefix(':') {
+            rest = after.trim_ascii_start();
+        } else {
+            let mut rest = line;
+            self.words = Words::take(&mut rest);
+            self.text = if self.words.is_empty() { self.text } else { rest };
+            self.has_leading_words = !self.words.is_empty();
+            return self.has_leading_words.then_some(Dialect::Listing);
+        }
+        let words = Words::take(&mut rest);
+        // `1:` and `add:` are labels.
+        let is_address = first.len() >= 4 && first.starts_with(|digit: char| digit.is_ascii_digit()) && !rest.is_empty();
+        self.address = Some(address.filter(|_| is_address || !words.is_empty())?);
+        (self.words, self.text) = (words, rest);
+        Some(shape)
+    }
+
+    /// `// 000000000010: BF8C0F70 <f+0x8>`, `; bf8c0f70`, or `; encoding: [0x70,0x0f,0x8c,0xbf]`.
+    fn read_comment(&mut self, after: &str) -> Option<Dialect> {
+        let start = after.find(';').into_iter().chain(after.find("//")).min()?;
+        let mut comment = after[start..].trim_start_matches([';', '/', ' ', '\t']);
+        if let Some((list, _)) = comment.split_once("encoding: [").and_then(|(_, rest)| rest.split_once(']')) {
+            let bytes = list.split(',').take(32).map(|byte| u8::from_str_radix(byte.trim().strip_prefix("0x")?, 16).ok());
+            self.words = Words::from_bytes(&bytes.collect::<Option<ArrayVec<u8, 32>>>().unwrap_or_default());
+            self.is_certain = true;
+            return Some(Dialect::LlvmMc);
+        }
+        let mut address = None;
+        if let Some((digits, rest)) = comment.split_once(':').filter(|(digits, _)| is_hex(digits)) {
+            (address, comment) = (u64::from_str_radix(digits, 16).ok(), rest.trim_ascii_start());
+        }
+        // `; 0x3f800000` is how people note a value, not how tools list words.
+        let is_value = address.is_none() && comment.starts_with("0x");
+        let words = Words::take(&mut comment);
+        if words.is_empty() || is_value || !(address.is_some() || comment.is_empty() || comment.starts_with(['<', ';', '/'])) {
+            return None;
+        }
+        (self.words, self.address) = (words, self.address.or(address));
+        self.is_certain |= address.is_some();
+        Some(if address.is_some() { Dialect::Amd } else { Dialect::Listing })
+    }
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_at(text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len()));
+    (word, rest.trim_ascii_start())
+}
+
+/// A line of a listing that says what the lines after it are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Heading {
+    /// The code of another shader, with labels of its own.
+    Shader,
+    /// A compiler's intermediate form, which may look like code.
+    Intermediate,
+}
+
+impl Heading {
+    pub fn of(text: &str) -> Option<Heading> {
+        if let Some(form) = text.strip_prefix("Representation:") {
+            return Some(if form.contains("Assembly") { Heading::Shader } else { Heading::Intermediate });
+        }
+        if text.starts_with("ACO shader stage") || (text.starts_with("After ") && text.ends_with(':')) {
+            return Some(Heading::Intermediate);
+        }
+        let starts = ["shader ", "** Disassembly for", ".kernel ", "disasm:", "DISASM:"];
+        (starts.iter().any(|start| text.starts_with(start)) || text.ends_with(" disassembly:")).then_some(Heading::Shader)
+    }
+}
+
+/// The number in ACO's `(then repeated 3 times)`.
+pub(crate) fn repeat_count(text: &str) -> Option<u64> {
+    let (digits, _) = split_word(text.strip_prefix("(then repeated ")?);
+    is_decimal(digits).then(|| digits.parse().unwrap_or(u64::MAX))
+}
+
+/// What comes before and after the first underscore, in all mnemonics.
+static HALVES: LazyLock<(HashSet<&str>, HashSet<&str>)> =
+    LazyLock::new(|| mnemonics().iter().filter_map(|name| name.split_once('_')).unzip());
+
+/// Whether a line is meant as an instruction, even if it is mistyped.
+pub(crate) fn looks_like_instruction(text: &str) -> bool {
+    let mut cursor = Cursor::new(text, 0);
+    let Some(word) = cursor.identifier().filter(|word| !word.starts_with('.')) else { return false };
+    let rest = cursor.rest();
+    if rest.starts_with([':', '=']) || text[word.len()..].starts_with('(') {
+        return false;
+    }
+    if is_mnemonic(word) {
+        return true;
+    }
+    let word = lower_case(word);
+    if rest.contains(" = ") || NAMED_REGISTERS.iter().any(|register| register.name == word) {
+        return false;
+    }
+    let (heads, tails) = &*HALVES;
+    let is_near = match word.split_once('_') {
+        Some((head, tail)) => heads.contains(head) || (tails.contains(tail) && (head.len() <= 2 || tail.contains('_'))),
+        None => rest.is_empty() && word.len() > 5 && (tails.contains(&word[1..]) || tails.contains(&*word)),
+    };
+    is_near || tails.contains(&word[1..]) && word.contains('_') || has_register_operand(rest)
+}
+
+/// Whether something like `v0,` or `s[2:3],` is among the first operands.
+fn has_register_operand(operands: &str) -> bool {
+    operands.split_inclusive(',').take(2).filter_map(|operand| operand.strip_suffix(',')).any(|operand| {
+        let mut words = operand.split_whitespace();
+        let number = words.next_back().and_then(|last| last.strip_prefix(['v', 's', 'V', 'S'])).unwrap_or_default();
+        words.count() <= 1 && (is_decimal(number) || (number.starts_with('[') && number.ends_with(']')))
+    })
+}

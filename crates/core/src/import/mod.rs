@@ -1,0 +1,50 @@
+//! Makes sense of what people paste or save: which kind of input it is, from which tool, for which
+//! processor. Dialects are rewritten here, so that there is only one parser.
+
+mod agreement;
+mod clean;
+mod detection;
+mod elf;
+mod file;
+mod foreign;
+mod hex;
+mod hex_line;
+mod jury;
+mod lenient;
+mod listing;
+mod plausibility;
+mod respell;
+mod survey;
+
+use std::borrow::Cow;
+
+pub(crate) use self::agreement::agrees;
+pub(crate) use self::clean::{CleanText, Line, Lines, without_comment};
+pub use self::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
+pub use self::file::{File, InputError, open_file, read_binary, read_file};
+pub(crate) use self::foreign::later_generation_help;
+pub use self::hex::{HexDump, read_hex};
+pub(crate) use self::jury::Jury;
+pub(crate) use self::lenient::{Accepted, LenientEncoder};
+pub(crate) use self::listing::{Heading, Peeled, Words, looks_like_instruction, repeat_count};
+pub(crate) use self::plausibility::detect_code;
+pub(crate) use self::survey::Survey;
+
+pub(crate) fn lower_case(text: &str) -> Cow<'_, str> {
+    match text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        true => Cow::Owned(text.to_ascii_lowercase()),
+        false => Cow::Borrowed(text),
+    }
+}
+
+fn is_hex(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_decimal(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn without_0x(text: &str) -> &str {
+    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text)
+}

@@ -1,0 +1,272 @@
+//! Reads the start of a text to see what it is, without assembling it.
+
+use super::foreign::{self, LANGUAGES, SP3};
+use super::{CleanText, Detection, Dialect, InputKind, Line, Options, Peeled};
+use super::{hex_line, is_decimal, is_hex, looks_like_instruction, repeat_count};
+use crate::diagnostic::{Diagnostic, Kind, Span, excerpt};
+use crate::encode::is_mnemonic;
+use crate::syntax::cursor::Cursor;
+use crate::target::{Target, TargetError, Wave};
+
+/// Enough to know a text by, and few enough that a large one is not read twice.
+const ENOUGH_INSTRUCTIONS: usize = 200;
+/// A text with no instructions in so many lines is not going to show its language later.
+const LINES_WITH_MARKS: u32 = 20_000;
+
+pub(crate) struct Survey {
+    pub kind: InputKind,
+    pub dialect: Dialect,
+    /// The processor that a header names, with that header.
+    pub hint: Option<(Target, String)>,
+    /// Whether that header is one that a compiler writes and an assembler checks.
+    pub is_declared: bool,
+    pub wave: Option<Wave>,
+    /// Whether some instructions come with their words.
+    pub has_words: bool,
+    pub has_instructions: bool,
+    refusal: Option<Box<Diagnostic>>,
+}
+
+#[derive(Default)]
+struct Evidence {
+    instructions: usize,
+    /// Those with a mnemonic that some processor has.
+    known: usize,
+    with_words: usize,
+    directives: usize,
+    has_macros: bool,
+    hex_lines: usize,
+    first_line: Option<Span>,
+    /// The tool that headers, the shape of lines, and the style of labels point to.
+    by_header: Option<Dialect>,
+    by_shape: Option<Dialect>,
+    by_style: Option<Dialect>,
+    shape_is_certain: bool,
+    hint: Option<(Target, String)>,
+    is_declared: bool,
+    stated_wave: Option<Wave>,
+    wave_by_masks: Option<Wave>,
+    later_header: Option<Box<Diagnostic>>,
+    later_instructions: (usize, Option<Box<Diagnostic>>),
+    languages: [(usize, Span); LANGUAGES.len()],
+}
+
+impl Survey {
+    pub fn of(text: &CleanText) -> Survey {
+        let mut evidence = Evidence::default();
+        for line in text.lines().filter(|line| !line.is_markup) {
+            evidence.add(&line);
+            if evidence.instructions >= ENOUGH_INSTRUCTIONS {
+                break;
+            }
+        }
+        let foreign = evidence.foreign();
+        let is_hex = foreign.is_none() && evidence.instructions + evidence.directives == 0 && evidence.hex_lines > 0;
+        let dialect = if foreign.is_some() { Dialect::Foreign } else { evidence.dialect() };
+        let first_line = evidence.first_line.unwrap_or_default();
+        let hex = || {
+            Diagnostic::error(Kind::Input, first_line, "this is machine code in hex, not assembly")
+                .with_help("read it as hex to decode it; on the command line that is `gfxasm disasm`")
+        };
+        Survey {
+            kind: if is_hex { InputKind::Hex } else { InputKind::Assembly },
+            dialect,
+            hint: evidence.hint,
+            is_declared: evidence.is_declared,
+            wave: evidence.stated_wave.or(evidence.wave_by_masks),
+            has_words: evidence.with_words > 0 && dialect.is_listing(),
+            has_instructions: evidence.instructions > 0,
+            refusal: foreign.or_else(|| is_hex.then(hex)),
+        }
+    }
+
+    /// Why the text cannot be assembled at all.
+    pub fn refusal(&self) -> Option<Box<Diagnostic>> {
+        self.refusal.clone()
+    }
+
+    /// Whether instructions have to be tried on several processors.
+    pub fn needs_trial(&self, options: &Options) -> bool {
+        self.has_words || (options.target.is_none() && !self.is_declared)
+    }
+
+    pub fn hinted(&self) -> Option<Target> {
+        self.hint.as_ref().map(|hint| hint.0)
+    }
+
+    /// What the caller and the headers say, before any trial.
+    pub fn detection(&self, options: &Options) -> Detection {
+        let (target, reason) = match (options.target, &self.hint) {
+            (Some(target), _) => (target, format!("{target} was chosen.")),
+            (None, Some((target, header))) => (*target, format!("The text names {target}: `{header}`.")),
+            (None, None) => (options.candidates(None)[0], "Nothing in the text points to a processor.".to_owned()),
+        };
+        Detection::new(InputKind::Assembly, self.dialect, options.in_wave(target, self.wave), reason)
+    }
+}
+
+impl Evidence {
+    fn add(&mut self, line: &Line) {
+        let whole = line.whole.trim_ascii();
+        if whole.is_empty() {
+            return;
+        }
+        let peeled = Peeled::new(line);
+        let mut cursor = peeled.cursor();
+        let mut after_label = cursor;
+        after_label.advance(after_label.peek_word().len());
+        if after_label.eat(b':') && peeled.label.is_none() {
+            self.add_label(cursor.peek_word());
+            cursor = after_label;
+        }
+        if !line.statement.is_empty() {
+            self.first_line.get_or_insert(line.statement_span());
+        }
+        if looks_like_instruction(cursor.rest()) {
+            self.add_instruction(cursor, &peeled);
+        } else if hex_line::is_data(line.statement) {
+            self.hex_lines += 1;
+        } else {
+            self.add_other(line, whole, cursor.peek_word());
+            self.by_header = self.by_header.or(peeled.label.map(|_| Dialect::Objdump));
+        }
+        if line.number < LINES_WITH_MARKS && !is_mnemonic(cursor.peek_word()) {
+            let text = if whole.starts_with("#version") { whole } else { line.statement };
+            for (_, seen) in LANGUAGES.iter().zip(&mut self.languages).filter(|pair| pair.0.matches(text)) {
+                *seen = (seen.0 + 1, if seen.0 == 0 { line.statement_span() } else { seen.1 });
+            }
+        }
+    }
+
+    fn add_label(&mut self, name: &str) {
+        let is_numbered = |rest: &str| rest.split_once('_').is_some_and(|(one, other)| is_decimal(one) && is_decimal(other));
+        let style = match (name.strip_prefix("label_"), name.strip_prefix("BB"), name.strip_prefix(".L")) {
+            (Some(offset), ..) if offset.len() >= 4 && is_hex(offset) => Dialect::Amd,
+            (_, Some(number), _) if is_decimal(number) => Dialect::Aco,
+            (_, Some(numbers), _) if is_numbered(numbers) => Dialect::Mesa,
+            (.., Some(numbers)) if is_numbered(numbers) => Dialect::Clrx,
+            _ => return,
+        };
+        self.by_style.get_or_insert(style);
+    }
+
+    fn add_instruction(&mut self, cursor: Cursor, peeled: &Peeled) {
+        let (word, text) = (cursor.peek_word(), cursor.rest());
+        self.instructions += 1;
+        self.known += usize::from(is_mnemonic(word));
+        self.with_words += usize::from(!peeled.words.is_empty());
+        if peeled.is_certain && !self.shape_is_certain {
+            (self.by_shape, self.shape_is_certain) = (peeled.shape, true);
+        }
+        self.by_shape = self.by_shape.or(peeled.shape);
+        let later_operand = || ["MSG_DEALLOC_VGPRS", "UC_VERSION_GFX11", "UC_VERSION_GFX12"].into_iter().find(|name| text.contains(name));
+        if let Some(found) = foreign::is_later_mnemonic(word).then_some(word).or_else(later_operand) {
+            let span = Span::new(cursor.position(), cursor.position() + text.len());
+            self.later_instructions.0 += 1;
+            self.later_instructions.1.get_or_insert_with(|| foreign::later_generation(span, &format!("it has `{}`", excerpt(found))));
+        }
+        if text.contains("exec") {
+            self.wave_by_masks = self.wave_by_masks.or(super::plausibility::wave_of_masks(text));
+        }
+    }
+
+    fn add_other(&mut self, line: &Line, whole: &str, word: &str) {
+        self.by_header = self.by_header.or_else(|| tool_of_header(whole));
+        let is_directive = word.len() > 1 && word.starts_with('.') && !word.starts_with("..");
+        self.directives += usize::from(is_directive && line.statement.starts_with(word));
+        self.has_macros |= word == ".macro";
+        if line.number >= LINES_WITH_MARKS && !is_directive && self.hex_lines > 0 {
+            return;
+        }
+        let is_header = |starts: &[&str]| starts.iter().any(|start| whole.starts_with(start));
+        let is_declaration = is_header(&[".amdgcn_target", ".amd_amdgpu_isa", crate::disassembly::HEADER]);
+        let mut tokens = whole.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|token| !token.is_empty());
+        if is_header(&["wave_size(", crate::disassembly::HEADER]) {
+            self.stated_wave = self.stated_wave.or_else(|| {
+                tokens.clone().find_map(|token| match token.trim_start_matches("wave") {
+                    "32" => Some(Wave::W32),
+                    "64" => Some(Wave::W64),
+                    _ => None,
+                })
+            });
+        }
+        let named = if is_header(&["asic(", ".gpu", ".arch"]) {
+            Some(named_target(whole[4..].trim_start_matches('h').trim_start_matches(['(', ' ', '\t']).split([')', ' ']).next().unwrap_or_default()))
+        } else if word == ".hsa_code_object_isa" {
+            let numbers = tokens.filter_map(|token| token.parse::<u32>().ok()).take(3);
+            Some(Target::parse(&numbers.enumerate().fold("gfx".to_owned(), |name, (at, number)| match at {
+                0 => format!("{name}{number}"),
+                _ => format!("{name}{number:x}"),
+            })))
+        } else {
+            tokens.find(|token| token.len() > 3 && token[..3].eq_ignore_ascii_case("gfx") && token.as_bytes()[3].is_ascii_digit()).map(named_target)
+        };
+        match named {
+            Some(Ok(target)) if self.hint.is_none() || (is_declaration && !self.is_declared) => {
+                self.hint = Some((target, excerpt(whole)));
+                self.is_declared = is_declaration && !whole.contains("generic");
+            }
+            Some(Err(TargetError::Unsupported(name))) if is_declaration || is_header(&["asic("]) => {
+                let evidence = format!("it names {name}");
+                self.later_header.get_or_insert_with(|| foreign::later_generation(line.statement_span(), &evidence));
+            }
+            _ => {}
+        }
+    }
+
+    fn dialect(&self) -> Dialect {
+        let shape = self.by_shape.filter(|_| self.shape_is_certain || self.with_words * 3 >= self.instructions);
+        // A program for LLVM's assembler may name its labels as a tool does.
+        let style = self.by_style.filter(|_| self.directives == 0 || shape.is_some());
+        match (self.by_header, shape) {
+            (_, Some(shape @ (Dialect::LlvmMc | Dialect::Gdb | Dialect::Umr | Dialect::Clrx))) => shape,
+            (Some(Dialect::Llvm), Some(shape)) => shape,
+            (Some(tool), _) => tool,
+            (None, Some(Dialect::Amd)) => Dialect::Amd,
+            (None, _) => style.or(shape).unwrap_or(Dialect::Llvm),
+        }
+    }
+
+    fn foreign(&mut self) -> Option<Box<Diagnostic>> {
+        let later = self.later_instructions.0;
+        let is_later = !self.has_macros && (later > 1 || later * 4 >= self.instructions || self.with_words > 0);
+        let later = self.later_header.take().or_else(|| self.later_instructions.1.take().filter(|_| is_later));
+        let is_sp3 = self.languages[SP3].0 > 0 && self.instructions > 0 && self.with_words == 0 && !self.has_macros;
+        let seen = LANGUAGES.iter().zip(self.languages).rev().max_by_key(|(_, seen)| seen.0);
+        let other = seen.filter(|(_, seen)| seen.0 > self.known && seen.0 * 2 > self.hex_lines && self.with_words == 0);
+        let language = if is_sp3 { Some((&LANGUAGES[SP3], self.languages[SP3])) } else { other };
+        language.map(|(language, seen)| language.refusal(seen.1)).or(later)
+    }
+}
+
+fn tool_of_header(line: &str) -> Option<Dialect> {
+    const STARTS: [(Dialect, &[&str]); 8] = [
+        (Dialect::Llvm, &[crate::disassembly::HEADER]),
+        (Dialect::Amd, &["shader main", "asic(", "sgpr_count(", "vgpr_count(", "wave_size(", "** Disassembly for", "; -------- Disassembly"]),
+        (Dialect::Aco, &["Representation: ", "ACO shader stage", "/* constant data */", "(invalid instruction)", "disasm:"]),
+        (Dialect::Mesa, &["SHADER KEY", "*** SHADER ", "Shader main disassembly", "Shader prolog disassembly", "Shader epilog disassembly"]),
+        (Dialect::Objdump, &["Disassembly of section"]),
+        (Dialect::Gdb, &["Dump of assembler code", "End of assembler dump", "(gdb) ", "code object: "]),
+        (Dialect::Umr, &["PGM_MEM:"]),
+        (Dialect::Clrx, &[".amdcl2", ".gallium", ".rocm", ".rawcode", ".gpu ", ".kernel "]),
+    ];
+    let found = STARTS.iter().find(|(_, starts)| starts.iter().any(|start| line.starts_with(start)));
+    let others = || repeat_count(line).map(|_| Dialect::Aco).or(line.contains("file format elf").then_some(Dialect::Objdump));
+    found.map(|found| found.0).or_else(others)
+}
+
+/// A processor by its own name, or one that stands for the generation named.
+pub(super) fn named_target(name: &str) -> Result<Target, TargetError> {
+    const GENERATIONS: [(&[&str], &str); 7] = [
+        (&["si", "gfx6", "gcn1.0"], "gfx600"),
+        (&["ci", "gfx7", "gcn1.1"], "gfx700"),
+        (&["vi", "gfx8", "gcn1.2"], "gfx803"),
+        (&["ai", "gfx9", "gcn1.4"], "gfx900"),
+        (&["gcn1.4.1"], "gfx906"),
+        (&["gfx10_1", "gfx10.1", "gcn1.5"], "gfx1010"),
+        (&["gfx10", "gfx10_3", "gfx10.3"], "gfx1030"),
+    ];
+    let name = name.to_ascii_lowercase();
+    let generation = GENERATIONS.iter().find(|generation| generation.0.contains(&&*name));
+    Target::parse(generation.map_or_else(|| name.split('_').next().unwrap_or_default(), |generation| generation.1))
+}
