@@ -5,14 +5,21 @@ use std::fmt::Write;
 /// The lowest `digits` hex digits of a value.
 #[inline]
 pub(crate) fn push_digits(out: &mut String, value: u32, digits: u32) {
-    out.extend((0..digits).rev().map(|place| char::from(b"0123456789abcdef"[(value >> (4 * place) & 15) as usize] & 0x7f)));
+    out.extend(
+        (0..digits)
+            .rev()
+            .map(|place| char::from(b"0123456789abcdef"[(value >> (4 * place) & 15) as usize] & 0x7f)),
+    );
 }
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 #[inline]
 pub fn push_hex(out: &mut String, bytes: &[u8]) {
     let (dwords, rest) = bytes.as_chunks();
-    let numbers = dwords.iter().map(|&dword| (u32::from_le_bytes(dword), 8)).chain(rest.iter().map(|&byte| (byte.into(), 2)));
+    let numbers = dwords
+        .iter()
+        .map(|&dword| (u32::from_le_bytes(dword), 8))
+        .chain(rest.iter().map(|&byte| (byte.into(), 2)));
     for (index, (value, digits)) in numbers.enumerate() {
         if index > 0 {
             out.push(' ');
@@ -37,7 +44,10 @@ impl<'a, T: IntoIterator<Item = (&'a [u8], &'a str)>> Rows<'a> for T {}
 
 /// Calls `line` with whole dwords, a few at a time. A row that ends inside a dword passes its last
 /// bytes on to the next.
-fn in_dwords<'a, E>(rows: impl Rows<'a>, mut line: impl FnMut(&[u8], &str) -> Result<(), E>) -> Result<(), E> {
+fn in_dwords<'a, E>(
+    rows: impl Rows<'a>,
+    mut line: impl FnMut(&[u8], &str) -> Result<(), E>,
+) -> Result<(), E> {
     let mut pending = Vec::new();
     for (bytes, mut text) in rows {
         for part in bytes.chunks(if bytes.len() <= 20 { 20 } else { 16 }) {

@@ -27,14 +27,17 @@ pub(crate) enum MarkKind {
     /// A code section other than `.text`, which comes first.
     Section(String),
     Symbol(String),
-    Data { end: usize },
+    Data {
+        end: usize,
+    },
     Relocation(String),
 }
 
 impl Code {
     /// Raw machine code, as it lies in memory.
     pub fn new(bytes: Vec<u8>) -> Code {
-        let footer = footer_start(&bytes).map(|offset| Mark { offset, kind: MarkKind::Data { end: bytes.len() } });
+        let footer =
+            footer_start(&bytes).map(|offset| Mark { offset, kind: MarkKind::Data { end: bytes.len() } });
         let hint = Target::parse("gfx700").ok().filter(|_| footer.is_some());
         Code { bytes, marks: footer.into_iter().collect(), hint, ..Code::default() }
     }

@@ -128,7 +128,11 @@ fn segments(code: &Code) -> Vec<Segment> {
             }
         }
         let next = sections.partition_point(|&start| start <= pair[0]);
-        Segment { bytes: pair[0]..pair[1], section: sections[next - 1]..sections[next], is_data: pair[0] < data_end }
+        Segment {
+            bytes: pair[0]..pair[1],
+            section: sections[next - 1]..sections[next],
+            is_data: pair[0] < data_end,
+        }
     };
     cuts.windows(2).map(segment).collect()
 }
@@ -140,7 +144,8 @@ fn words_of(bytes: &[u8]) -> Vec<u32> {
 /// Whether a name reads as a label, and not as a register or as one of the assembler's own.
 fn is_plain_label(name: &str) -> bool {
     let mut statement = Statement::new("", Span::default(), Cursor::new(name, 0));
-    let is_symbol = statement.read_items(&NoSymbols).is_ok() && statement.items.first().is_some_and(|item| item.content == Content::Symbolic);
+    let is_symbol = statement.read_items(&NoSymbols).is_ok()
+        && statement.items.first().is_some_and(|item| item.content == Content::Symbolic);
     is_symbol && Cursor::new(name, 0).identifier() == Some(name) && !name.starts_with('.')
 }
 
@@ -150,7 +155,8 @@ impl Segment {
     fn goal(&self, decoded: &Decoded, offset: usize, code: &Code) -> Option<usize> {
         let Decoded::Instruction(instruction) = decoded else { return None };
         let goal = (offset + 4).checked_add_signed(4 * isize::from(instruction.branch_offset()?))?;
-        (self.section.contains(&goal) || (goal == self.section.end && goal == code.bytes.len())).then_some(goal)
+        (self.section.contains(&goal) || (goal == self.section.end && goal == code.bytes.len()))
+            .then_some(goal)
     }
 }
 
@@ -167,12 +173,21 @@ impl Disassembly<'_> {
             let words = words_of(&self.code.bytes[segment.bytes.clone()]);
             let mut offset = segment.bytes.start;
             while offset < segment.bytes.end {
-                while let Some((index, mark)) = marks.next_if(|(_, mark)| mark.offset <= offset && !matches!(mark.kind, MarkKind::Relocation(_))) {
+                while let Some((index, mark)) = marks.next_if(|(_, mark)| {
+                    mark.offset <= offset && !matches!(mark.kind, MarkKind::Relocation(_))
+                }) {
                     match &mark.kind {
                         MarkKind::Section(name) => visit(&Item::named(ItemKind::Section, offset, name))?,
-                        MarkKind::Symbol(name) if self.usable.contains(&index) => visit(&Item::named(ItemKind::Label, offset, name))?,
-                        MarkKind::Symbol(remark) => visit(&Item { remark, ..Item::named(ItemKind::Comment, offset, "") })?,
-                        _ => visit(&Item { remark: "data, not code", ..Item::named(ItemKind::Comment, offset, "") })?,
+                        MarkKind::Symbol(name) if self.usable.contains(&index) => {
+                            visit(&Item::named(ItemKind::Label, offset, name))?
+                        }
+                        MarkKind::Symbol(remark) => {
+                            visit(&Item { remark, ..Item::named(ItemKind::Comment, offset, "") })?
+                        }
+                        _ => visit(&Item {
+                            remark: "data, not code",
+                            ..Item::named(ItemKind::Comment, offset, "")
+                        })?,
                     }
                 }
                 self.visit_label(offset, &mut label, &mut visit)?;
@@ -184,7 +199,13 @@ impl Disassembly<'_> {
                 {
                     remark.extend([if remark.is_empty() { "" } else { "; " }, relocation]);
                 }
-                visit(&Item { kind, offset, bytes: &self.code.bytes[offset..offset + size], text: &text, remark: &remark })?;
+                visit(&Item {
+                    kind,
+                    offset,
+                    bytes: &self.code.bytes[offset..offset + size],
+                    text: &text,
+                    remark: &remark,
+                })?;
                 offset += size;
             }
         }
@@ -192,7 +213,12 @@ impl Disassembly<'_> {
     }
 
     #[inline]
-    fn visit_label<E>(&self, offset: usize, label: &mut String, visit: &mut impl FnMut(&Item) -> Result<(), E>) -> Result<(), E> {
+    fn visit_label<E>(
+        &self,
+        offset: usize,
+        label: &mut String,
+        visit: &mut impl FnMut(&Item) -> Result<(), E>,
+    ) -> Result<(), E> {
         if !self.labels.get(offset) || self.names.contains_key(&offset) {
             return Ok(());
         }
@@ -210,7 +236,14 @@ impl Disassembly<'_> {
 
     /// Prints what `words` start with. Returns its kind, its size and a remark.
     #[inline]
-    fn read(&self, segment: &Segment, offset: usize, words: &[u32], label: &mut String, text: &mut String) -> (ItemKind, usize, String) {
+    fn read(
+        &self,
+        segment: &Segment,
+        offset: usize,
+        words: &[u32],
+        label: &mut String,
+        text: &mut String,
+    ) -> (ItemKind, usize, String) {
         let left = segment.bytes.end - offset;
         if words.is_empty() {
             let remark = format!("{}, too few for an instruction", counted(left as u64, "trailing byte"));
@@ -223,12 +256,15 @@ impl Disassembly<'_> {
         let goal = segment.goal(&decoded, offset, self.code).filter(|&goal| self.labels.get(goal));
         let name = goal.map(|goal| self.label(goal, label));
         // Given a label, an assembler would pad this branch and move the code after it.
-        let is_faulty = name.is_some() && words[0] as i16 == FAULTY_OFFSET && needs_padding(words, self.target);
+        let is_faulty =
+            name.is_some() && words[0] as i16 == FAULTY_OFFSET && needs_padding(words, self.target);
         match decoded.print(words, self.target, name.filter(|_| !is_faulty), text) {
             Some(problem) => (ItemKind::Data, 4 * decoded.dwords(), problem),
-            None if is_faulty => {
-                (ItemKind::Instruction, 4, format!("to {}; {} mishandles this offset", name.unwrap_or_default(), self.target))
-            }
+            None if is_faulty => (
+                ItemKind::Instruction,
+                4,
+                format!("to {}; {} mishandles this offset", name.unwrap_or_default(), self.target),
+            ),
             None => (ItemKind::Instruction, 4 * decoded.dwords(), String::new()),
         }
     }

@@ -33,11 +33,15 @@ impl Disassembly<'_> {
         })
     }
 
-    /// Writes each instruction with its offset and words. This, too, assembles to the same bytes.
+    /// Writes each instruction with its offset and words.
     pub fn write_listing(&self, out: &mut dyn Write) -> fmt::Result {
         self.write(out, |line, item| {
             push_listing_start(line, item.offset, item.bytes);
-            if item.text.is_empty() { push_data(line, item.bytes) } else { line.push_str(item.text) }
+            if item.text.is_empty() {
+                push_data(line, item.bytes)
+            } else {
+                line.push_str(item.text)
+            }
             push_remark(line, "", item.remark);
         })
     }

@@ -40,7 +40,9 @@ pub(crate) fn agrees(accepted: &Accepted, statement: Cursor, listed: &[u32], tar
     }
     // ACO prints only the half of a literal that a 16-bit operand reads.
     decoded.words[last] &= 0xffff;
-    has_literal(&decoded) && (found.is_none() || has_literal(&written)) && canonical(decoded, target) == Some(expected)
+    has_literal(&decoded)
+        && (found.is_none() || has_literal(&written))
+        && canonical(decoded, target) == Some(expected)
 }
 
 fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction> {
@@ -54,6 +56,11 @@ fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction
     Printer::new(&instruction, target, &mut text).print();
     let operands = text.split_once(' ').map_or("", |(_, operands)| operands);
     let suffix = Some(instruction.syntax().format.suffix).filter(|suffix| !["_e32", "_e64"].contains(suffix));
-    let text = format!("{}{} {}", instruction.form.name(), suffix.unwrap_or_default(), operands.replace("lit(", "("));
+    let text = format!(
+        "{}{} {}",
+        instruction.form.name(),
+        suffix.unwrap_or_default(),
+        operands.replace("lit(", "(")
+    );
     assemble_instruction(&text, target).ok().map(|(instruction, _)| instruction)
 }

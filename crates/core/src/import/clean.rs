@@ -174,19 +174,32 @@ fn plain_characters(mut rest: &str) -> String {
                 "\n"
             }
             '\u{1b}' => {
-                let digits = rest.bytes().skip(2).take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
-                let is_colour = rest[1..].starts_with('[') && rest.as_bytes().get(2 + digits).is_some_and(u8::is_ascii_alphabetic);
+                let digits =
+                    rest.bytes().skip(2).take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
+                let is_colour = rest[1..].starts_with('[')
+                    && rest.as_bytes().get(2 + digits).is_some_and(u8::is_ascii_alphabetic);
                 length = if is_colour { digits + 3 } else { 1 };
                 ""
             }
-            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => if in_exponent { "-00" } else { "-" },
+            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => {
+                if in_exponent {
+                    "-00"
+                } else {
+                    "-"
+                }
+            }
             '\u{201c}' | '\u{201d}' if text.ends_with([' ', '\t', ',']) => "\"",
             '\u{201d}' => "\"  ",
             '\u{2026}' => "...",
             '\u{ff0c}' => ",",
             '\u{ff1a}' => ":",
             '\u{ff1b}' => ";",
-            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => "",
+            '\u{feff}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'
+            | '\u{ad}'
+            | '\u{1a}' => "",
             _ if character.is_whitespace() => "",
             _ => &rest[..length],
         };
@@ -198,7 +211,8 @@ fn plain_characters(mut rest: &str) -> String {
 }
 
 fn has_markup(text: &[u8]) -> bool {
-    let starts_line = |at: usize| text[..at].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|&byte| byte == b'\n');
+    let starts_line =
+        |at: usize| text[..at].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|&byte| byte == b'\n');
     memchr3_iter(b'`', b'>', b'$', text).chain(memmem::find_iter(text, "~~~")).any(starts_line)
 }
 
@@ -207,7 +221,8 @@ fn unquoted(text: &str, markup: &mut Vec<usize>) -> String {
     fn content(line: &str) -> &str {
         line.trim_start_matches([' ', '\t', '>'])
     }
-    let is_inline = |line: &str| line.starts_with('`') && line.ends_with('`') && !line.trim_matches('`').is_empty();
+    let is_inline =
+        |line: &str| line.starts_with('`') && line.ends_with('`') && !line.trim_matches('`').is_empty();
     let is_fence = |line: &str| (line.starts_with("```") || line.starts_with("~~~")) && !is_inline(line);
     let has_prose = text.lines().filter(|line| is_fence(content(line).trim_end())).count() >= 2;
     let (mut result, mut is_fenced) = (String::with_capacity(text.len()), false);
@@ -247,12 +262,20 @@ fn blank_comments(text: &str, findings: &mut Vec<(&'static str, Box<Diagnostic>)
             let close = blocks_close.then(|| memmem::find(&bytes[start + 2..], b"*/")).flatten();
             done = close.map_or(line_end, |at| start + at + 4);
             if std::mem::replace(&mut blocks_close, close.is_some()) && close.is_none() {
-                let error = Diagnostic::error(Kind::Syntax, Span::new(start, start + 2), "this comment has no closing `*/`");
+                let error = Diagnostic::error(
+                    Kind::Syntax,
+                    Span::new(start, start + 2),
+                    "this comment has no closing `*/`",
+                );
                 findings.push(("open comment", error));
             }
         } else if !text[start..].starts_with('#') {
             continue;
-        } else if findings.is_empty() && ["#define ", "#include ", "#ifdef ", "#ifndef "].iter().any(|word| text[start..].starts_with(word)) {
+        } else if findings.is_empty()
+            && ["#define ", "#include ", "#ifdef ", "#ifndef "]
+                .iter()
+                .any(|word| text[start..].starts_with(word))
+        {
             let message = "this line is read as a comment: there is no C preprocessor";
             let warning = Diagnostic::warning(Kind::Directive, Span::new(start, line_end), message);
             findings.push(("preprocessor", warning.with_help("use `.set`, `.macro` and `.if`")));

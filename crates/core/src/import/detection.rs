@@ -123,18 +123,29 @@ impl Dialect {
 impl Detection {
     pub(crate) fn new(kind: InputKind, dialect: Dialect, target: Target, reason: String) -> Detection {
         let alternatives = Vec::new();
-        Detection { kind, dialect, target, is_guess: false, byte_order: None, reason, alternatives, listed_for: None }
+        Detection {
+            kind,
+            dialect,
+            target,
+            is_guess: false,
+            byte_order: None,
+            reason,
+            alternatives,
+            listed_for: None,
+        }
     }
 
     /// Marks the target as a guess, and names the others among the processors that `fits` accepts.
     pub(super) fn with_alternatives(mut self, fits: impl Fn(Target) -> bool) -> Detection {
         let own = self.target;
-        self.alternatives = Target::all().filter(|other| other.name() != own.name() && fits(*other)).collect();
-        let others = self.alternatives.iter().map(|other| gfxasm_isa::Processors::only(other.processor));
+        self.alternatives =
+            Target::all().filter(|other| other.name() != own.name() && fits(*other)).collect();
+        let fitting = self.alternatives.iter().chain([&own]);
+        let fitting = fitting.map(|other| gfxasm_isa::Processors::only(other.processor)).collect();
         self.reason += &match self.alternatives.len() {
             0 => String::new(),
             count if count + 1 == Target::all().count() => " Every other processor fits as well.".to_owned(),
-            _ => format!(" Also possible: {}.", crate::availability::names(others.collect())),
+            _ => format!(" The evidence fits {}.", crate::availability::names(fitting)),
         };
         self
     }
@@ -150,7 +161,9 @@ impl Options {
     /// with its generation behind it.
     pub(super) fn candidates(&self, hint: Option<Target>) -> Vec<Target> {
         const COMMONEST: [&str; 4] = ["gfx900", "gfx1030", "gfx803", "gfx700"];
-        let has_wave = |target: &Target| self.target.is_some() || self.wave.is_none_or(|wave| target.with_wave(wave).is_some());
+        let has_wave = |target: &Target| {
+            self.target.is_some() || self.wave.is_none_or(|wave| target.with_wave(wave).is_some())
+        };
         let mut all: Vec<Target> = Target::all().filter(has_wave).collect();
         all.sort_by_key(|target| {
             (

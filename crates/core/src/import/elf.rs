@@ -29,14 +29,18 @@ pub(super) fn is_object(bytes: &[u8]) -> bool {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Code, InputError> {
     if bytes.starts_with(COMPRESSED_BUNDLE) {
-        return Err(InputError::NoCode("it is a compressed offload bundle; unpack it with clang-offload-bundler"));
+        return Err(InputError::NoCode(
+            "it is a compressed offload bundle; unpack it with clang-offload-bundler",
+        ));
     }
     if bytes.starts_with(&elf::ELFMAG) && bytes.len() < size_of::<Header>() {
         return Err(InputError::DamagedObject("it ends inside its header".into()));
     }
     // A bundle or a host program holds its code objects as they are; take the first.
     let is_gpu = |&at: &usize| bytes.get(at + 18..at + 20) == Some(&elf::EM_AMDGPU.to_le_bytes());
-    let start = memmem::find_iter(bytes, &elf::ELFMAG).find(is_gpu).ok_or(InputError::NoCode("it is for another kind of processor"))?;
+    let start = memmem::find_iter(bytes, &elf::ELFMAG)
+        .find(is_gpu)
+        .ok_or(InputError::NoCode("it is for another kind of processor"))?;
     read_object(&bytes[start..])
 }
 
@@ -53,7 +57,8 @@ fn read_object(data: &[u8]) -> Result<Code, InputError> {
     code.declared = Some(target(header.e_flags(LE) as u8, data)?);
     code.wave = wave(data);
 
-    let is_code = |section: &elf::SectionHeader64<LE>| section.sh_flags(LE) & u64::from(elf::SHF_EXECINSTR) != 0;
+    let is_code =
+        |section: &elf::SectionHeader64<LE>| section.sh_flags(LE) & u64::from(elf::SHF_EXECINSTR) != 0;
     let mut found = Vec::new();
     for (index, section) in sections.enumerate().filter(|(_, section)| is_code(section)) {
         let name = sections.section_name(LE, section)?;
@@ -111,7 +116,8 @@ impl Object<'_> {
     /// The offset in the code of an address in a section, and how many bytes of the section follow.
     fn locate(&self, section: usize, address: u64) -> Option<(usize, usize)> {
         let (start, length) = (*self.places.get(section)?)?;
-        let base = if self.is_linked { self.sections.section(SectionIndex(section)).ok()?.sh_addr(LE) } else { 0 };
+        let base =
+            if self.is_linked { self.sections.section(SectionIndex(section)).ok()?.sh_addr(LE) } else { 0 };
         let inside = usize::try_from(address.checked_sub(base)?).ok().filter(|&inside| inside < length)?;
         Some((start + inside, length - inside))
     }
@@ -122,7 +128,9 @@ impl Object<'_> {
             table = self.sections.symbols(LE, self.data, elf::SHT_DYNSYM)?;
         }
         for symbol in table.iter().filter(|symbol| symbol.st_type() != elf::STT_SECTION) {
-            let Some((offset, room)) = self.locate(symbol.st_shndx(LE).into(), symbol.st_value(LE)) else { continue };
+            let Some((offset, room)) = self.locate(symbol.st_shndx(LE).into(), symbol.st_value(LE)) else {
+                continue;
+            };
             marks.add(offset, MarkKind::Symbol(readable(table.symbol_name(LE, symbol)?)))?;
             let data = match symbol.st_type() {
                 HSA_KERNEL => KERNEL_DESCRIPTOR_BYTES,
@@ -135,19 +143,29 @@ impl Object<'_> {
     }
 
     fn relocations(&self, marks: &mut Marks) -> Result<(), InputError> {
-        for section in self.sections.iter().filter(|section| self.places.get(section.sh_info(LE) as usize).is_some_and(Option::is_some)) {
+        for section in self
+            .sections
+            .iter()
+            .filter(|section| self.places.get(section.sh_info(LE) as usize).is_some_and(Option::is_some))
+        {
             let (explicit, implicit) = (section.rela(LE, self.data)?, section.rel(LE, self.data)?);
-            let Some(link) = explicit.map(|found| found.1).or(implicit.map(|found| found.1)) else { continue };
+            let Some(link) = explicit.map(|found| found.1).or(implicit.map(|found| found.1)) else {
+                continue;
+            };
             let table = self.sections.symbol_table_by_index(LE, self.data, link)?;
             let explicit = explicit.iter().flat_map(|found| found.0);
-            let explicit = explicit.map(|one| (one.r_offset(LE), one.r_type(LE, false), one.r_sym(LE, false), one.r_addend(LE)));
-            let implicit = implicit.iter().flat_map(|found| found.0).map(|one| (one.r_offset(LE), one.r_type(LE), one.r_sym(LE), 0));
+            let explicit = explicit
+                .map(|one| (one.r_offset(LE), one.r_type(LE, false), one.r_sym(LE, false), one.r_addend(LE)));
+            let implicit = implicit
+                .iter()
+                .flat_map(|found| found.0)
+                .map(|one| (one.r_offset(LE), one.r_type(LE), one.r_sym(LE), 0));
             for (address, kind, symbol, addend) in explicit.chain(implicit) {
                 let Some((offset, _)) = self.locate(section.sh_info(LE) as usize, address) else { continue };
                 let name = match table.symbol(SymbolIndex(symbol as usize)) {
-                    Ok(symbol) if symbol.st_type() == elf::STT_SECTION => {
-                        self.sections.section_name(LE, self.sections.section(SectionIndex(symbol.st_shndx(LE).into()))?)?
-                    }
+                    Ok(symbol) if symbol.st_type() == elf::STT_SECTION => self
+                        .sections
+                        .section_name(LE, self.sections.section(SectionIndex(symbol.st_shndx(LE).into()))?)?,
                     Ok(symbol) => table.symbol_name(LE, symbol)?,
                     Err(_) => b"",
                 };
@@ -172,12 +190,17 @@ fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
     }
     // Generic, very old and newer code objects name their processor in a note.
     let after = |marker: &[u8]| memmem::find(data, marker).map(|at| &data[at + marker.len()..]);
-    let name = after(b"amdhsa--").map(|rest| readable(rest.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'-').next().unwrap_or_default()));
+    let name = after(b"amdhsa--").map(|rest| {
+        readable(rest.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'-').next().unwrap_or_default())
+    });
     let old_version = memmem::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
     let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
     match name.or(old_name) {
         Some(name) => Ok(super::survey::named_target(&name.replace("-generic", "").replace('-', "_"))?),
-        None => Err(TargetError::Unsupported(format!("the processor with ELF machine number {machine:#x}")).into()),
+        None => {
+            Err(TargetError::Unsupported(format!("the processor with ELF machine number {machine:#x}"))
+                .into())
+        }
     }
 }
 

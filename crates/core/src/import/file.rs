@@ -66,16 +66,20 @@ pub fn open_file(bytes: &[u8]) -> Result<(String, Option<Target>), InputError> {
 fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let head = &bytes[..bytes.len().min(4096)];
     let is_utf16 = |low: usize| {
-        let is_ascii = |pair: &&[u8; 2]| pair[1 - low] == 0 && is_text_byte(pair[low]) && pair[low].is_ascii();
+        let is_ascii =
+            |pair: &&[u8; 2]| pair[1 - low] == 0 && is_text_byte(pair[low]) && pair[low].is_ascii();
         head.len() >= 8 && head.as_chunks::<2>().0.iter().filter(is_ascii).count() * 10 >= head.len() * 4
     };
     let utf16 = |bytes: &[u8], read: fn([u8; 2]) -> u16| {
         let units = bytes.as_chunks().0.iter().map(|&pair| read(pair));
         let text: String = char::decode_utf16(units).collect::<Result<_, _>>().ok()?;
-        (bytes.len() % 2 == 0 && text.bytes().all(is_text_byte) && text.bytes().any(|byte| byte.is_ascii())).then_some(Cow::Owned(text))
+        (bytes.len() % 2 == 0 && text.bytes().all(is_text_byte) && text.bytes().any(|byte| byte.is_ascii()))
+            .then_some(Cow::Owned(text))
     };
     match bytes {
-        [0xff, 0xfe, rest @ ..] => return utf16(rest, u16::from_le_bytes).or(rest.is_empty().then_some("".into())),
+        [0xff, 0xfe, rest @ ..] => {
+            return utf16(rest, u16::from_le_bytes).or(rest.is_empty().then_some("".into()));
+        }
         [0xfe, 0xff, rest @ ..] => return utf16(rest, u16::from_be_bytes),
         _ if is_utf16(0) => return utf16(bytes, u16::from_le_bytes),
         _ if is_utf16(1) => return utf16(bytes, u16::from_be_bytes),
@@ -90,7 +94,9 @@ fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
     }
     let is_mostly_ascii = head.iter().filter(|byte| !byte.is_ascii()).count() * 4 < head.len();
     is_mostly_ascii.then(|| {
-        let chunks = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| windows_1252(byte))));
+        let chunks = bytes.utf8_chunks().flat_map(|chunk| {
+            chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| windows_1252(byte)))
+        });
         Cow::Owned(chunks.collect())
     })
 }

@@ -11,7 +11,8 @@ pub(super) struct Language {
     contains: &'static [&'static str],
 }
 
-const COMPILE: &str = "compile it for an AMD GPU first, for instance with RGA or clang, and paste the assembly";
+const COMPILE: &str =
+    "compile it for an AMD GPU first, for instance with RGA or clang, and paste the assembly";
 const NVIDIA: &str = "gfxasm reads code for AMD GPUs only";
 
 pub(super) const SP3: usize = 0;
@@ -27,25 +28,67 @@ pub(super) static LANGUAGES: [Language; 9] = [
     Language {
         name: "NVIDIA PTX",
         help: NVIDIA,
-        starts: &[".target sm_", ".reg ", ".reg\t", ".visible ", ".address_size", ".entry ", "ld.", "st.", "cvta.", "@%p"],
+        starts: &[
+            ".target sm_",
+            ".reg ",
+            ".reg\t",
+            ".visible ",
+            ".address_size",
+            ".entry ",
+            "ld.",
+            "st.",
+            "cvta.",
+            "@%p",
+        ],
         contains: &[" %r", "\t%r", "%tid.", " %f1", "\t%f1"],
     },
     Language {
         name: "NVIDIA SASS",
         help: NVIDIA,
-        starts: &["code for sm_", ".headerflags", "S2R ", "IMAD", "FFMA ", "LDG.", "STG.", "ISETP.", "@P0 ", "@!P0 "],
+        starts: &[
+            "code for sm_",
+            ".headerflags",
+            "S2R ",
+            "IMAD",
+            "FFMA ",
+            "LDG.",
+            "STG.",
+            "ISETP.",
+            "@P0 ",
+            "@!P0 ",
+        ],
         contains: &["c[0x0][", " R0, ", " R1, ", " R2, "],
     },
     Language {
         name: "GLSL source",
         help: COMPILE,
-        starts: &["#version ", "layout(", "layout (", "uniform ", "precision ", "vec2 ", "vec3 ", "vec4 ", "in vec", "out vec"],
+        starts: &[
+            "#version ",
+            "layout(",
+            "layout (",
+            "uniform ",
+            "precision ",
+            "vec2 ",
+            "vec3 ",
+            "vec4 ",
+            "in vec",
+            "out vec",
+        ],
         contains: &["gl_Frag", "gl_Position", "gl_Global", "gl_Local", " vec4(", " vec3("],
     },
     Language {
         name: "HLSL source",
         help: COMPILE,
-        starts: &["cbuffer ", "[numthreads", "Texture2D", "RWTexture", "SamplerState ", "float4 ", "float3 ", "float2 "],
+        starts: &[
+            "cbuffer ",
+            "[numthreads",
+            "Texture2D",
+            "RWTexture",
+            "SamplerState ",
+            "float4 ",
+            "float3 ",
+            "float2 ",
+        ],
         contains: &[": SV_", ":SV_", ": register(", "StructuredBuffer<", " float4("],
     },
     Language {
@@ -60,7 +103,12 @@ pub(super) static LANGUAGES: [Language; 9] = [
         starts: &["define ", "target triple", "target datalayout"],
         contains: &[],
     },
-    Language { name: "SPIR-V", help: COMPILE, starts: &["OpCapability", "OpEntryPoint", "OpStore"], contains: &[" = Op"] },
+    Language {
+        name: "SPIR-V",
+        help: COMPILE,
+        starts: &["OpCapability", "OpEntryPoint", "OpStore"],
+        contains: &[" = Op"],
+    },
     Language {
         name: "Direct3D bytecode",
         help: COMPILE,
@@ -71,11 +119,13 @@ pub(super) static LANGUAGES: [Language; 9] = [
 
 impl Language {
     pub fn matches(&self, line: &str) -> bool {
-        self.starts.iter().any(|start| line.starts_with(start)) || self.contains.iter().any(|part| line.contains(part))
+        self.starts.iter().any(|start| line.starts_with(start))
+            || self.contains.iter().any(|part| line.contains(part))
     }
 
     pub fn refusal(&self, span: Span) -> Box<Diagnostic> {
-        let message = format!("this looks like {}, not AMD GPU assembly in a syntax that gfxasm reads", self.name);
+        let message =
+            format!("this looks like {}, not AMD GPU assembly in a syntax that gfxasm reads", self.name);
         Diagnostic::error(Kind::Foreign, span, message).with_help(self.help)
     }
 }

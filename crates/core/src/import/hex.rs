@@ -44,7 +44,9 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
     let result = match survey.refusal() {
         _ if is_too_large => Err(limits::input_too_large()),
         Some(refusal) if survey.dialect == Dialect::Foreign => Err(refusal),
-        _ if survey.kind == InputKind::Assembly && survey.has_instructions => reader.read_listing(&text, &survey),
+        _ if survey.kind == InputKind::Assembly && survey.has_instructions => {
+            reader.read_listing(&text, &survey)
+        }
         _ => reader.read(&text),
     };
     let (dialect, usual, is_firm) = result.unwrap_or_else(|error| {
@@ -60,7 +62,10 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
     let mut code = Code::new(bytes);
     code.hint = code.hint.or(survey.hinted());
     if let Some(start) = footer {
-        let message = format!("the last {} are a PS4 shader's footer, not code", counted((code.bytes.len() - start) as u64, "byte"));
+        let message = format!(
+            "the last {} are a PS4 shader's footer, not code",
+            counted((code.bytes.len() - start) as u64, "byte")
+        );
         report.add(Diagnostic::new(Severity::Note, Kind::Input, origins.span_of(start), message));
         code.bytes.truncate(start);
         code.marks.clear();
@@ -69,7 +74,8 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
     let mut detection = Detection { dialect, byte_order: Some(order), ..code.detect(options) };
     if order != usual && options.byte_order.is_none() {
         let end = if order == ByteOrder::Big { "highest" } else { "lowest" };
-        let message = format!("each dword is read {end} byte first, because that makes far more sense as code");
+        let message =
+            format!("each dword is read {end} byte first, because that makes far more sense as code");
         detection.reason += &format!(" E{}.", &message[1..]);
         report.add(Diagnostic::new(Severity::Note, Kind::Input, origins.span_of(0), message));
     }
@@ -84,7 +90,11 @@ impl HexDump {
     /// The offsets of the bytes that a line gives. Lines count from zero.
     pub fn bytes_of_line(&self, line: usize) -> Range<usize> {
         let lines = &self.origins.lines;
-        let end_before = |line| lines[..lines.partition_point(|entry| (entry.0 as usize) < line)].last().map_or(0, |entry| entry.1 as usize);
+        let end_before = |line| {
+            lines[..lines.partition_point(|entry| (entry.0 as usize) < line)]
+                .last()
+                .map_or(0, |entry| entry.1 as usize)
+        };
         end_before(line)..end_before(line.saturating_add(1))
     }
 
@@ -101,7 +111,9 @@ impl HexDump {
 
 impl Origins {
     fn span_of(&self, offset: usize) -> Span {
-        self.tokens[..self.tokens.partition_point(|token| token.0 as usize <= offset)].last().map_or(Span::default(), |token| token.1)
+        self.tokens[..self.tokens.partition_point(|token| token.0 as usize <= offset)]
+            .last()
+            .map_or(Span::default(), |token| token.1)
     }
 
     fn truncate(&mut self, length: u32) {
@@ -141,25 +153,34 @@ impl Style {
                 let widest = &mut style.widest[usize::from(!token.has_prefix)];
                 *widest = token.width().max(*widest);
                 style.has_prefixes |= token.has_prefix;
-                style.has_bare_letters |= !token.has_prefix && (!is_decimal(token.digits) || token.digits.starts_with("00"));
+                style.has_bare_letters |=
+                    !token.has_prefix && (!is_decimal(token.digits) || token.digits.starts_with("00"));
                 style.has_large_decimal |= !token.has_prefix && token.digits.parse::<u8>().is_err();
                 style.last_wide = if token.width() > 2 { token.span.end } else { style.last_wide };
             }
         }
         style.is_array = scanner.declaration.is_some();
         let types = ["int32", "u32", "DWORD", "unsigned int"];
-        style.is_declared_wide = scanner.declaration.is_some_and(|declaration| types.iter().any(|name| declaration.contains(name)));
+        style.is_declared_wide = scanner
+            .declaration
+            .is_some_and(|declaration| types.iter().any(|name| declaration.contains(name)));
         style
     }
 
     /// Whether numbers are values as in C, and not runs of digits.
     fn has_values(&self) -> bool {
-        (self.has_prefixes || self.is_array) && !self.has_bare_letters && (self.is_array || self.widest[1] < 8)
+        (self.has_prefixes || self.is_array)
+            && !self.has_bare_letters
+            && (self.is_array || self.widest[1] < 8)
     }
 
     /// The size of a value in bytes.
     fn unit(&self) -> usize {
-        match self.widest[0].max(if self.has_values() { 8 * usize::from(self.has_large_decimal) } else { self.widest[1].min(8) }) {
+        match self.widest[0].max(if self.has_values() {
+            8 * usize::from(self.has_large_decimal)
+        } else {
+            self.widest[1].min(8)
+        }) {
             16.. => 8,
             _ if self.is_declared_wide => 4,
             0..=2 => 1,
@@ -169,7 +190,11 @@ impl Style {
     }
 
     fn usual_order(&self) -> ByteOrder {
-        let is_dwords = if self.has_values() { self.unit() >= 4 } else { matches!(self.widest[0].max(self.widest[1]), 7..=9 | 16) };
+        let is_dwords = if self.has_values() {
+            self.unit() >= 4
+        } else {
+            matches!(self.widest[0].max(self.widest[1]), 7..=9 | 16)
+        };
         if is_dwords { ByteOrder::Big } else { ByteOrder::Little }
     }
 }
@@ -178,15 +203,29 @@ impl Style {
 fn has_offsets(text: &CleanText) -> bool {
     let mut scanner = Scanner::default();
     let mut rows = text.lines().filter_map(|line| {
-        let is_row = scanner.scan(&line) != Shape::Other && (scanner.address.is_some() || !scanner.tokens.is_empty());
+        let is_row =
+            scanner.scan(&line) != Shape::Other && (scanner.address.is_some() || !scanner.tokens.is_empty());
         let first = scanner.tokens.first().map_or("", |first| first.digits);
-        is_row.then(|| (scanner.address.map(|_| scanner.address_has_colon), first, scanner.tokens.len(), line.statement.contains(',')))
+        is_row.then(|| {
+            (
+                scanner.address.map(|_| scanner.address_has_colon),
+                first,
+                scanner.tokens.len(),
+                line.statement.contains(','),
+            )
+        })
     });
     match (rows.next(), rows.next()) {
         (Some((Some(has_colon), ..)), _) => !has_colon && !text.as_str().trim_start().starts_with('['),
-        (Some((None, first, count, false)), Some((None, second, ..))) if count > 2 && first.len() >= 4 && first.len() == second.len() => {
+        (Some((None, first, count, false)), Some((None, second, ..)))
+            if count > 2 && first.len() >= 4 && first.len() == second.len() =>
+        {
             [16, 8].into_iter().any(|radix| {
-                let step = || u64::from_str_radix(second, radix).ok()?.checked_sub(u64::from_str_radix(first, radix).ok()?);
+                let step = || {
+                    u64::from_str_radix(second, radix)
+                        .ok()?
+                        .checked_sub(u64::from_str_radix(first, radix).ok()?)
+                };
                 step().is_some_and(|step| step == 4 * (count as u64 - 1) || (step == 16 && count <= 6))
             })
         }
@@ -225,7 +264,10 @@ impl HexReader {
                 (Shape::Other | Shape::Repeat, _) => self.origins.skipped.push(line.number),
                 (Shape::Removed, _) if style.has_kept_lines => {
                     let message = "this line is left out, because the patch removes it";
-                    self.report.add_once("removed", Diagnostic::new(Severity::Note, Kind::Input, line.statement_span(), message));
+                    self.report.add_once(
+                        "removed",
+                        Diagnostic::new(Severity::Note, Kind::Input, line.statement_span(), message),
+                    );
                     self.origins.skipped.push(line.number);
                 }
                 _ => {
@@ -250,9 +292,17 @@ impl HexReader {
             }
         }
         if let Some(line) = previous.and_then(|row| row.repeat) {
-            self.report.add(Diagnostic::warning(Kind::Input, line.statement_span(), "no address follows to tell how often the row repeats"));
+            self.report.add(Diagnostic::warning(
+                Kind::Input,
+                line.statement_span(),
+                "no address follows to tell how often the row repeats",
+            ));
         }
-        if let Some(first) = text.lines().find(|line| !line.statement.is_empty()).filter(|_| self.bytes.is_empty() && self.report.errors == 0) {
+        if let Some(first) = text
+            .lines()
+            .find(|line| !line.statement.is_empty())
+            .filter(|_| self.bytes.is_empty() && self.report.errors == 0)
+        {
             return Err(Diagnostic::error(Kind::Input, first.statement_span(), "there is no hex in this text")
                 .with_help("hex may be dwords such as `bf810000`, bytes, a C or Rust array, or the output of xxd or hexdump"));
         }
@@ -270,15 +320,22 @@ impl HexReader {
     }
 
     fn check_limits(&self, span: Span) -> Fallible<()> {
-        if self.report.errors >= MAX_ERRORS { Err(limits::too_many_errors(span)) } else { check_size(self.bytes.len() as u64, span) }
+        if self.report.errors >= MAX_ERRORS {
+            Err(limits::too_many_errors(span))
+        } else {
+            check_size(self.bytes.len() as u64, span)
+        }
     }
 
     fn add(&mut self, token: &Token, style: &Style, swaps_pairs: bool) -> Fallible<()> {
-        let error = |problem: &str| Diagnostic::error(Kind::Input, token.span, format!("`{}` {problem}", excerpt(token.digits)));
+        let error = |problem: &str| {
+            Diagnostic::error(Kind::Input, token.span, format!("`{}` {problem}", excerpt(token.digits)))
+        };
         if token.has_prefix || style.has_values() {
             let (radix, unit) = (if token.has_prefix { 16 } else { 10 }, style.unit());
             let mut digits = token.digits.chars().filter_map(|digit| digit.to_digit(radix));
-            let value = digits.try_fold(0u64, |sum, digit| sum.checked_mul(radix.into())?.checked_add(digit.into()));
+            let value =
+                digits.try_fold(0u64, |sum, digit| sum.checked_mul(radix.into())?.checked_add(digit.into()));
             let value = value.filter(|value| unit == 8 || value >> (8 * unit) == 0);
             let value = value.ok_or_else(|| error(&format!("does not fit in {} bits", 8 * unit)))?;
             match unit {
@@ -291,14 +348,21 @@ impl HexReader {
         let is_trailing_byte = width == 2 && token.span.start >= style.last_wide;
         if is_dwords && token.digits == "0" {
             self.bytes.extend([0; 4]);
-        } else if is_dwords && width % 8 != 0 && !is_trailing_byte && !(style.has_addresses && width % 2 == 0) {
+        } else if is_dwords && width % 8 != 0 && !is_trailing_byte && !(style.has_addresses && width % 2 == 0)
+        {
             let error = error(&format!("has {}, and a dword has 8", counted(width as u64, "digit")));
-            return Err(if width < 8 { error.with_replacement(format!("{:0>8}", token.digits)) } else { error });
+            return Err(if width < 8 {
+                error.with_replacement(format!("{:0>8}", token.digits))
+            } else {
+                error
+            });
         } else if width % 2 != 0 {
             return Err(error("has an odd number of digits, and a byte has 2"));
         } else {
             let start = self.bytes.len();
-            self.bytes.extend((0..width).step_by(2).filter_map(|at| u8::from_str_radix(&token.digits[at..at + 2], 16).ok()));
+            self.bytes.extend(
+                (0..width).step_by(2).filter_map(|at| u8::from_str_radix(&token.digits[at..at + 2], 16).ok()),
+            );
             // Plain hexdump and od show 16-bit values, where xxd shows pairs of bytes.
             if swaps_pairs && width == 4 {
                 self.bytes.swap(start, start + 1);
@@ -310,20 +374,30 @@ impl HexReader {
     /// Fills in the rows that a `*` hides, and checks that the dump has no hole.
     fn continue_dump(&mut self, row: &DumpRow, address: &str, line: &Line) -> Fallible<()> {
         let length = (self.bytes.len() - row.start) as u64;
-        let step = |radix| u64::from_str_radix(address, radix).ok()?.checked_sub(u64::from_str_radix(row.address, radix).ok()?);
+        let step = |radix| {
+            u64::from_str_radix(address, radix)
+                .ok()?
+                .checked_sub(u64::from_str_radix(row.address, radix).ok()?)
+        };
         let Some(star) = row.repeat.filter(|_| length > 0) else {
             let steps = || [16, 8, 10].into_iter().filter_map(step);
             if length > 0 && line.statement.len() == address.len() && steps().any(|step| step + 1 == length) {
                 self.bytes.pop(); // The half of a 16-bit value that lies past the end.
             } else if length > 0 && !steps().any(|step| step == length || step.wrapping_mul(4) == length) {
-                let message = format!("this address does not follow from the {} on the row before", counted(length, "byte"));
-                self.report.add_once("hole", Diagnostic::warning(Kind::Input, line.statement_span(), message));
+                let message = format!(
+                    "this address does not follow from the {} on the row before",
+                    counted(length, "byte")
+                );
+                self.report
+                    .add_once("hole", Diagnostic::warning(Kind::Input, line.statement_span(), message));
             }
             return Ok(());
         };
         let is_octal = self.has_octal_addresses(row, address);
         let total = step(if is_octal { 8 } else { 16 }).filter(|&total| total >= length);
-        let total = total.ok_or_else(|| Diagnostic::error(Kind::Input, line.statement_span(), "this address is not past the repeated row"))?;
+        let total = total.ok_or_else(|| {
+            Diagnostic::error(Kind::Input, line.statement_span(), "this address is not past the repeated row")
+        })?;
         check_size((row.start as u64).saturating_add(total), star.statement_span())?;
         self.origins.tokens.push((self.bytes.len() as u32, star.statement_span()));
         self.repeat_from(row.start, total as usize);
@@ -359,13 +433,24 @@ impl HexReader {
                 let total = count.saturating_add(1).saturating_mul((self.bytes.len() - latest) as u64);
                 check_size(total.saturating_add(latest as u64), span)?;
                 self.repeat_from(latest, total as usize);
-            } else if !peeled.words.is_empty() && (is_instruction || !peeled.has_leading_words || peeled.text.is_empty() && survey.dialect == Dialect::Listing) {
+            } else if !peeled.words.is_empty()
+                && (is_instruction
+                    || !peeled.has_leading_words
+                    || peeled.text.is_empty() && survey.dialect == Dialect::Listing)
+            {
                 latest = self.bytes.len();
-                self.origins.tokens.push((latest as u32, Span::new(line.start, line.start + line.whole.len())));
+                self.origins
+                    .tokens
+                    .push((latest as u32, Span::new(line.start, line.start + line.whole.len())));
                 self.bytes.extend(peeled.words.iter().flat_map(|word| word.to_be_bytes()));
             } else if is_instruction {
-                let message = if survey.has_words { "this instruction is listed without its words" } else { "this is assembly, not machine code" };
-                return Err(Diagnostic::error(Kind::Input, span, message).with_help("assemble it instead; on the command line that is `gfxasm asm`"));
+                let message = if survey.has_words {
+                    "this instruction is listed without its words"
+                } else {
+                    "this is assembly, not machine code"
+                };
+                return Err(Diagnostic::error(Kind::Input, span, message)
+                    .with_help("assemble it instead; on the command line that is `gfxasm asm`"));
             } else {
                 self.origins.skipped.push(line.number);
                 continue;
@@ -378,5 +463,9 @@ impl HexReader {
 
 /// Hex may hold as much code as a binary file may.
 fn check_size(bytes: u64, span: Span) -> Fallible<()> {
-    if bytes <= MAX_INPUT_BYTES as u64 { Ok(()) } else { Err(Box::new(Diagnostic { span, ..*limits::input_too_large() })) }
+    if bytes <= MAX_INPUT_BYTES as u64 {
+        Ok(())
+    } else {
+        Err(Box::new(Diagnostic { span, ..*limits::input_too_large() }))
+    }
 }

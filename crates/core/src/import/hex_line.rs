@@ -42,21 +42,30 @@ pub(super) struct Scanner<'a> {
 
 /// Whether a statement starts as a line of hex does.
 pub(super) fn is_data(statement: &str) -> bool {
-    let line = Line { number: 0, start: 0, whole: statement, statement, statement_start: 0, is_markup: false };
+    let line =
+        Line { number: 0, start: 0, whole: statement, statement, statement_start: 0, is_markup: false };
     let mut scanner = Scanner { stops_early: true, ..Scanner::default() };
     scanner.scan(&line);
-    let is_telling = |token: &Token| token.has_prefix || token.digits.len() % 2 == 0 || token.digits.len() > 4;
+    let is_telling =
+        |token: &Token| token.has_prefix || token.digits.len() % 2 == 0 || token.digits.len() > 4;
     scanner.tokens.first().is_some_and(|first| is_telling(first) || scanner.tokens.len() > 1)
 }
 
 impl<'a> Token<'a> {
     fn new(word: &'a str, start: usize, is_escape: bool) -> Option<Token<'a>> {
         let plain = if is_escape { word.strip_prefix('x')? } else { without_0x(word) };
-        let digits = plain.split_once(['u', 'U']).filter(|(_, size)| size.len() <= 2).map_or(plain, |(digits, _)| digits);
+        let digits = plain
+            .split_once(['u', 'U'])
+            .filter(|(_, size)| size.len() <= 2)
+            .map_or(plain, |(digits, _)| digits);
         let digits = digits.trim_end_matches(['l', 'L', '_']);
         let digits = digits.strip_suffix('h').filter(|digits| digits.len() >= 8).unwrap_or(digits);
         let has_prefix = plain.len() < word.len();
-        let is_number = if has_prefix { digits.split('_').all(is_hex) } else { is_hex(digits) && (digits == word || digits.len() >= 8 || is_decimal(digits)) };
+        let is_number = if has_prefix {
+            digits.split('_').all(is_hex)
+        } else {
+            is_hex(digits) && (digits == word || digits.len() >= 8 || is_decimal(digits))
+        };
         is_number.then(|| Token { digits, has_prefix, span: Span::new(start, start + word.len()) })
     }
 
@@ -78,17 +87,29 @@ impl<'a> Scanner<'a> {
         if text.is_empty() {
             return Shape::Blank;
         }
-        if line.is_markup || ["+++", "---", "@@", "diff ", "index "].iter().any(|start| text.starts_with(start)) {
+        if line.is_markup
+            || ["+++", "---", "@@", "diff ", "index "].iter().any(|start| text.starts_with(start))
+        {
             return Shape::Other;
         }
         if text == "*" {
             return Shape::Repeat;
         }
-        let unmarked = text.strip_prefix(['+', '-']).or_else(|| text.strip_prefix("=>")).unwrap_or(text).trim_ascii_start();
-        let Some(rest) = self.past_address(unmarked).or_else(|| self.past_declaration(unmarked)) else { return Shape::Other };
+        let unmarked = text
+            .strip_prefix(['+', '-'])
+            .or_else(|| text.strip_prefix("=>"))
+            .unwrap_or(text)
+            .trim_ascii_start();
+        let Some(rest) = self.past_address(unmarked).or_else(|| self.past_declaration(unmarked)) else {
+            return Shape::Other;
+        };
         match self.numbers(rest, end) {
             Shape::Numbers if text.starts_with('-') => Shape::Removed,
-            Shape::Numbers if self.tokens.is_empty() && self.address.is_none() && rest.len() < unmarked.len() => Shape::Other,
+            Shape::Numbers
+                if self.tokens.is_empty() && self.address.is_none() && rest.len() < unmarked.len() =>
+            {
+                Shape::Other
+            }
             shape => shape,
         }
     }
@@ -105,13 +126,22 @@ impl<'a> Scanner<'a> {
     }
 
     fn past_address(&mut self, text: &'a str) -> Option<&'a str> {
-        let bracketed = text.strip_prefix('[').and_then(|rest| rest.split_once("] ")).filter(|parts| is_hex(parts.0));
+        let bracketed =
+            text.strip_prefix('[').and_then(|rest| rest.split_once("] ")).filter(|parts| is_hex(parts.0));
         let first = word_at(text);
         let rest = text[first.len()..].trim_ascii_start();
-        let after_colon = if rest.starts_with('<') { rest.split_once(">:").map(|parts| parts.1) } else { rest.strip_prefix(':') };
+        let after_colon = if rest.starts_with('<') {
+            rest.split_once(">:").map(|parts| parts.1)
+        } else {
+            rest.strip_prefix(':')
+        };
         let (digits, second) = (without_0x(first), word_at(rest));
-        let is_wider = digits.len() >= 6 && is_hex(second) && [2, 4, 8].contains(&second.len()) && digits.len() > second.len();
-        let is_offset = self.has_offsets || (is_wider && digits.len() <= 16 && (second.len() < 8 || digits.starts_with('0')));
+        let is_wider = digits.len() >= 6
+            && is_hex(second)
+            && [2, 4, 8].contains(&second.len())
+            && digits.len() > second.len();
+        let is_offset = self.has_offsets
+            || (is_wider && digits.len() <= 16 && (second.len() < 8 || digits.starts_with('0')));
         let (address, rest) = match (bracketed, after_colon) {
             (Some(parts), _) => parts,
             (_, Some(rest)) => (digits, rest),
@@ -128,7 +158,11 @@ impl<'a> Scanner<'a> {
         let first = word_at(text);
         let code = text.split_once("//").map_or(text, |parts| parts.0);
         let is_number = first.starts_with(|digit: char| digit.is_ascii_digit());
-        let Some(equals) = code.find('=').or_else(|| code.find('{')).filter(|&at| at > 0 && !is_number && !code.starts_with(['{', '}', '"'])) else {
+        let Some(equals) = code
+            .find('=')
+            .or_else(|| code.find('{'))
+            .filter(|&at| at > 0 && !is_number && !code.starts_with(['{', '}', '"']))
+        else {
             return Some(text);
         };
         self.declaration = Some(&text[..equals]);
@@ -148,15 +182,22 @@ impl<'a> Scanner<'a> {
             if text.is_empty() || text == "\\" || (self.stops_early && self.tokens.len() > 1) {
                 return Shape::Numbers;
             }
-            if self.address.is_some() && !self.tokens.is_empty() && gap > *first_gap.get_or_insert(gap) && self.is_ascii_column(text, gap) {
+            if self.address.is_some()
+                && !self.tokens.is_empty()
+                && gap > *first_gap.get_or_insert(gap)
+                && self.is_ascii_column(text, gap)
+            {
                 return Shape::Numbers;
             }
             let is_escape = text.starts_with('\\');
             text = &text[usize::from(is_escape)..];
             let (word, start) = (word_at(text), end - text.len());
             let width = self.tokens.first().map(Token::width);
-            let fits_row = |token: &Token| self.address.is_none() || token.has_prefix || width.is_none_or(|width| token.width() <= width);
-            let is_whole = text[word.len()..].bytes().next().is_none_or(|next| b" \t,{}[]()\"'\\;/#|".contains(&next));
+            let fits_row = |token: &Token| {
+                self.address.is_none() || token.has_prefix || width.is_none_or(|width| token.width() <= width)
+            };
+            let is_whole =
+                text[word.len()..].bytes().next().is_none_or(|next| b" \t,{}[]()\"'\\;/#|".contains(&next));
             match Token::new(word, start, is_escape).filter(|token| is_whole && fits_row(token)) {
                 Some(token) => self.tokens.push(token),
                 None => return self.stop_at(text, start),
@@ -168,7 +209,10 @@ impl<'a> Scanner<'a> {
     /// Whether the rest of a dump's row, after a wider gap, shows its bytes as characters.
     fn is_ascii_column(&self, rest: &str, gap: usize) -> bool {
         let bytes = self.tokens.iter().take(64).map(Token::width).sum::<usize>() / 2;
-        let is_middle = gap == 2 && bytes == 8 && self.tokens.len() == 8 && rest.split(' ').take(3).all(|word| word.len() == 2 && is_hex(word));
+        let is_middle = gap == 2
+            && bytes == 8
+            && self.tokens.len() == 8
+            && rest.split(' ').take(3).all(|word| word.len() == 2 && is_hex(word));
         rest.len() <= bytes && !is_middle
     }
 
@@ -177,9 +221,14 @@ impl<'a> Scanner<'a> {
         let word = text.split([' ', '\t', ',']).next().unwrap_or(text);
         let digits = word.bytes().filter(u8::is_ascii_hexdigit).count();
         let has_row_width = self.tokens.last().is_some_and(|last| last.span.range().len() == word.len());
-        let is_slip = word.starts_with("0x") || (digits + 1 >= word.len() && (word.len() >= 8 || has_row_width) && word.len() <= 64);
-        let is_title = self.tokens.len() < 3 && self.tokens.iter().all(|token| !token.has_prefix && token.digits.len() < 6);
-        if is_slip && !text.starts_with('|') && (self.address.is_none() || has_row_width || self.tokens.is_empty()) {
+        let is_slip = word.starts_with("0x")
+            || (digits + 1 >= word.len() && (word.len() >= 8 || has_row_width) && word.len() <= 64);
+        let is_title = self.tokens.len() < 3
+            && self.tokens.iter().all(|token| !token.has_prefix && token.digits.len() < 6);
+        if is_slip
+            && !text.starts_with('|')
+            && (self.address.is_none() || has_row_width || self.tokens.is_empty())
+        {
             Shape::Broken(Span::new(start, start + word.len()))
         } else if self.tokens.is_empty() || (is_title && self.address.is_none()) {
             self.tokens.clear();

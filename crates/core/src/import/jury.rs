@@ -36,7 +36,8 @@ impl Jury {
             let encoder = LenientEncoder::new(options.in_wave(target, survey.wave), survey.dialect, true);
             Candidate { encoder: encoder.without_suggestions(), faults: 0, failures: 0, agreements: 0 }
         };
-        let candidates = options.candidates(options.target.or(survey.hinted())).into_iter().map(candidate).collect();
+        let candidates =
+            options.candidates(options.target.or(survey.hinted())).into_iter().map(candidate).collect();
         Jury { candidates, shapes: HashSet::new(), heard: 0 }
     }
 
@@ -49,10 +50,17 @@ impl Jury {
             let accepted = candidate.encoder.encode(statement, symbols).ok();
             candidate.encoder.take_warnings();
             let target = candidate.encoder.target();
-            match accepted.filter(|accepted| listed.is_empty() || agrees(accepted, statement, listed, target)) {
+            match accepted.filter(|accepted| listed.is_empty() || agrees(accepted, statement, listed, target))
+            {
                 Some(_) if !listed.is_empty() => candidate.agreements += 1,
-                Some(accepted) => candidate.faults += u32::from(accepted.rewrite.is_some_and(|rewrite| rewrite.change.is_risky)),
-                None => (candidate.faults, candidate.failures) = (candidate.faults + FAILURE, candidate.failures + 1),
+                Some(accepted) => {
+                    candidate.faults +=
+                        u32::from(accepted.rewrite.is_some_and(|rewrite| rewrite.change.is_risky))
+                }
+                None => {
+                    (candidate.faults, candidate.failures) =
+                        (candidate.faults + FAILURE, candidate.failures + 1)
+                }
             }
         }
         let least = self.least_faults();
@@ -65,13 +73,17 @@ impl Jury {
 
     pub fn verdict(self, survey: &Survey, options: &Options) -> Detection {
         let least = self.least_faults();
-        let best: Vec<&Candidate> = self.candidates.iter().filter(|candidate| candidate.faults == least).collect();
+        let best: Vec<&Candidate> =
+            self.candidates.iter().filter(|candidate| candidate.faults == least).collect();
         let fits = |target: Target| best.iter().any(|candidate| is_alike(candidate.encoder.target(), target));
         let stated = survey.detection(options);
         let Some(winner) = best.first() else { return stated };
         let target = options.in_wave(winner.encoder.target(), None);
         if let Some(chosen) = options.target {
-            return Detection { listed_for: (!fits(chosen) && winner.agreements > 0).then_some(target), ..stated };
+            return Detection {
+                listed_for: (!fits(chosen) && winner.agreements > 0).then_some(target),
+                ..stated
+            };
         }
         let evidence = match (winner.agreements, winner.failures) {
             (0, _) if self.heard == 0 => return stated,
@@ -83,7 +95,9 @@ impl Jury {
         let is_named = survey.hinted().is_some_and(|hint| hint.name() == target.name());
         let reason = match &survey.hint {
             Some((_, header)) if is_named => format!("{evidence}, as `{header}` suggests."),
-            Some((hint, header)) if hint.version().0 != target.version().0 => format!("{evidence}, in spite of `{header}`."),
+            Some((hint, header)) if hint.version().0 != target.version().0 => {
+                format!("{evidence}, in spite of `{header}`.")
+            }
             _ => format!("{evidence}."),
         };
         let detection = Detection::new(InputKind::Assembly, survey.dialect, target, reason);

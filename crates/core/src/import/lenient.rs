@@ -73,11 +73,20 @@ impl LenientEncoder {
     pub fn new(target: Target, dialect: Dialect, wave_is_open: bool) -> Self {
         let other = target.with_wave(if target.wave() == Wave::W32 { Wave::W64 } else { Wave::W32 });
         let other = other.filter(|_| wave_is_open).map(Encoder::new);
-        LenientEncoder { encoder: Encoder::new(target), other, dialect, wave_trials: WAVE_TRIALS, first_wave: None }
+        LenientEncoder {
+            encoder: Encoder::new(target),
+            other,
+            dialect,
+            wave_trials: WAVE_TRIALS,
+            first_wave: None,
+        }
     }
 
     pub fn without_suggestions(mut self) -> Self {
-        [&mut self.encoder].into_iter().chain(&mut self.other).for_each(|encoder| encoder.suggestions_left = 0);
+        [&mut self.encoder]
+            .into_iter()
+            .chain(&mut self.other)
+            .for_each(|encoder| encoder.suggestions_left = 0);
         self
     }
 
@@ -132,17 +141,26 @@ fn strict(encoder: &mut Encoder, mut cursor: Cursor, symbols: &dyn Symbols) -> F
 }
 
 #[inline]
-fn in_dialect(encoder: &mut Encoder, dialect: Dialect, statement: Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
+fn in_dialect(
+    encoder: &mut Encoder,
+    dialect: Dialect,
+    statement: Cursor,
+    symbols: &dyn Symbols,
+) -> Fallible<Accepted> {
     let result = strict(encoder, statement, symbols);
     let may_mean_more = |encoded: &Encoded| match dialect {
         // `S4` and `t0` pass as symbols.
         _ if encoded.fixup.is_some_and(|fixup| fixup.kind == FixupKind::Literal) => true,
         Dialect::Amd => statement.rest().contains("0x"),
-        Dialect::Clrx => encoded.instruction.syntax().modifiers.iter().any(|modifier| modifier.name == "dst_unused"),
+        Dialect::Clrx => {
+            encoded.instruction.syntax().modifiers.iter().any(|modifier| modifier.name == "dst_unused")
+        }
         _ => false,
     };
     match result {
-        Ok(encoded) if !may_mean_more(&encoded) => Ok(Accepted { encoded, rewrite: None, changes_wave: false }),
+        Ok(encoded) if !may_mean_more(&encoded) => {
+            Ok(Accepted { encoded, rewrite: None, changes_wave: false })
+        }
         result => Rewriter { encoder, dialect, symbols }.rewrite(statement, result),
     }
 }
@@ -156,9 +174,14 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     #[cold]
     fn rewrite(&mut self, statement: Cursor, as_written: Fallible<Encoded>) -> Fallible<Accepted> {
-        let unchanged = |result: Fallible<Encoded>| result.map(|encoded| Accepted { encoded, rewrite: None, changes_wave: false });
-        let mnemonic = Mnemonic::find(statement.peek_word()).filter(|_| statement.rest().len() <= LONGEST_REWRITE);
-        let Some((mnemonic, (draft, is_respelled))) = mnemonic.and_then(|found| Some((found, self.draft(statement, found)?))) else {
+        let unchanged = |result: Fallible<Encoded>| {
+            result.map(|encoded| Accepted { encoded, rewrite: None, changes_wave: false })
+        };
+        let mnemonic =
+            Mnemonic::find(statement.peek_word()).filter(|_| statement.rest().len() <= LONGEST_REWRITE);
+        let Some((mnemonic, (draft, is_respelled))) =
+            mnemonic.and_then(|found| Some((found, self.draft(statement, found)?)))
+        else {
             return unchanged(as_written);
         };
         let whole = Span::new(statement.position(), statement.position() + statement.rest().len());
@@ -175,10 +198,15 @@ impl Rewriter<'_> {
         for (draft, change) in drafts {
             match self.attempt(&draft, change, mnemonic) {
                 Ok(accepted) => {
-                    self.encoder.warnings.iter_mut().for_each(|warning| (warning.span, warning.fix) = (whole, None));
+                    self.encoder
+                        .warnings
+                        .iter_mut()
+                        .for_each(|warning| (warning.span, warning.fix) = (whole, None));
                     return Ok(accepted);
                 }
-                Err(error) if is_respelled && change.description == SPELLING.description => respelled_error = Some(error),
+                Err(error) if is_respelled && change.description == SPELLING.description => {
+                    respelled_error = Some(error)
+                }
                 Err(_) => {}
             }
         }
@@ -203,34 +231,47 @@ impl Rewriter<'_> {
         let mut draft = Draft { stem, suffix: mnemonic.suffix, operands: Vec::new(), modifiers: Vec::new() };
         for item in &parsed.items {
             let (text, inner) = (parsed.text(item.span), parsed.text(item.inner));
-            if let Some(suffix) = [("vop3", "_e64"), ("sdwa", "_sdwa"), ("dpp", "_dpp")].iter().find(|pair| pair.0 == text) {
+            if let Some(suffix) =
+                [("vop3", "_e64"), ("sdwa", "_sdwa"), ("dpp", "_dpp")].iter().find(|pair| pair.0 == text)
+            {
                 (draft.suffix, is_respelled) = (suffix.1, true);
             } else if let Some(modifier) = speller.modifier(item, text, inner) {
                 is_respelled |= modifier.1 != text;
                 draft.modifiers.push(modifier);
             } else if draft.modifiers.is_empty() {
                 let call = speller.call(item, inner).filter(|_| item.content == Content::Call);
-                is_respelled |= call.as_ref().is_some_and(|call| call.replace(' ', "") != text.replace(' ', ""));
+                is_respelled |=
+                    call.as_ref().is_some_and(|call| call.replace(' ', "") != text.replace(' ', ""));
                 draft.operands.push(call.unwrap_or_else(|| text.to_owned()));
             } else {
                 draft.modifiers.push((item.word.to_owned(), text.to_owned()));
             }
         }
         // CLRX pads unless told otherwise, and LLVM preserves. Lower-case selects give CLRX away.
-        let selects = |draft: &Draft, word: &str| draft.modifiers.iter().any(|modifier| modifier.0.ends_with(word));
+        let selects =
+            |draft: &Draft, word: &str| draft.modifiers.iter().any(|modifier| modifier.0.ends_with(word));
         let has_lower_select = ["_sel:b", "_sel:w", "_sel:d"].iter().any(|select| text.contains(select));
-        let is_sdwa = selects(&draft, "dst_sel") || selects(&draft, "0_sel") || selects(&draft, "1_sel") || text.contains("sext(");
-        let has_unused = speller.syntaxes.iter().any(|syntax| syntax.modifiers.iter().any(|one| one.name == "dst_unused"));
+        let is_sdwa = selects(&draft, "dst_sel")
+            || selects(&draft, "0_sel")
+            || selects(&draft, "1_sel")
+            || text.contains("sext(");
+        let has_unused =
+            speller.syntaxes.iter().any(|syntax| syntax.modifiers.iter().any(|one| one.name == "dst_unused"));
         let is_clrx = self.dialect == Dialect::Clrx || has_lower_select;
         if is_clrx && (is_sdwa || draft.suffix == "_sdwa") && has_unused && !selects(&draft, "dst_unused") {
             draft.modifiers.push(("dst_unused".into(), "dst_unused:UNUSED_PAD".into()));
             is_respelled = true;
         }
         let knows_all = |syntax: &&&gfxasm_isa::Syntax| {
-            draft.modifiers.iter().all(|written| syntax.modifiers.iter().any(|modifier| modifier.answers_to(&written.0)))
+            draft
+                .modifiers
+                .iter()
+                .all(|written| syntax.modifiers.iter().any(|modifier| modifier.answers_to(&written.0)))
         };
         if let Some(syntax) = speller.syntaxes.iter().find(knows_all) {
-            draft.modifiers.sort_by_key(|written| syntax.modifiers.iter().position(|modifier| modifier.answers_to(&written.0)));
+            draft.modifiers.sort_by_key(|written| {
+                syntax.modifiers.iter().position(|modifier| modifier.answers_to(&written.0))
+            });
         }
         Some((draft, is_respelled))
     }
@@ -243,20 +284,29 @@ impl Rewriter<'_> {
             let mut draft = draft.clone();
             let (operands, given) = (form.syntax().operands, draft.operands.len());
             let masks: Vec<usize> = (0..operands.len()).filter(|&at| is_mask(operands[at])).collect();
-            let is_repeat = |operand: &&Operand| matches!(operand.kind, OperandKind::Export { repeats: true, .. });
+            let is_repeat =
+                |operand: &&Operand| matches!(operand.kind, OperandKind::Export { repeats: true, .. });
             if form.role == Role::Former {
-                draft.stem = form.operation().forms_on(target.processor).next().unwrap_or(form).name().to_owned();
+                draft.stem =
+                    form.operation().forms_on(target.processor).next().unwrap_or(form).name().to_owned();
                 drafts.push((draft.clone(), FORMER_NAME));
             }
             // On GFX10, leaving out the carry is the usual slip for the instruction that has none.
             let may_lack_masks = self.dialect.is_listing() || target.with_wave(Wave::W32).is_none();
-            if may_lack_masks && given < operands.len() && given + masks.len() >= operands.len() && form.syntax().format.suffix == "_e32" {
+            if may_lack_masks
+                && given < operands.len()
+                && given + masks.len() >= operands.len()
+                && form.syntax().format.suffix == "_e32"
+            {
                 for &at in masks.iter().take(operands.len() - given) {
                     let mask = registers::implied_mask(target.wave().mask_dwords()).name;
                     draft.operands.insert(at.min(draft.operands.len()), mask.to_owned());
                 }
                 drafts.push((draft, MASK));
-            } else if given > 0 && given < operands.len() && given + operands.iter().copied().filter(is_repeat).count() == operands.len() {
+            } else if given > 0
+                && given < operands.len()
+                && given + operands.iter().copied().filter(is_repeat).count() == operands.len()
+            {
                 for at in (1..operands.len()).filter(|&at| is_repeat(&operands[at])) {
                     draft.operands.insert(at, draft.operands[at - 1].clone());
                 }
@@ -276,12 +326,22 @@ impl Rewriter<'_> {
         loop {
             let (text, starts) = draft.text();
             let error = match strict(self.encoder, Cursor::new(&text, 0), self.symbols) {
-                Ok(encoded) => return Ok(Accepted { encoded, rewrite: Some(Box::new(Rewrite { text, change })), changes_wave: false }),
+                Ok(encoded) => {
+                    return Ok(Accepted {
+                        encoded,
+                        rewrite: Some(Box::new(Rewrite { text, change })),
+                        changes_wave: false,
+                    });
+                }
                 Err(error) => error,
             };
             let index = starts.partition_point(|&start| start <= error.span.start as usize).checked_sub(1);
-            let index = index.filter(|&index| resized >> index & 1 == 0 && self.may_resize(mnemonic, index, &draft));
-            let Some((index, fix)) = index.zip(error.fix.as_ref()).filter(|_| error.kind == Kind::Width) else { return Err(error) };
+            let index =
+                index.filter(|&index| resized >> index & 1 == 0 && self.may_resize(mnemonic, index, &draft));
+            let Some((index, fix)) = index.zip(error.fix.as_ref()).filter(|_| error.kind == Kind::Width)
+            else {
+                return Err(error);
+            };
             let range = fix.span.start as usize - starts[index]..fix.span.end as usize - starts[index];
             if range.end > draft.operands[index].len() {
                 return Err(error);
@@ -293,12 +353,20 @@ impl Rewriter<'_> {
 
     fn may_resize(&self, mnemonic: Mnemonic, index: usize, draft: &Draft) -> bool {
         mnemonic.forms_on(self.encoder.target).map(Form::syntax).any(|syntax| {
-            let is_double = |operand: &&Operand| matches!(operand.kind, OperandKind::Value(Value { constants: Constants::Float64, .. }));
+            let is_double = |operand: &&Operand| {
+                matches!(operand.kind, OperandKind::Value(Value { constants: Constants::Float64, .. }))
+            };
             match syntax.operands.get(index).map(|operand| (operand.name, &operand.kind)) {
-                Some((_, OperandKind::ImageAddress(address))) => self.dialect.is_listing() || !address.dim.exists(),
+                Some((_, OperandKind::ImageAddress(address))) => {
+                    self.dialect.is_listing() || !address.dim.exists()
+                }
                 // AMD prints a pair although a scalar base leaves only an offset in the first.
-                Some(("vaddr", _)) if syntax.format.shown == "GLOBAL" => draft.operands.last().is_some_and(|base| base != "off"),
-                Some((_, OperandKind::Value(_))) => self.dialect == Dialect::Amd && syntax.operands.iter().any(is_double),
+                Some(("vaddr", _)) if syntax.format.shown == "GLOBAL" => {
+                    draft.operands.last().is_some_and(|base| base != "off")
+                }
+                Some((_, OperandKind::Value(_))) => {
+                    self.dialect == Dialect::Amd && syntax.operands.iter().any(is_double)
+                }
                 _ => false,
             }
         })
@@ -319,8 +387,11 @@ impl Draft {
     }
 
     fn with_literals(&self) -> Option<Draft> {
-        let is_literal = |operand: &String| operand.strip_prefix("0x").is_some_and(|digits| digits.len() == 8 && is_hex(digits));
-        let wrapped = |operand: &String| if is_literal(operand) { format!("lit({operand})") } else { operand.clone() };
+        let is_literal = |operand: &String| {
+            operand.strip_prefix("0x").is_some_and(|digits| digits.len() == 8 && is_hex(digits))
+        };
+        let wrapped =
+            |operand: &String| if is_literal(operand) { format!("lit({operand})") } else { operand.clone() };
         let has_any = self.operands.iter().any(is_literal);
         has_any.then(|| Draft { operands: self.operands.iter().map(wrapped).collect(), ..self.clone() })
     }

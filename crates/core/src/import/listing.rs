@@ -24,7 +24,8 @@ impl Words {
 
     /// Whether the words are exactly one instruction with a known opcode.
     pub fn is_instruction(words: &[u32], target: Target) -> bool {
-        !words.is_empty() && matches!(decode(words, target), Decoded::Instruction(one) if one.words() == words)
+        !words.is_empty()
+            && matches!(decode(words, target), Decoded::Instruction(one) if one.words() == words)
     }
 
     pub fn append(&mut self, more: &[u32]) -> bool {
@@ -100,7 +101,9 @@ impl<'a> Peeled<'a> {
 
     /// CLRX: `/*000000000010*/`, `/*8380ff00 0000ffff*/`, or both.
     fn read_leading_comments(&mut self, before: &str) -> Option<Dialect> {
-        for comment in before.split("/*").skip(1).take(2).filter_map(|rest| Some(rest.split_once("*/")?.0.trim())) {
+        for comment in
+            before.split("/*").skip(1).take(2).filter_map(|rest| Some(rest.split_once("*/")?.0.trim()))
+        {
             let (first, after) = split_word(comment);
             let (digits, mut rest) = (first.trim_end_matches(':'), comment);
             if is_hex(digits) && (digits.len() > 8 || first.ends_with(':')) {
@@ -145,7 +148,8 @@ impl<'a> Peeled<'a> {
         }
         let words = Words::take(&mut rest);
         // `1:` and `add:` are labels.
-        let is_address = first.len() >= 4 && first.starts_with(|digit: char| digit.is_ascii_digit()) && !rest.is_empty();
+        let is_address =
+            first.len() >= 4 && first.starts_with(|digit: char| digit.is_ascii_digit()) && !rest.is_empty();
         self.address = Some(address.filter(|_| is_address || !words.is_empty())?);
         (self.words, self.text) = (words, rest);
         Some(shape)
@@ -155,8 +159,12 @@ impl<'a> Peeled<'a> {
     fn read_comment(&mut self, after: &str) -> Option<Dialect> {
         let start = after.find(';').into_iter().chain(after.find("//")).min()?;
         let mut comment = after[start..].trim_start_matches([';', '/', ' ', '\t']);
-        if let Some((list, _)) = comment.split_once("encoding: [").and_then(|(_, rest)| rest.split_once(']')) {
-            let bytes = list.split(',').take(32).map(|byte| u8::from_str_radix(byte.trim().strip_prefix("0x")?, 16).ok());
+        if let Some((list, _)) = comment.split_once("encoding: [").and_then(|(_, rest)| rest.split_once(']'))
+        {
+            let bytes = list
+                .split(',')
+                .take(32)
+                .map(|byte| u8::from_str_radix(byte.trim().strip_prefix("0x")?, 16).ok());
             self.words = Words::from_bytes(&bytes.collect::<Option<ArrayVec<u8, 32>>>().unwrap_or_default());
             self.is_certain = true;
             return Some(Dialect::LlvmMc);
@@ -168,7 +176,10 @@ impl<'a> Peeled<'a> {
         // `; 0x3f800000` is how people note a value, not how tools list words.
         let is_value = address.is_none() && comment.starts_with("0x");
         let words = Words::take(&mut comment);
-        if words.is_empty() || is_value || !(address.is_some() || comment.is_empty() || comment.starts_with(['<', ';', '/'])) {
+        if words.is_empty()
+            || is_value
+            || !(address.is_some() || comment.is_empty() || comment.starts_with(['<', ';', '/']))
+        {
             return None;
         }
         (self.words, self.address) = (words, self.address.or(address));
@@ -178,7 +189,8 @@ impl<'a> Peeled<'a> {
 }
 
 fn split_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_at(text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len()));
+    let (word, rest) =
+        text.split_at(text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len()));
     (word, rest.trim_ascii_start())
 }
 
@@ -200,7 +212,8 @@ impl Heading {
             return Some(Heading::Intermediate);
         }
         let starts = ["shader ", "** Disassembly for", ".kernel ", "disasm:", "DISASM:"];
-        (starts.iter().any(|start| text.starts_with(start)) || text.ends_with(" disassembly:")).then_some(Heading::Shader)
+        (starts.iter().any(|start| text.starts_with(start)) || text.ends_with(" disassembly:"))
+            .then_some(Heading::Shader)
     }
 }
 
@@ -231,7 +244,9 @@ pub(crate) fn looks_like_instruction(text: &str) -> bool {
     }
     let (heads, tails) = &*HALVES;
     let is_near = match word.split_once('_') {
-        Some((head, tail)) => heads.contains(head) || (tails.contains(tail) && (head.len() <= 2 || tail.contains('_'))),
+        Some((head, tail)) => {
+            heads.contains(head) || (tails.contains(tail) && (head.len() <= 2 || tail.contains('_')))
+        }
         None => rest.is_empty() && word.len() > 5 && (tails.contains(&word[1..]) || tails.contains(&*word)),
     };
     is_near || tails.contains(&word[1..]) && word.contains('_') || has_register_operand(rest)
@@ -241,7 +256,8 @@ pub(crate) fn looks_like_instruction(text: &str) -> bool {
 fn has_register_operand(operands: &str) -> bool {
     operands.split_inclusive(',').take(2).filter_map(|operand| operand.strip_suffix(',')).any(|operand| {
         let mut words = operand.split_whitespace();
-        let number = words.next_back().and_then(|last| last.strip_prefix(['v', 's', 'V', 'S'])).unwrap_or_default();
+        let number =
+            words.next_back().and_then(|last| last.strip_prefix(['v', 's', 'V', 'S'])).unwrap_or_default();
         words.count() <= 1 && (is_decimal(number) || (number.starts_with('[') && number.ends_with(']')))
     })
 }

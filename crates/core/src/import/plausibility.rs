@@ -37,7 +37,8 @@ impl Reading {
             let decoded = decode(&words[self.at..], self.target);
             self.at += decoded.dwords();
             let Decoded::Instruction(instruction) = decoded else {
-                (self.faults, self.undecoded, self.evidence) = (self.faults + 4, self.undecoded + 1, self.evidence - 4);
+                (self.faults, self.undecoded, self.evidence) =
+                    (self.faults + 4, self.undecoded + 1, self.evidence - 4);
                 continue;
             };
             text.clear();
@@ -88,7 +89,11 @@ pub(super) fn infer_order(written: &[u8], usual: ByteOrder, is_firm: bool, optio
         None => Target::all().filter(|target| target.represents_family()).collect(),
     };
     let evidence = |order| {
-        let words = dwords(written, DWORDS_FOR_ORDER, if order == ByteOrder::Big { u32::from_be_bytes } else { u32::from_le_bytes });
+        let words = dwords(
+            written,
+            DWORDS_FOR_ORDER,
+            if order == ByteOrder::Big { u32::from_be_bytes } else { u32::from_le_bytes },
+        );
         let of_target = |&target: &Target| {
             let mut reading = Reading::new(target);
             reading.read_to(words.len(), &words, &mut String::new());
@@ -109,8 +114,13 @@ pub(crate) fn detect_code(code: &Code, options: &Options) -> Detection {
     let candidates = known.map_or_else(|| options.candidates(code.hint), |target| vec![target]);
     let stated_wave = options.wave.or(code.wave);
     let is_settled = |target: Target| stated_wave.is_some() || target.with_wave(Wave::W32).is_none();
-    let words = dwords(code.instruction_bytes(), if known.is_some_and(is_settled) { 0 } else { DWORDS_FOR_TARGET }, u32::from_le_bytes);
-    let mut readings: Vec<Reading> = candidates.iter().map(|target| Reading::new(Target::new(target.processor))).collect();
+    let words = dwords(
+        code.instruction_bytes(),
+        if known.is_some_and(is_settled) { 0 } else { DWORDS_FOR_TARGET },
+        u32::from_le_bytes,
+    );
+    let mut readings: Vec<Reading> =
+        candidates.iter().map(|target| Reading::new(Target::new(target.processor))).collect();
     let least = |readings: &[Reading]| readings.iter().map(|reading| reading.faults).min().unwrap_or(0);
     let mut text = String::new();
     for start in (0..words.len()).step_by(STRIDE) {
@@ -135,5 +145,6 @@ pub(crate) fn detect_code(code: &Code, options: &Options) -> Detection {
     if known.is_some() {
         return detection;
     }
-    Detection { is_guess: true, ..detection }.with_alternatives(|other| readings.iter().any(|reading| is_alike(reading.target, other)))
+    Detection { is_guess: true, ..detection }
+        .with_alternatives(|other| readings.iter().any(|reading| is_alike(reading.target, other)))
 }

@@ -1,8 +1,8 @@
 //! Rewrites other tools' spellings of registers, modifiers and names as LLVM's.
 
 use gfxasm_isa::{
-    Argument, DATA_FORMATS, HARDWARE_REGISTERS, MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS,
-    OperandKind, REGISTER_FILES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
+    Argument, DATA_FORMATS, HARDWARE_REGISTERS, MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS,
+    NUMBER_FORMATS, OperandKind, REGISTER_FILES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
 };
 
 use super::is_decimal;
@@ -41,7 +41,8 @@ impl Speller<'_> {
         if let Some(number) = lower.strip_prefix('$').filter(|number| number.starts_with("0x")) {
             return Some(format!("lit({number})"));
         }
-        let (prefix, digits) = lower.split_at(lower.find(|letter: char| letter.is_ascii_digit()).unwrap_or(lower.len()));
+        let (prefix, digits) =
+            lower.split_at(lower.find(|letter: char| letter.is_ascii_digit()).unwrap_or(lower.len()));
         let prefix = if prefix == "t" { "ttmp" } else { prefix };
         let is_numbered = is_decimal(digits) || (digits.is_empty() && rest.starts_with('['));
         if is_numbered && REGISTER_FILES.iter().any(|file| file.prefix == prefix) {
@@ -65,19 +66,26 @@ impl Speller<'_> {
     }
 
     fn modifier_named(&self, word: &str) -> Option<&'static Modifier> {
-        self.syntaxes.iter().flat_map(|syntax| syntax.modifiers).copied().find(|modifier| modifier.answers_to(word))
+        self.syntaxes
+            .iter()
+            .flat_map(|syntax| syntax.modifiers)
+            .copied()
+            .find(|modifier| modifier.answers_to(word))
     }
 
     /// The word that starts a modifier, and the modifier as LLVM writes it. `None` for an operand.
     pub fn modifier(&self, item: &Item, text: &str, value: &str) -> Option<(String, String)> {
         let word = item.word;
         let respelled = match (item.content, self.modifier_named(word)) {
-            (Content::Setting(_), Some(modifier)) => self.value(modifier, value).map(|value| format!("{word}:{value}")),
+            (Content::Setting(_), Some(modifier)) => {
+                self.value(modifier, value).map(|value| format!("{word}:{value}"))
+            }
             (Content::Symbolic, Some(modifier)) => is_switch(modifier, word).then(|| format!("{word}:1")),
             (Content::Symbolic, None) => {
                 // CLRX writes `row_bcast15`.
                 let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-                self.modifier_named(stem).filter(|modifier| matches!(modifier.kind, ModifierKind::Choice(_)))?;
+                self.modifier_named(stem)
+                    .filter(|modifier| matches!(modifier.kind, ModifierKind::Choice(_)))?;
                 return Some((stem.to_owned(), format!("{stem}:{}", &word[stem.len()..])));
             }
             _ => return None,
@@ -89,14 +97,19 @@ impl Speller<'_> {
         match modifier.kind {
             ModifierKind::Symbol { symbols, .. } if !is_decimal(value) => {
                 // CLRX also has `b0` and `w1`.
-                let long = |short: char, long: &str| Some(format!("{long}{}", value.strip_prefix(short).filter(|rest| is_decimal(rest))?));
-                let value = long('b', "byte").or_else(|| long('w', "word")).unwrap_or_else(|| value.to_owned());
+                let long = |short: char, long: &str| {
+                    Some(format!("{long}{}", value.strip_prefix(short).filter(|rest| is_decimal(rest))?))
+                };
+                let value =
+                    long('b', "byte").or_else(|| long('w', "word")).unwrap_or_else(|| value.to_owned());
                 self.find(&value, symbols).map(|symbol| full_name(symbols, symbol))
             }
             ModifierKind::Format { .. } => {
                 let halves = value.strip_prefix('[')?.strip_suffix(']')?.split(',').map(|half| {
                     let tables = [&DATA_FORMATS, &NUMBER_FORMATS, &UNIFIED_FORMATS];
-                    tables.into_iter().find_map(|names| Some(full_name(names, self.find(half.trim(), names)?)))
+                    tables
+                        .into_iter()
+                        .find_map(|names| Some(full_name(names, self.find(half.trim(), names)?)))
                 });
                 Some(format!("[{}]", halves.collect::<Option<Vec<_>>>()?.join(",")))
             }
@@ -130,8 +143,11 @@ impl Speller<'_> {
     fn find(&self, word: &str, names: &'static Names) -> Option<&'static Symbol> {
         let squashed = |text: &str| text.replace(['_', '-'], "").to_ascii_lowercase();
         let word = squashed(word);
-        let is_exact = |symbol: &&Symbol| squashed(symbol.name) == word || squashed(&full_name(names, symbol)) == word;
-        let is_tail = |symbol: &&Symbol| symbol.name.match_indices('_').any(|(at, _)| squashed(&symbol.name[at..]) == word);
+        let is_exact =
+            |symbol: &&Symbol| squashed(symbol.name) == word || squashed(&full_name(names, symbol)) == word;
+        let is_tail = |symbol: &&Symbol| {
+            symbol.name.match_indices('_').any(|(at, _)| squashed(&symbol.name[at..]) == word)
+        };
         let symbols = || names.on(self.target.processor);
         symbols().find(is_exact).or_else(|| symbols().find(is_tail))
     }

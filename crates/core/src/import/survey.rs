@@ -61,7 +61,8 @@ impl Survey {
             }
         }
         let foreign = evidence.foreign();
-        let is_hex = foreign.is_none() && evidence.instructions + evidence.directives == 0 && evidence.hex_lines > 0;
+        let is_hex =
+            foreign.is_none() && evidence.instructions + evidence.directives == 0 && evidence.hex_lines > 0;
         let dialect = if foreign.is_some() { Dialect::Foreign } else { evidence.dialect() };
         let first_line = evidence.first_line.unwrap_or_default();
         let hex = || {
@@ -99,7 +100,9 @@ impl Survey {
         let (target, reason) = match (options.target, &self.hint) {
             (Some(target), _) => (target, format!("{target} was chosen.")),
             (None, Some((target, header))) => (*target, format!("The text names {target}: `{header}`.")),
-            (None, None) => (options.candidates(None)[0], "Nothing in the text points to a processor.".to_owned()),
+            (None, None) => {
+                (options.candidates(None)[0], "Nothing in the text points to a processor.".to_owned())
+            }
         };
         Detection::new(InputKind::Assembly, self.dialect, options.in_wave(target, self.wave), reason)
     }
@@ -139,7 +142,9 @@ impl Evidence {
     }
 
     fn add_label(&mut self, name: &str) {
-        let is_numbered = |rest: &str| rest.split_once('_').is_some_and(|(one, other)| is_decimal(one) && is_decimal(other));
+        let is_numbered = |rest: &str| {
+            rest.split_once('_').is_some_and(|(one, other)| is_decimal(one) && is_decimal(other))
+        };
         let style = match (name.strip_prefix("label_"), name.strip_prefix("BB"), name.strip_prefix(".L")) {
             (Some(offset), ..) if offset.len() >= 4 && is_hex(offset) => Dialect::Amd,
             (_, Some(number), _) if is_decimal(number) => Dialect::Aco,
@@ -159,11 +164,17 @@ impl Evidence {
             (self.by_shape, self.shape_is_certain) = (peeled.shape, true);
         }
         self.by_shape = self.by_shape.or(peeled.shape);
-        let later_operand = || ["MSG_DEALLOC_VGPRS", "UC_VERSION_GFX11", "UC_VERSION_GFX12"].into_iter().find(|name| text.contains(name));
+        let later_operand = || {
+            ["MSG_DEALLOC_VGPRS", "UC_VERSION_GFX11", "UC_VERSION_GFX12"]
+                .into_iter()
+                .find(|name| text.contains(name))
+        };
         if let Some(found) = foreign::is_later_mnemonic(word).then_some(word).or_else(later_operand) {
             let span = Span::new(cursor.position(), cursor.position() + text.len());
             self.later_instructions.0 += 1;
-            self.later_instructions.1.get_or_insert_with(|| foreign::later_generation(span, &format!("it has `{}`", excerpt(found))));
+            self.later_instructions.1.get_or_insert_with(|| {
+                foreign::later_generation(span, &format!("it has `{}`", excerpt(found)))
+            });
         }
         if text.contains("exec") {
             self.wave_by_masks = self.wave_by_masks.or(super::plausibility::wave_of_masks(text));
@@ -180,7 +191,8 @@ impl Evidence {
         }
         let is_header = |starts: &[&str]| starts.iter().any(|start| whole.starts_with(start));
         let is_declaration = is_header(&[".amdgcn_target", ".amd_amdgpu_isa", crate::disassembly::HEADER]);
-        let mut tokens = whole.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|token| !token.is_empty());
+        let mut tokens =
+            whole.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|token| !token.is_empty());
         if is_header(&["wave_size(", crate::disassembly::HEADER]) {
             self.stated_wave = self.stated_wave.or_else(|| {
                 tokens.clone().find_map(|token| match token.trim_start_matches("wave") {
@@ -191,7 +203,14 @@ impl Evidence {
             });
         }
         let named = if is_header(&["asic(", ".gpu", ".arch"]) {
-            Some(named_target(whole[4..].trim_start_matches('h').trim_start_matches(['(', ' ', '\t']).split([')', ' ']).next().unwrap_or_default()))
+            Some(named_target(
+                whole[4..]
+                    .trim_start_matches('h')
+                    .trim_start_matches(['(', ' ', '\t'])
+                    .split([')', ' '])
+                    .next()
+                    .unwrap_or_default(),
+            ))
         } else if word == ".hsa_code_object_isa" {
             let numbers = tokens.filter_map(|token| token.parse::<u32>().ok()).take(3);
             Some(Target::parse(&numbers.enumerate().fold("gfx".to_owned(), |name, (at, number)| match at {
@@ -199,7 +218,13 @@ impl Evidence {
                 _ => format!("{name}{number:x}"),
             })))
         } else {
-            tokens.find(|token| token.len() > 3 && token[..3].eq_ignore_ascii_case("gfx") && token.as_bytes()[3].is_ascii_digit()).map(named_target)
+            tokens
+                .find(|token| {
+                    token.len() > 3
+                        && token[..3].eq_ignore_ascii_case("gfx")
+                        && token.as_bytes()[3].is_ascii_digit()
+                })
+                .map(named_target)
         };
         match named {
             Some(Ok(target)) if self.hint.is_none() || (is_declaration && !self.is_declared) => {
@@ -208,14 +233,16 @@ impl Evidence {
             }
             Some(Err(TargetError::Unsupported(name))) if is_declaration || is_header(&["asic("]) => {
                 let evidence = format!("it names {name}");
-                self.later_header.get_or_insert_with(|| foreign::later_generation(line.statement_span(), &evidence));
+                self.later_header
+                    .get_or_insert_with(|| foreign::later_generation(line.statement_span(), &evidence));
             }
             _ => {}
         }
     }
 
     fn dialect(&self) -> Dialect {
-        let shape = self.by_shape.filter(|_| self.shape_is_certain || self.with_words * 3 >= self.instructions);
+        let shape =
+            self.by_shape.filter(|_| self.shape_is_certain || self.with_words * 3 >= self.instructions);
         // A program for LLVM's assembler may name its labels as a tool does.
         let style = self.by_style.filter(|_| self.directives == 0 || shape.is_some());
         match (self.by_header, shape) {
@@ -229,11 +256,15 @@ impl Evidence {
 
     fn foreign(&mut self) -> Option<Box<Diagnostic>> {
         let later = self.later_instructions.0;
-        let is_later = !self.has_macros && (later > 1 || later * 4 >= self.instructions || self.with_words > 0);
-        let later = self.later_header.take().or_else(|| self.later_instructions.1.take().filter(|_| is_later));
-        let is_sp3 = self.languages[SP3].0 > 0 && self.instructions > 0 && self.with_words == 0 && !self.has_macros;
+        let is_later =
+            !self.has_macros && (later > 1 || later * 4 >= self.instructions || self.with_words > 0);
+        let later =
+            self.later_header.take().or_else(|| self.later_instructions.1.take().filter(|_| is_later));
+        let is_sp3 =
+            self.languages[SP3].0 > 0 && self.instructions > 0 && self.with_words == 0 && !self.has_macros;
         let seen = LANGUAGES.iter().zip(self.languages).rev().max_by_key(|(_, seen)| seen.0);
-        let other = seen.filter(|(_, seen)| seen.0 > self.known && seen.0 * 2 > self.hex_lines && self.with_words == 0);
+        let other = seen
+            .filter(|(_, seen)| seen.0 > self.known && seen.0 * 2 > self.hex_lines && self.with_words == 0);
         let language = if is_sp3 { Some((&LANGUAGES[SP3], self.languages[SP3])) } else { other };
         language.map(|(language, seen)| language.refusal(seen.1)).or(later)
     }
@@ -242,16 +273,49 @@ impl Evidence {
 fn tool_of_header(line: &str) -> Option<Dialect> {
     const STARTS: [(Dialect, &[&str]); 8] = [
         (Dialect::Llvm, &[crate::disassembly::HEADER]),
-        (Dialect::Amd, &["shader main", "asic(", "sgpr_count(", "vgpr_count(", "wave_size(", "** Disassembly for", "; -------- Disassembly"]),
-        (Dialect::Aco, &["Representation: ", "ACO shader stage", "/* constant data */", "(invalid instruction)", "disasm:"]),
-        (Dialect::Mesa, &["SHADER KEY", "*** SHADER ", "Shader main disassembly", "Shader prolog disassembly", "Shader epilog disassembly"]),
+        (
+            Dialect::Amd,
+            &[
+                "shader main",
+                "asic(",
+                "sgpr_count(",
+                "vgpr_count(",
+                "wave_size(",
+                "** Disassembly for",
+                "; -------- Disassembly",
+            ],
+        ),
+        (
+            Dialect::Aco,
+            &[
+                "Representation: ",
+                "ACO shader stage",
+                "/* constant data */",
+                "(invalid instruction)",
+                "disasm:",
+            ],
+        ),
+        (
+            Dialect::Mesa,
+            &[
+                "SHADER KEY",
+                "*** SHADER ",
+                "Shader main disassembly",
+                "Shader prolog disassembly",
+                "Shader epilog disassembly",
+            ],
+        ),
         (Dialect::Objdump, &["Disassembly of section"]),
         (Dialect::Gdb, &["Dump of assembler code", "End of assembler dump", "(gdb) ", "code object: "]),
         (Dialect::Umr, &["PGM_MEM:"]),
         (Dialect::Clrx, &[".amdcl2", ".gallium", ".rocm", ".rawcode", ".gpu ", ".kernel "]),
     ];
     let found = STARTS.iter().find(|(_, starts)| starts.iter().any(|start| line.starts_with(start)));
-    let others = || repeat_count(line).map(|_| Dialect::Aco).or(line.contains("file format elf").then_some(Dialect::Objdump));
+    let others = || {
+        repeat_count(line)
+            .map(|_| Dialect::Aco)
+            .or(line.contains("file format elf").then_some(Dialect::Objdump))
+    };
     found.map(|found| found.0).or_else(others)
 }
 
@@ -268,5 +332,7 @@ pub(super) fn named_target(name: &str) -> Result<Target, TargetError> {
     ];
     let name = name.to_ascii_lowercase();
     let generation = GENERATIONS.iter().find(|generation| generation.0.contains(&&*name));
-    Target::parse(generation.map_or_else(|| name.split('_').next().unwrap_or_default(), |generation| generation.1))
+    Target::parse(
+        generation.map_or_else(|| name.split('_').next().unwrap_or_default(), |generation| generation.1),
+    )
 }

@@ -35,7 +35,8 @@ pub(super) fn argument(cursor: &mut Cursor) -> Fallible<String> {
                     _ if is_word_byte(byte) => cursor.peek_word().len(),
                     _ => rest.chars().next().map_or(1, char::len_utf8),
                 };
-                depth = if byte == b'(' { depth + 1 } else { depth.saturating_sub(usize::from(byte == b')')) };
+                depth =
+                    if byte == b'(' { depth + 1 } else { depth.saturating_sub(usize::from(byte == b')')) };
                 value += &rest[..length];
                 cursor.advance(length);
             }
@@ -47,7 +48,11 @@ pub(super) fn argument(cursor: &mut Cursor) -> Fallible<String> {
         blank_ends_it = !blanks.is_empty() && !is_operator;
     }
     if depth > 0 {
-        return Err(Diagnostic::error(Kind::Syntax, cursor.since(start), "this argument has a `(` with no `)`"));
+        return Err(Diagnostic::error(
+            Kind::Syntax,
+            cursor.since(start),
+            "this argument has a `(` with no `)`",
+        ));
     }
     Ok(value)
 }

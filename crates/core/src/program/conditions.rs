@@ -101,7 +101,12 @@ impl Reader<'_> {
         }
     }
 
-    pub fn conditional(&mut self, conditional: Conditional, span: Span, operands: Cursor) -> Fallible<RowKind> {
+    pub fn conditional(
+        &mut self,
+        conditional: Conditional,
+        span: Span,
+        operands: Cursor,
+    ) -> Fallible<RowKind> {
         if let Conditional::If(test, wanted) = conditional {
             let is_active = self.conditions.is_active();
             let span = self.source_span(span);
@@ -122,7 +127,11 @@ impl Reader<'_> {
             }
             _ => {
                 condition.arm = Arm::Passed;
-                return if is_waiting { self.choose_arm(Test::Zero, false, operands) } else { Ok(RowKind::Directive) };
+                return if is_waiting {
+                    self.choose_arm(Test::Zero, false, operands)
+                } else {
+                    Ok(RowKind::Directive)
+                };
             }
         }
         operands.expect_end().map(|()| RowKind::Directive)
@@ -143,13 +152,15 @@ impl Reader<'_> {
             Test::Negative => self.constant(&mut operands)?.0 < 0,
             Test::Positive => self.constant(&mut operands)?.0 > 0,
             Test::Defined => {
-                let name = symbol_name(&mut operands).ok_or_else(|| operands.expected("the name of a symbol"))?;
+                let name =
+                    symbol_name(&mut operands).ok_or_else(|| operands.expected("the name of a symbol"))?;
                 self.parsed.symbols.is_defined(name)
             }
             Test::Blank => return Ok(operands.at_end()),
             Test::SameText => {
                 let sides = operands.rest().split_once(',');
-                let (left, right) = sides.ok_or_else(|| operands.expected("two texts with a comma between them"))?;
+                let (left, right) =
+                    sides.ok_or_else(|| operands.expected("two texts with a comma between them"))?;
                 return Ok(left.trim() == right.trim());
             }
             Test::SameString => {

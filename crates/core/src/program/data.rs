@@ -50,20 +50,41 @@ impl Reader<'_> {
                 self.contents.bytes.extend_from_slice(&known.to_le_bytes()[..size.into()]);
             }
             Unit::Octa => self.contents.bytes.extend(octa(operands)?.to_le_bytes()),
-            Unit::Float => self.contents.bytes.extend(real(operands, |value| value as f32, f32::from_bits(!0 >> 1))?.to_le_bytes()),
-            Unit::Double => self.contents.bytes.extend(real(operands, |value| value, f64::from_bits(!0 >> 1))?.to_le_bytes()),
+            Unit::Float => self
+                .contents
+                .bytes
+                .extend(real(operands, |value| value as f32, f32::from_bits(!0 >> 1))?.to_le_bytes()),
+            Unit::Double => self
+                .contents
+                .bytes
+                .extend(real(operands, |value| value, f64::from_bits(!0 >> 1))?.to_le_bytes()),
             Unit::Leb { is_signed } => {
                 let (expression, span) = self.expression(operands)?;
                 // Debug sections measure code with these; their own layout is of no use here.
-                let value = self.parsed.symbols.early_value(expression.term).or((!self.sections.in_code()).then_some(0));
-                let value = value.ok_or_else(|| crate::syntax::expression::not_constant(operands.slice(span), span))?;
-                leb128(if is_signed { value.into() } else { (value as u64).into() }, is_signed, &mut self.contents.bytes);
+                let value = self
+                    .parsed
+                    .symbols
+                    .early_value(expression.term)
+                    .or((!self.sections.in_code()).then_some(0));
+                let value = value
+                    .ok_or_else(|| crate::syntax::expression::not_constant(operands.slice(span), span))?;
+                leb128(
+                    if is_signed { value.into() } else { (value as u64).into() },
+                    is_signed,
+                    &mut self.contents.bytes,
+                );
             }
             Unit::Text { is_terminated } => {
                 loop {
                     let start = operands.position();
                     let text = operands.string()?;
-                    let error = || Diagnostic::error(Kind::Syntax, operands.since(start), "this string has an unknown escape");
+                    let error = || {
+                        Diagnostic::error(
+                            Kind::Syntax,
+                            operands.since(start),
+                            "this string has an unknown escape",
+                        )
+                    };
                     unescape(text.as_bytes(), &mut self.contents.bytes).ok_or_else(error)?;
                     if is_terminated || operands.peek() != b'"' {
                         break;
@@ -87,9 +108,20 @@ impl Reader<'_> {
             self.diagnose(Diagnostic::warning(Kind::Lost, size_span, message), text);
         }
         if size > 4 && u32::try_from(value).is_err() {
-            self.diagnose(Diagnostic::warning(Kind::Lost, value_span, "`.fill` keeps only the low 32 bits of its value"), text);
+            self.diagnose(
+                Diagnostic::warning(
+                    Kind::Lost,
+                    value_span,
+                    "`.fill` keeps only the low 32 bits of its value",
+                ),
+                text,
+            );
         }
-        self.repeat(count.term, Pattern::Value { value: u64::from(value as u32), size: size.clamp(0, 8) as u8 }, text)
+        self.repeat(
+            count.term,
+            Pattern::Value { value: u64::from(value as u32), size: size.clamp(0, 8) as u8 },
+            text,
+        )
     }
 
     /// `.space count, byte`
@@ -121,13 +153,23 @@ impl Reader<'_> {
         operands.expect_end()?;
         let boundary = match (is_exponent, amount) {
             (true, 0..32) => 1 << amount,
-            (true, _) => return Err(Diagnostic::error(Kind::Range, span, "the exponent must be from 0 to 31")),
+            (true, _) => {
+                return Err(Diagnostic::error(Kind::Range, span, "the exponent must be from 0 to 31"));
+            }
             (false, 0) => 1,
             (false, 1..=0x8000_0000) if amount.count_ones() == 1 => amount as u64,
-            (false, _) => return Err(Diagnostic::error(Kind::Range, span, "the boundary must be a power of two, up to 2^31")),
+            (false, _) => {
+                return Err(Diagnostic::error(
+                    Kind::Range,
+                    span,
+                    "the boundary must be a power of two, up to 2^31",
+                ));
+            }
         };
-        let pattern = value.map_or(Pattern::Padding, |(value, _)| Pattern::Value { value: value as u64, size });
-        let most = most.and_then(|(most, _)| u64::try_from(most).ok()).filter(|&most| most > 0).unwrap_or(u64::MAX);
+        let pattern =
+            value.map_or(Pattern::Padding, |(value, _)| Pattern::Value { value: value as u64, size });
+        let most =
+            most.and_then(|(most, _)| u64::try_from(most).ok()).filter(|&most| most > 0).unwrap_or(u64::MAX);
         Ok(self.add_gap(Extent::Align { boundary, most }, pattern))
     }
 
@@ -142,14 +184,22 @@ impl Reader<'_> {
     }
 
     pub fn repeat(&mut self, count: Term, pattern: Pattern, text: &str) -> Fallible<RowKind> {
-        let (Some(count), Pattern::Value { size, .. }) = (self.parsed.symbols.early_value(count), pattern) else {
+        let (Some(count), Pattern::Value { size, .. }) = (self.parsed.symbols.early_value(count), pattern)
+        else {
             return Ok(self.add_gap(Extent::Repeat(count), pattern));
         };
         if count < 0 {
-            self.diagnose(Diagnostic::warning(Kind::Lost, self.span, format!("a count of {count} adds nothing")), text);
+            self.diagnose(
+                Diagnostic::warning(Kind::Lost, self.span, format!("a count of {count} adds nothing")),
+                text,
+            );
             return Ok(RowKind::Directive);
         }
-        self.parsed.gaps.push(Gap { row: self.next_row(), extent: Extent::Repeat(Term::Constant(count)), pattern });
+        self.parsed.gaps.push(Gap {
+            row: self.next_row(),
+            extent: Extent::Repeat(Term::Constant(count)),
+            pattern,
+        });
         self.sections.advance((count as usize).wrapping_mul(size.into()));
         Ok(self.data_kind())
     }
@@ -164,7 +214,8 @@ impl Reader<'_> {
 fn octa(operands: &mut Cursor) -> Fallible<u128> {
     let word = operands.peek_word();
     let (digits, radix) = word.strip_prefix("0x").map_or((word, 10), |digits| (digits, 16));
-    let value = u128::from_str_radix(digits, radix).map_err(|_| operands.expected("a number of up to 128 bits"))?;
+    let value =
+        u128::from_str_radix(digits, radix).map_err(|_| operands.expected("a number of up to 128 bits"))?;
     operands.advance(word.len());
     Ok(value)
 }
@@ -207,7 +258,8 @@ fn leb128(mut value: i128, is_signed: bool, bytes: &mut Vec<u8>) {
 fn unescape(mut text: &[u8], bytes: &mut Vec<u8>) -> Option<()> {
     let number = |text: &mut &[u8], radix: u32, most: usize| {
         let digits = text.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
-        let (count, value) = digits.fold((0, 0u32), |(count, sum), digit| (count + 1, sum.wrapping_mul(radix) + digit));
+        let (count, value) =
+            digits.fold((0, 0u32), |(count, sum), digit| (count + 1, sum.wrapping_mul(radix) + digit));
         *text = &text[count..];
         (count > 0).then_some(value)
     };

@@ -39,18 +39,29 @@ impl Reader<'_> {
         match name {
             ".set" | ".equ" | ".equiv" => {
                 let start = operands.position();
-                let symbol = symbol_name(&mut operands).ok_or_else(|| operands.expected("the name of a symbol"))?;
+                let symbol =
+                    symbol_name(&mut operands).ok_or_else(|| operands.expected("the name of a symbol"))?;
                 let span = operands.since(start);
                 operands.expect(b',')?;
                 if name == ".equiv" && self.parsed.symbols.get(symbol).is_some() {
-                    return Err(Diagnostic::error(Kind::Symbol, span, format!("`{}` is already defined", excerpt(symbol))));
+                    return Err(Diagnostic::error(
+                        Kind::Symbol,
+                        span,
+                        format!("`{}` is already defined", excerpt(symbol)),
+                    ));
                 }
                 self.assign(symbol, span, operands)
             }
             ".globl" | ".global" | ".weak" => self.make_global(operands),
 
             ".text" | ".hsatext" => self.named_section(TEXT, operands),
-            ".data" | ".bss" | ".rodata" | ".tdata" | ".tbss" | ".hsadata_global_agent" | ".hsadata_global_program"
+            ".data"
+            | ".bss"
+            | ".rodata"
+            | ".tdata"
+            | ".tbss"
+            | ".hsadata_global_agent"
+            | ".hsadata_global_program"
             | ".hsarodata_readonly_agent" => self.named_section(name, operands),
             ".section" | ".pushsection" => self.section(operands, name == ".pushsection"),
             ".subsection" => self.subsection(operands),
@@ -65,7 +76,9 @@ impl Reader<'_> {
             ".float" | ".single" | ".dc.s" => self.values(Unit::Float, operands),
             ".double" | ".dc.d" => self.values(Unit::Double, operands),
             ".uleb128" | ".sleb128" => self.values(Unit::Leb { is_signed: name == ".sleb128" }, operands),
-            ".ascii" | ".asciz" | ".string" => self.values(Unit::Text { is_terminated: name != ".ascii" }, operands),
+            ".ascii" | ".asciz" | ".string" => {
+                self.values(Unit::Text { is_terminated: name != ".ascii" }, operands)
+            }
             ".fill" => self.fill(operands),
             ".zero" | ".space" | ".skip" => self.space(operands),
             ".org" => self.origin(operands),
@@ -91,21 +104,52 @@ impl Reader<'_> {
             ".error" | ".err" | ".abort" => Err(error(message(name, operands))),
             ".warning" | ".print" => {
                 let severity = if name == ".print" { Severity::Note } else { Severity::Warning };
-                self.diagnose(Diagnostic::new(severity, Kind::Directive, span, message(name, operands)), written);
+                self.diagnose(
+                    Diagnostic::new(severity, Kind::Directive, span, message(name, operands)),
+                    written,
+                );
                 Ok(RowKind::Directive)
             }
             ".end" => {
                 self.has_ended = true;
                 Ok(RowKind::Directive)
             }
-            ".include" | ".incbin" => Err(error(format!("`{name}` is not supported: gfxasm reads one text and no other files"))
-                .with_help("paste the file's contents in place of this line")),
+            ".include" | ".incbin" => {
+                Err(error(format!("`{name}` is not supported: gfxasm reads one text and no other files"))
+                    .with_help("paste the file's contents in place of this line"))
+            }
 
-            ".type" | ".size" | ".hidden" | ".protected" | ".internal" | ".local" | ".weakref" | ".symver" | ".comm"
-            | ".lcomm" | ".extern" | ".ident" | ".file" | ".loc" | ".loc_label" | ".line" | ".addrsig" | ".addrsig_sym"
-            | ".cg_profile" | ".pseudoprobe" | ".reloc" | ".version" | ".amdgcn_target" | ".amd_amdgpu_isa"
-            | ".amdhsa_code_object_version" | ".hsa_code_object_version" | ".hsa_code_object_isa" | ".amdgpu_lds"
-            | ".amdgpu_hsa_kernel" | ".amdgpu_hsa_module_global" | ".amdgpu_hsa_program_global"
+            ".type"
+            | ".size"
+            | ".hidden"
+            | ".protected"
+            | ".internal"
+            | ".local"
+            | ".weakref"
+            | ".symver"
+            | ".comm"
+            | ".lcomm"
+            | ".extern"
+            | ".ident"
+            | ".file"
+            | ".loc"
+            | ".loc_label"
+            | ".line"
+            | ".addrsig"
+            | ".addrsig_sym"
+            | ".cg_profile"
+            | ".pseudoprobe"
+            | ".reloc"
+            | ".version"
+            | ".amdgcn_target"
+            | ".amd_amdgpu_isa"
+            | ".amdhsa_code_object_version"
+            | ".hsa_code_object_version"
+            | ".hsa_code_object_isa"
+            | ".amdgpu_lds"
+            | ".amdgpu_hsa_kernel"
+            | ".amdgpu_hsa_module_global"
+            | ".amdgpu_hsa_program_global"
             | ".amd_amdgpu_pal_metadata" => Ok(RowKind::Skipped),
             _ if name.starts_with(".cfi_") => Ok(RowKind::Skipped),
             _ => {
@@ -117,8 +161,13 @@ impl Reader<'_> {
                     return Ok(RowKind::Skipped);
                 }
                 // A paste may start inside a kernel descriptor, and tools have directives of their own.
-                let is_descriptor = name.starts_with(".amdhsa_") || BLOCKS.iter().any(|block| block.1 == name);
-                if is_descriptor || self.dialect.is_listing() { Ok(RowKind::Skipped) } else { Err(unknown(written, span)) }
+                let is_descriptor =
+                    name.starts_with(".amdhsa_") || BLOCKS.iter().any(|block| block.1 == name);
+                if is_descriptor || self.dialect.is_listing() {
+                    Ok(RowKind::Skipped)
+                } else {
+                    Err(unknown(written, span))
+                }
             }
         }
     }

@@ -49,7 +49,11 @@ impl Value {
     }
 
     pub fn undefined(&self) -> Option<SymbolId> {
-        [self.plus, self.minus].iter().flatten().find(|address| address.location.is_none()).map(|one| one.symbol)
+        [self.plus, self.minus]
+            .iter()
+            .flatten()
+            .find(|address| address.location.is_none())
+            .map(|one| one.symbol)
     }
 
     pub fn is_defined(&self) -> bool {
@@ -137,13 +141,18 @@ impl<'a> Evaluator<'a> {
             (Definition::Expression(node), _) if specifier.is_none() => return Err(node),
             _ => None,
         };
-        Ok(Value { plus: Some(Address { symbol, specifier, location }), uses_labels: true, ..Value::default() })
+        Ok(Value {
+            plus: Some(Address { symbol, specifier, location }),
+            uses_labels: true,
+            ..Value::default()
+        })
     }
 }
 
 fn combine(operator: Operator, left: Value, right: Value) -> Result<Value, Failure> {
     let uses_labels = left.uses_labels || right.uses_labels;
-    let addend = operator.apply(left.addend, right.addend, Span::default()).map_err(|_| Failure::DividesByZero);
+    let addend =
+        operator.apply(left.addend, right.addend, Span::default()).map_err(|_| Failure::DividesByZero);
     let (mut added, mut taken) = match operator {
         Operator::Add => ([left.plus, right.plus], [left.minus, right.minus]),
         Operator::Subtract => ([left.plus, right.minus], [left.minus, right.plus]),

@@ -27,7 +27,10 @@ pub(super) struct Body {
 }
 
 pub(super) enum Rounds {
-    Call { arguments: Vec<String>, earlier_calls: u64 },
+    Call {
+        arguments: Vec<String>,
+        earlier_calls: u64,
+    },
     Count(u64),
     /// One round for each value of the only parameter.
     Each(Vec<String>),
@@ -91,9 +94,19 @@ impl Expander {
     }
 
     /// All its lines are counted now, so that a huge repeat is refused before it runs.
-    pub fn begin(&mut self, body: Rc<Body>, rounds: Rounds, span: Span, open_conditions: usize) -> Fallible<()> {
+    pub fn begin(
+        &mut self,
+        body: Rc<Body>,
+        rounds: Rounds,
+        span: Span,
+        open_conditions: usize,
+    ) -> Fallible<()> {
         if self.frames.len() >= MAX_NESTING {
-            return Err(limits::exceeded(span, "macros and repeats nest too deeply", format!("{MAX_NESTING} levels")));
+            return Err(limits::exceeded(
+                span,
+                "macros and repeats nest too deeply",
+                format!("{MAX_NESTING} levels"),
+            ));
         }
         let serial = self.calls;
         if let Rounds::Call { arguments, .. } = &rounds {
@@ -155,7 +168,11 @@ fn check_bytes(bytes: usize, span: Span) -> Fallible<()> {
     if bytes <= MAX_EXPANDED_BYTES {
         return Ok(());
     }
-    Err(limits::exceeded(span, "this expands to too much text", format!("{} MiB in all", MAX_EXPANDED_BYTES >> 20)))
+    Err(limits::exceeded(
+        span,
+        "this expands to too much text",
+        format!("{} MiB in all", MAX_EXPANDED_BYTES >> 20),
+    ))
 }
 
 impl Frame {
@@ -211,8 +228,11 @@ impl Reader<'_> {
         // A repeat's rows go under its first line, so the rows of its body must follow them.
         let mut body_rows = Vec::new();
         if let Some(opening) = self.expander.opening_row.take() {
-            (self.line, self.span) = (self.parsed.statements[opening].line, self.parsed.statements[opening].span);
-            body_rows.extend(self.parsed.statements.drain(opening + 1..).zip(self.contents.kinds.drain(opening + 1..)));
+            (self.line, self.span) =
+                (self.parsed.statements[opening].line, self.parsed.statements[opening].span);
+            body_rows.extend(
+                self.parsed.statements.drain(opening + 1..).zip(self.contents.kinds.drain(opening + 1..)),
+            );
             self.contents.ends.truncate(opening + 1);
         }
         let mut line = String::new();
@@ -221,7 +241,8 @@ impl Reader<'_> {
             match origin {
                 Ok(origin) => {
                     let base = if origin.is_verbatim { origin.span.start as usize } else { 0 };
-                    let cursor = Cursor::new(if origin.is_verbatim { &line } else { without_comment(&line) }, base);
+                    let cursor =
+                        Cursor::new(if origin.is_verbatim { &line } else { without_comment(&line) }, base);
                     if !cursor.at_end() && !self.has_ended {
                         self.statement(cursor, &[]);
                     }

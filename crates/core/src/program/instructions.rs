@@ -31,7 +31,9 @@ impl Reader<'_> {
         let accepted = self.encoder.encode(statement, &self.parsed.symbols);
         match accepted.and_then(|accepted| self.emit(&accepted, statement, listed)) {
             Ok(()) => RowKind::Instruction.into(),
-            Err(error) if error.kind != Kind::Limit && !listed.is_empty() => self.fall_back(&error, statement, listed).into(),
+            Err(error) if error.kind != Kind::Limit && !listed.is_empty() => {
+                self.fall_back(&error, statement, listed).into()
+            }
             Err(error) => {
                 self.encoder.take_warnings();
                 let error = self.with_context(error, statement.peek_word());
@@ -59,10 +61,19 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn defer(&mut self, fixup: Fixup, accepted: &Accepted, statement: Cursor, listed: &[u32], is_kept: bool) -> Fallible<()> {
+    fn defer(
+        &mut self,
+        fixup: Fixup,
+        accepted: &Accepted,
+        statement: Cursor,
+        listed: &[u32],
+        is_kept: bool,
+    ) -> Fallible<()> {
         let line = accepted.rewrite.as_ref().map_or(statement, |rewrite| Cursor::new(&rewrite.text, 0));
         let span = if accepted.rewrite.is_some() { span_of(statement) } else { fixup.span };
-        let at_source = |error: Box<Diagnostic>| if span == fixup.span { error } else { Box::new(Diagnostic { span, fix: None, ..*error }) };
+        let at_source = |error: Box<Diagnostic>| {
+            if span == fixup.span { error } else { Box::new(Diagnostic { span, fix: None, ..*error }) }
+        };
         let (expression, _) = self.expression(&mut line.within(fixup.span)).map_err(at_source)?;
         if fixup.kind == FixupKind::Branch {
             if self.target.has(Feature::Branch3fBug) {
@@ -75,7 +86,8 @@ impl Reader<'_> {
         }
         // In a listing, a lone name that means nothing is a mistyped register, not a relocation.
         let name = line.slice(fixup.span);
-        let is_lone_name = Cursor::new(name, 0).peek_word() == name && self.parsed.symbols.get(name).is_none();
+        let is_lone_name =
+            Cursor::new(name, 0).peek_word() == name && self.parsed.symbols.get(name).is_none();
         let has_symbols = matches!(self.dialect, Dialect::Llvm | Dialect::LlvmMc | Dialect::Mesa);
         if is_lone_name && (!listed.is_empty() || !has_symbols) {
             let message = format!("`{}` is neither a register nor a known symbol", excerpt(name));
@@ -91,18 +103,33 @@ impl Reader<'_> {
         if !listed.is_empty() && !accepted.encoded.instruction.words().starts_with(listed) {
             let words: Vec<String> = listed.iter().map(|word| format!("{word:08x}")).collect();
             let decoded = crate::disassemble_instruction(listed, self.target).unwrap_or_default().0;
-            let warning = Diagnostic::warning(Kind::Listing, span, "the text and the listed words disagree; the text is used");
+            let warning = Diagnostic::warning(
+                Kind::Listing,
+                span,
+                "the text and the listed words disagree; the text is used",
+            );
             self.diagnose(warning.with_help(format!("{} is `{decoded}`", words.join(" "))), statement.rest());
         }
-        if let Some(rewrite) = accepted.rewrite.as_ref().filter(|rewrite| rewrite.change.is_risky || !self.dialect.is_listing()) {
-            let severity = if rewrite.change.is_risky && !self.dialect.is_listing() { Severity::Warning } else { Severity::Note };
+        if let Some(rewrite) =
+            accepted.rewrite.as_ref().filter(|rewrite| rewrite.change.is_risky || !self.dialect.is_listing())
+        {
+            let severity = if rewrite.change.is_risky && !self.dialect.is_listing() {
+                Severity::Warning
+            } else {
+                Severity::Note
+            };
             let note = Diagnostic::new(severity, Kind::Listing, span, rewrite.change.description);
             let note = note.with_help(format!("it is read as `{}`", rewrite.text));
-            self.note_once(rewrite.change.description, note.with_fix(span, &rewrite.text, "write it as LLVM does"), statement);
+            self.note_once(
+                rewrite.change.description,
+                note.with_fix(span, &rewrite.text, "write it as LLVM does"),
+                statement,
+            );
         }
         if accepted.changes_wave && !self.dialect.is_listing() {
             let lanes = self.encoder.target().wave().lanes();
-            let message = format!("this lane mask is for wave{lanes}, but earlier ones are for wave{}", 96 - lanes);
+            let message =
+                format!("this lane mask is for wave{lanes}, but earlier ones are for wave{}", 96 - lanes);
             self.note_once("wave", Diagnostic::warning(Kind::WaveSize, span, message), statement);
         }
     }
@@ -118,11 +145,22 @@ impl Reader<'_> {
         self.encoder.take_warnings();
         let span = span_of(statement);
         if statement.peek_word().is_empty() || self.listing.is_past_end {
-            let note = Diagnostic::new(Severity::Note, Kind::Listing, span, "this is no instruction, so its listed words are used");
+            let note = Diagnostic::new(
+                Severity::Note,
+                Kind::Listing,
+                span,
+                "this is no instruction, so its listed words are used",
+            );
             self.report.add_once("unreadable", note);
         } else {
-            let message = format!("the listed words are used, because the text cannot be read: {}", error.message);
-            self.report.add(Box::new(Diagnostic { severity: Severity::Warning, kind: Kind::Listing, message, ..error.clone() }));
+            let message =
+                format!("the listed words are used, because the text cannot be read: {}", error.message);
+            self.report.add(Box::new(Diagnostic {
+                severity: Severity::Warning,
+                kind: Kind::Listing,
+                message,
+                ..error.clone()
+            }));
         }
         self.add_listed_words(listed)
     }
@@ -142,10 +180,13 @@ impl Reader<'_> {
             error.fix = None;
             return error.with_help(help);
         }
-        let mut macros: Vec<&str> = self.macros.names().take(if self.report.errors < 100 { 1000 } else { 0 }).collect();
+        let mut macros: Vec<&str> =
+            self.macros.names().take(if self.report.errors < 100 { 1000 } else { 0 }).collect();
         macros.sort_unstable();
         match closest(mnemonic, macros).filter(|_| error.fix.is_none()) {
-            Some(similar) => error.with_help(format!("did you mean the macro `{similar}`?")).with_replacement(similar),
+            Some(similar) => {
+                error.with_help(format!("did you mean the macro `{similar}`?")).with_replacement(similar)
+            }
             None => error,
         }
     }

@@ -44,7 +44,7 @@ impl Planner<'_> {
             sizes: (0..rows).map(|row| self.contents.of(row).len() as u32).collect(),
             ..Layout::default()
         };
-        let order = self.order();
+        let order = self.parsed.runs_in_order();
         if let Err((row, error)) = self.settle(&order, &mut layout) {
             layout.errors = vec![(row, error)];
             layout.offsets.fill(0);
@@ -56,24 +56,21 @@ impl Planner<'_> {
         layout
     }
 
-    /// The runs of rows and their sections, in the order of their addresses.
-    fn order(&self) -> Vec<(u32, Range<usize>)> {
-        let runs = &self.parsed.runs;
-        let ends = runs.iter().skip(1).map(|run| run.first_row as usize).chain([self.contents.ends.len()]);
-        let mut order: Vec<_> = runs.iter().zip(ends).collect();
-        order.sort_by_key(|(run, _)| (run.section, run.subsection));
-        order.into_iter().map(|(run, end)| (run.section, run.first_row as usize..end)).collect()
-    }
-
     /// Sizes can depend on offsets, so this goes round until nothing moves.
-    fn settle(&self, order: &[(u32, Range<usize>)], layout: &mut Layout) -> Result<(), (u32, Box<Diagnostic>)> {
+    fn settle(
+        &self,
+        order: &[(u32, Range<usize>)],
+        layout: &mut Layout,
+    ) -> Result<(), (u32, Box<Diagnostic>)> {
         let mut amounts = self.amounts(None);
-        let most_passes = (MAX_LAYOUT_STEPS / (layout.sizes.len() + 8 * self.parsed.fixups.len() + 64)).clamp(8, 1 << 14);
+        let most_passes =
+            (MAX_LAYOUT_STEPS / (layout.sizes.len() + 8 * self.parsed.fixups.len() + 64)).clamp(8, 1 << 14);
         let mut moving = 0;
         for _ in 0..most_passes {
             self.place_rows(order, &amounts, layout)?;
             let next = self.amounts(Some(&layout.offsets));
-            let changed = next.iter().zip(&amounts).position(|(new, old)| new.as_ref().ok() != old.as_ref().ok());
+            let changed =
+                next.iter().zip(&amounts).position(|(new, old)| new.as_ref().ok() != old.as_ref().ok());
             let padded = self.pad_branches(layout);
             match changed.map(|gap| self.parsed.gaps[gap].row).or(padded) {
                 Some(row) => (moving, amounts) = (row, next),
@@ -86,7 +83,10 @@ impl Planner<'_> {
         }
         let span = self.parsed.statements[moving as usize].span;
         let problem = "this size depends on addresses that keep moving";
-        Err((moving, limits::exceeded(span, problem, format!("{most_passes} passes for a program of this size"))))
+        Err((
+            moving,
+            limits::exceeded(span, problem, format!("{most_passes} passes for a program of this size")),
+        ))
     }
 
     /// The count or destination of each gap, given the offsets of the last pass.
@@ -96,7 +96,8 @@ impl Planner<'_> {
         let mut evaluator = Evaluator::new(&self.parsed.symbols, stage);
         let amount = |gap: &Gap| {
             let (Extent::Repeat(term) | Extent::UpTo(term)) = gap.extent else { return Ok(0) };
-            let error = |failure| failure_error(self.parsed, failure, self.parsed.statements[gap.row as usize].span);
+            let error =
+                |failure| failure_error(self.parsed, failure, self.parsed.statements[gap.row as usize].span);
             let value = evaluator.value(term).map_err(error)?;
             match (gap.extent, value.plus.and_then(|address| address.location), value.minus) {
                 (Extent::UpTo(_), Some((section, offset)), None)
@@ -127,11 +128,12 @@ impl Planner<'_> {
                 let mut size = u64::from(layout.sizes[row]);
                 if let Some(gap) = gaps.get(next_gap).filter(|gap| gap.row as usize == row) {
                     let amount = amounts[next_gap].as_ref().ok();
-                    size = amount.map_or(Ok(0), |&amount| gap.size(*offset, amount)).unwrap_or_else(|message| {
-                        let span = self.parsed.statements[row].span;
-                        layout.errors.push((gap.row, Diagnostic::error(Kind::Range, span, message)));
-                        0
-                    });
+                    size =
+                        amount.map_or(Ok(0), |&amount| gap.size(*offset, amount)).unwrap_or_else(|message| {
+                            let span = self.parsed.statements[row].span;
+                            layout.errors.push((gap.row, Diagnostic::error(Kind::Range, span, message)));
+                            0
+                        });
                     next_gap += 1;
                 }
                 (layout.offsets[row], layout.sizes[row]) = (*offset as u32, size as u32);
@@ -139,8 +141,12 @@ impl Planner<'_> {
                 code = code.saturating_add(if is_code { size } else { 0 });
                 if code > MAX_OUTPUT_BYTES || *offset > u32::MAX.into() {
                     let span = self.parsed.statements[row].span;
-                    let section = || limits::exceeded(span, "this makes its section too large", "4 GiB".into());
-                    return Err((row as u32, if is_code { limits::output_too_large(span) } else { section() }));
+                    let section =
+                        || limits::exceeded(span, "this makes its section too large", "4 GiB".into());
+                    return Err((
+                        row as u32,
+                        if is_code { limits::output_too_large(span) } else { section() },
+                    ));
                 }
             }
         }
@@ -164,7 +170,9 @@ impl Planner<'_> {
                 continue;
             }
             let words = Words::from_bytes(self.contents.of(row as usize));
-            let is_kept = is_listed && self.keeps_listed && words.first().is_some_and(|&word| word as i16 == FAULTY_OFFSET);
+            let is_kept = is_listed
+                && self.keeps_listed
+                && words.first().is_some_and(|&word| word as i16 == FAULTY_OFFSET);
             let is_faulty = layout.sizes[row as usize] == 4 && section == self.parsed.section_of(row);
             if is_faulty && !is_kept && needs_padding(&words, self.target) {
                 layout.sizes[row as usize] += 4;
@@ -186,7 +194,11 @@ impl Planner<'_> {
                 let missing = layout.sizes[row] as usize - own.len();
                 if missing > 0 {
                     let gap = gaps.binary_search_by_key(&(row as u32), |gap| gap.row);
-                    gap.map_or(Pattern::Padding, |index| gaps[index].pattern).write(missing, self.target, bytes);
+                    gap.map_or(Pattern::Padding, |index| gaps[index].pattern).write(
+                        missing,
+                        self.target,
+                        bytes,
+                    );
                 }
             }
         }

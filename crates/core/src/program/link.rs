@@ -29,7 +29,13 @@ struct Linker<'a> {
 
 pub(super) fn link(planner: &Planner, layout: &mut Layout, report: &mut Report) -> Vec<Relocation> {
     let parsed = planner.parsed;
-    let mut linker = Linker { parsed, keeps_listed: planner.keeps_listed, report, relocations: Vec::new(), suggestions: 0 };
+    let mut linker = Linker {
+        parsed,
+        keeps_listed: planner.keeps_listed,
+        report,
+        relocations: Vec::new(),
+        suggestions: 0,
+    };
     let locate = |place| locate(parsed, &layout.offsets, place);
     let mut evaluator = Evaluator::new(&parsed.symbols, Stage::LaidOut(&locate));
     for fixup in &parsed.fixups {
@@ -69,22 +75,33 @@ impl Linker<'_> {
 
     fn branch(&mut self, mut site: Site, value: Value, is_listed: bool) -> Fallible<()> {
         let span = site.fixup.span;
-        let Some(address) = value.plus.filter(|address| value.minus.is_none() && address.specifier.is_none()) else {
-            return Err(Diagnostic::error(Kind::Symbol, span, "a branch needs a label, or a number that is set before it"));
+        let Some(address) = value.plus.filter(|address| value.minus.is_none() && address.specifier.is_none())
+        else {
+            return Err(Diagnostic::error(
+                Kind::Symbol,
+                span,
+                "a branch needs a label, or a number that is set before it",
+            ));
         };
         let name = &self.parsed.symbols.symbol(address.symbol).name;
         let Some((section, offset)) = address.location else {
             if !is_listed {
                 return Err(self.undefined_label(name, span));
             }
-            let message = format!("the label `{}` is not in this listing, so the listed offset is kept", excerpt(name));
-            self.report.add_once("missing label", Diagnostic::new(Severity::Note, Kind::Listing, span, message));
+            let message =
+                format!("the label `{}` is not in this listing, so the listed offset is kept", excerpt(name));
+            self.report
+                .add_once("missing label", Diagnostic::new(Severity::Note, Kind::Listing, span, message));
             return Ok(());
         };
         if section != site.section || self.parsed.symbols.is_global(address.symbol) {
             let reason = if section == site.section { "global" } else { "in another section" };
-            let message = format!("`{}` is {reason}, so this branch is left for a linker to finish", excerpt(name));
-            self.report.add(Diagnostic::warning(Kind::Symbol, span, message).with_help("branch to a local label to have it resolved"));
+            let message =
+                format!("`{}` is {reason}, so this branch is left for a linker to finish", excerpt(name));
+            self.report.add(
+                Diagnostic::warning(Kind::Symbol, span, message)
+                    .with_help("branch to a local label to have it resolved"),
+            );
             self.relocate(&site, Specifier::REL16, Some(address), value.addend);
             site.write(-1);
             return Ok(());
@@ -96,11 +113,14 @@ impl Linker<'_> {
         }
         let dwords = i16::try_from(bytes / 4).map_err(|_| {
             let message = format!("this branch goes {} dwords, and the range is -32768 to 32767", bytes / 4);
-            Diagnostic::error(Kind::Range, span, message).with_help("a longer jump needs s_getpc_b64 and s_setpc_b64")
+            Diagnostic::error(Kind::Range, span, message)
+                .with_help("a longer jump needs s_getpc_b64 and s_setpc_b64")
         })?;
         let listed = i16::from_le_bytes([site.bytes[0], site.bytes[1]]);
         if is_listed && self.keeps_listed && listed != dwords {
-            let message = format!("the label is {dwords} dwords away, but the listed words say {listed}; the label is used");
+            let message = format!(
+                "the label is {dwords} dwords away, but the listed words say {listed}; the label is used"
+            );
             self.report.add(Diagnostic::warning(Kind::Listing, span, message));
         }
         site.write(dwords.into());
@@ -109,9 +129,14 @@ impl Linker<'_> {
 
     fn undefined_label(&mut self, name: &str, span: Span) -> Box<Diagnostic> {
         if name.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Diagnostic::error(Kind::Symbol, span, format!("no label `{}:` comes after this", excerpt(name)));
+            return Diagnostic::error(
+                Kind::Symbol,
+                span,
+                format!("no label `{}:` comes after this", excerpt(name)),
+            );
         }
-        let error = Diagnostic::error(Kind::Symbol, span, format!("the label `{}` is not defined", excerpt(name)));
+        let error =
+            Diagnostic::error(Kind::Symbol, span, format!("the label `{}` is not defined", excerpt(name)));
         self.suggestions += 1;
         let may_search = self.suggestions <= SUGGESTIONS && name.len() <= 64;
         let others = self.parsed.symbols.names().take(10_000).filter(|other| *other != name);
@@ -128,7 +153,9 @@ impl Linker<'_> {
         let fail = |failure| Err(failure_error(self.parsed, failure, span));
         if let Some(minus) = value.minus {
             match minus.location {
-                Some((section, offset)) if section == site.section && !is_relative && value.plus.is_some() => {
+                Some((section, offset))
+                    if section == site.section && !is_relative && value.plus.is_some() =>
+                {
                     value.addend = value.addend.wrapping_add(i64::from(site.offset) - i64::from(offset));
                     is_relative = true;
                 }
@@ -149,9 +176,12 @@ impl Linker<'_> {
         let name = &self.parsed.symbols.symbol(address.symbol).name;
         let is_temporary = name.starts_with(".L") || name.bytes().all(|byte| byte.is_ascii_digit());
         match address.location {
-            None if is_temporary && !self.parsed.symbols.labels_may_repeat => return Err(self.undefined_label(name, span)),
+            None if is_temporary && !self.parsed.symbols.labels_may_repeat => {
+                return Err(self.undefined_label(name, span));
+            }
             None if address.specifier.is_none() && !self.parsed.symbols.is_global(address.symbol) => {
-                let message = format!("`{}` is not defined, so this is zero until a linker fills it in", excerpt(name));
+                let message =
+                    format!("`{}` is not defined, so this is zero until a linker fills it in", excerpt(name));
                 self.report.add(Diagnostic::warning(Kind::Symbol, span, message));
             }
             Some((section, offset))
@@ -171,7 +201,13 @@ impl Linker<'_> {
             (None, 4, false) => Specifier::ABS32,
             (None, 8, true) => Specifier::REL64,
             (None, 8, false) => Specifier::ABS64,
-            _ => return Err(Diagnostic::error(Kind::Symbol, span, "an address needs a field of 4 or 8 bytes")),
+            _ => {
+                return Err(Diagnostic::error(
+                    Kind::Symbol,
+                    span,
+                    "an address needs a field of 4 or 8 bytes",
+                ));
+            }
         };
         self.relocate(&site, kind, Some(address), value.addend);
         site.write(0);
@@ -179,7 +215,8 @@ impl Linker<'_> {
     }
 
     fn relocate(&mut self, site: &Site, kind: Specifier, address: Option<Address>, addend: i64) {
-        let symbol = address.map_or("", |address| &self.parsed.symbols.symbol(address.symbol).name).to_owned();
+        let symbol =
+            address.map_or("", |address| &self.parsed.symbols.symbol(address.symbol).name).to_owned();
         let (row, offset) = (site.fixup.row as usize, site.offset as usize);
         self.relocations.push(Relocation { row, offset, kind: kind.name(), symbol, addend });
     }
@@ -199,20 +236,30 @@ pub(super) fn check_fits(value: i64, size: usize, span: Span) -> Fallible<()> {
     if (least..=most).contains(&value.into()) {
         return Ok(());
     }
-    Err(Diagnostic::error(Kind::Range, span, format!("{value} does not fit in {bits} bits: the range is {least} to {most}")))
+    Err(Diagnostic::error(
+        Kind::Range,
+        span,
+        format!("{value} does not fit in {bits} bits: the range is {least} to {most}"),
+    ))
 }
 
 fn late_constant(span: Span, value: i64) -> Box<Diagnostic> {
-    let message = format!("this literal holds 0, not {value}: LLVM takes a symbol with no value yet for an address");
-    Diagnostic::warning(Kind::Symbol, span, message)
-        .with_help("set the symbol to a number before this line, or write the distance between the labels here")
+    let message =
+        format!("this literal holds 0, not {value}: LLVM takes a symbol with no value yet for an address");
+    Diagnostic::warning(Kind::Symbol, span, message).with_help(
+        "set the symbol to a number before this line, or write the distance between the labels here",
+    )
 }
 
 pub(super) fn failure_error(parsed: &Parsed, failure: Failure, span: Span) -> Box<Diagnostic> {
     let message = match failure {
         Failure::Circular => "this depends on a symbol that is defined by itself".to_owned(),
-        Failure::Undefined(symbol) => format!("`{}` is not defined", excerpt(&parsed.symbols.symbol(symbol).name)),
-        Failure::NotLinear => "this needs the address of a label; only distances within one section are known".to_owned(),
+        Failure::Undefined(symbol) => {
+            format!("`{}` is not defined", excerpt(&parsed.symbols.symbol(symbol).name))
+        }
+        Failure::NotLinear => {
+            "this needs the address of a label; only distances within one section are known".to_owned()
+        }
         Failure::DividesByZero => "this divides by zero".to_owned(),
         Failure::TooLong => return too_many_steps(span),
     };

@@ -10,7 +10,8 @@ use crate::import::{Detection, Dialect, Heading, Line, Lines, Peeled, looks_like
 use crate::syntax::cursor::Cursor;
 
 /// CLRX directives after which all is metadata, up to the next `.text`.
-const CLRX_METADATA: [&str; 7] = [".amd", ".amdcl2", ".gallium", ".rocm", ".kernel", ".globaldata", ".rwdata"];
+const CLRX_METADATA: [&str; 7] =
+    [".amd", ".amdcl2", ".gallium", ".rocm", ".kernel", ".globaldata", ".rwdata"];
 
 pub(super) struct ListingState {
     /// Whether the listed words are for the target.
@@ -72,7 +73,11 @@ impl<'s> Reader<'s> {
             self.elided_zeros(rest.clone())
         } else if self.is_statement(&peeled) {
             return self.listed_statement(peeled, rest);
-        } else if peeled.address.is_some() && peeled.text.is_empty() && peeled.shape != Some(Dialect::Gdb) && peeled.words.len() <= 2 {
+        } else if peeled.address.is_some()
+            && peeled.text.is_empty()
+            && peeled.shape != Some(Dialect::Gdb)
+            && peeled.words.len() <= 2
+        {
             Ok(self.add_listed_words(&peeled.words))
         } else {
             self.try_assignment(peeled.cursor());
@@ -114,7 +119,8 @@ impl<'s> Reader<'s> {
             }
         }
         // Debuggers put addresses before source lines, register dumps and relocations too.
-        let is_prose = peeled.shape == Some(Dialect::Listing) && (peeled.words.is_empty() || peeled.has_leading_words);
+        let is_prose =
+            peeled.shape == Some(Dialect::Listing) && (peeled.words.is_empty() || peeled.has_leading_words);
         let is_marked = peeled.shape.is_some() && !peeled.text.is_empty() && !is_prose;
         self.listing.is_past_end &= !(has_label && (is_instruction || cursor.at_end()));
         is_instruction || is_marked || is_directive || self.macros.has(word) || (has_label && cursor.at_end())
@@ -126,16 +132,28 @@ impl<'s> Reader<'s> {
         while !peeled.words.is_empty() {
             let mut ahead = rest.clone();
             let Some((line, more)) = ahead.next().map(|line| (line, Peeled::new(&line))) else { break };
-            let is_cut_off = || matches!(decode(&peeled.words, self.listing.listed_for.unwrap_or(self.target)), Decoded::CutOff { .. });
-            let continues = more.text.is_empty() && !more.words.is_empty() && (line.whole.contains(";;") || self.jury.is_some() || is_cut_off());
+            let is_cut_off = || {
+                matches!(
+                    decode(&peeled.words, self.listing.listed_for.unwrap_or(self.target)),
+                    Decoded::CutOff { .. }
+                )
+            };
+            let continues = more.text.is_empty()
+                && !more.words.is_empty()
+                && (line.whole.contains(";;") || self.jury.is_some() || is_cut_off());
             if !continues || !peeled.words.append(&more.words) {
                 break;
             }
             continuations.push(line);
             *rest = ahead;
         }
-        if let (Some(made_for), false) = (self.listing.listed_for.take_if(|_| !peeled.words.is_empty()), self.jury.is_some()) {
-            let message = format!("the listed words are for {made_for}, so only the text is assembled for {}", self.target);
+        if let (Some(made_for), false) =
+            (self.listing.listed_for.take_if(|_| !peeled.words.is_empty()), self.jury.is_some())
+        {
+            let message = format!(
+                "the listed words are for {made_for}, so only the text is assembled for {}",
+                self.target
+            );
             self.report.add(Diagnostic::new(Severity::Note, Kind::Listing, self.span, message));
         }
         let rows = self.next_row();
@@ -143,8 +161,10 @@ impl<'s> Reader<'s> {
         if self.next_row() > rows && !self.contents.of(self.next_row() as usize - 1).is_empty() {
             self.listing.latest = Some(self.next_row() as usize - 1);
         }
-        let forms = crate::encode::Mnemonic::find(peeled.cursor().peek_word()).map_or(&[][..], |mnemonic| mnemonic.forms);
-        self.listing.is_past_end |= !peeled.words.is_empty() && forms.first().is_some_and(|form| form.syntax().ends_program);
+        let forms = crate::encode::Mnemonic::find(peeled.cursor().peek_word())
+            .map_or(&[][..], |mnemonic| mnemonic.forms);
+        self.listing.is_past_end |=
+            !peeled.words.is_empty() && forms.first().is_some_and(|form| form.syntax().ends_program);
         for line in continuations.into_iter().filter(|_| !self.expander.is_active()).collect::<Vec<_>>() {
             (self.line, self.span) = (line.number, line.statement_span());
             self.add_row(RowKind::Skipped, "");
@@ -161,7 +181,13 @@ impl<'s> Reader<'s> {
     /// ACO's `(then repeated N times)`.
     fn repeat_latest(&mut self, count: u64, text: &str) {
         let latest = self.listing.latest.filter(|&row| row + 1 == self.next_row() as usize);
-        let nothing = || Diagnostic::error(Kind::Listing, self.span, "there is no instruction on the line before to repeat");
+        let nothing = || {
+            Diagnostic::error(
+                Kind::Listing,
+                self.span,
+                "there is no instruction on the line before to repeat",
+            )
+        };
         let result = self.expander.spend_lines(count, self.span).and_then(|()| latest.ok_or_else(nothing));
         let row = match result {
             Ok(row) if count > 0 => row,
@@ -173,10 +199,16 @@ impl<'s> Reader<'s> {
         };
         let (bytes, content) = (self.contents.of(row).to_vec(), self.contents.kinds[row]);
         let original = &self.text.as_str()[self.parsed.statements[row].span.range()];
-        let statement = Statement { line: self.line, span: self.span, expansion: self.keep_expansion(original) };
-        let fixup = self.parsed.fixups.last().copied().filter(|fixup| fixup.row as usize == row && fixup.field != Field::Branch { is_listed: true });
+        let statement =
+            Statement { line: self.line, span: self.span, expansion: self.keep_expansion(original) };
+        let fixup =
+            self.parsed.fixups.last().copied().filter(|fixup| {
+                fixup.row as usize == row && fixup.field != Field::Branch { is_listed: true }
+            });
         for _ in 0..count {
-            self.parsed.fixups.extend(fixup.map(|fixup| Fixup { row: self.parsed.statements.len() as u32, ..fixup }));
+            self.parsed
+                .fixups
+                .extend(fixup.map(|fixup| Fixup { row: self.parsed.statements.len() as u32, ..fixup }));
             self.parsed.statements.push(statement);
             self.contents.bytes.extend_from_slice(&bytes);
             self.contents.end_row(content);
@@ -188,7 +220,8 @@ impl<'s> Reader<'s> {
     fn elided_zeros(&mut self, rest: Lines) -> crate::diagnostic::Fallible<RowKind> {
         let next = rest.take(4).find_map(|line| Peeled::new(&line).address);
         let known_end = self.listing.addresses.filter(|_| self.listing.words_apply);
-        let length = known_end.zip(next).and_then(|((_, end), next)| i64::try_from(next.checked_sub(end)?).ok());
+        let length =
+            known_end.zip(next).and_then(|((_, end), next)| i64::try_from(next.checked_sub(end)?).ok());
         let Some(length) = length else {
             let message = "zeros are left out here, and no address tells how many";
             self.report.add_once("zeros", Diagnostic::new(Severity::Note, Kind::Listing, self.span, message));
@@ -200,9 +233,17 @@ impl<'s> Reader<'s> {
 
     /// A listing in which nothing was found must not pass for an empty program.
     pub fn check_listing_end(&mut self) {
-        if self.dialect.is_listing() && self.contents.bytes.is_empty() && self.parsed.gaps.is_empty() && self.report.errors == 0 {
+        if self.dialect.is_listing()
+            && self.contents.bytes.is_empty()
+            && self.parsed.gaps.is_empty()
+            && self.report.errors == 0
+        {
             let span = self.parsed.statements.first().map_or(Span::default(), |first| first.span);
-            self.report.add(Diagnostic::error(Kind::Listing, span, format!("this {} holds no instructions", self.dialect.name())));
+            self.report.add(Diagnostic::error(
+                Kind::Listing,
+                span,
+                format!("this {} holds no instructions", self.dialect.name()),
+            ));
         }
     }
 }

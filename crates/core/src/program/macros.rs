@@ -93,7 +93,8 @@ impl Reader<'_> {
         let name = cursor.identifier().ok_or_else(|| cursor.expected("the name of the macro"))?;
         if self.macros.has(name) {
             let message = format!("the macro `{}` is already defined", excerpt(name));
-            return Err(Diagnostic::error(Kind::Directive, cursor.since(start), message).with_help("`.purgem` removes a macro"));
+            return Err(Diagnostic::error(Kind::Directive, cursor.since(start), message)
+                .with_help("`.purgem` removes a macro"));
         }
         cursor.eat(b',');
         let mut parameters: Vec<Parameter> = Vec::new();
@@ -129,11 +130,16 @@ impl Reader<'_> {
         result
     }
 
-    fn repeat_header<'a>(&mut self, repeat: Repeat, mut cursor: Cursor<'a>) -> Fallible<(Option<&'a str>, Rounds)> {
+    fn repeat_header<'a>(
+        &mut self,
+        repeat: Repeat,
+        mut cursor: Cursor<'a>,
+    ) -> Fallible<(Option<&'a str>, Rounds)> {
         if let Repeat::Count = repeat {
             let (count, span) = self.constant(&mut cursor)?;
             cursor.expect_end()?;
-            let negative = |_| Diagnostic::error(Kind::Range, span, format!("the count is negative: {count}"));
+            let negative =
+                |_| Diagnostic::error(Kind::Range, span, format!("the count is negative: {count}"));
             return Ok((None, Rounds::Count(u64::try_from(count).map_err(negative)?)));
         }
         let name = cursor.identifier().ok_or_else(|| cursor.expected("the name of a parameter"))?;
@@ -154,7 +160,8 @@ impl Reader<'_> {
 
     fn begin_recording(&mut self, purpose: Purpose, body: Body, span: Span) {
         let row = self.origin.is_none().then_some(self.next_row() as usize);
-        self.macros.recording = Some(Recording { purpose, body, depth: 0, span: self.source_span(span), row });
+        self.macros.recording =
+            Some(Recording { purpose, body, depth: 0, span: self.source_span(span), row });
     }
 
     /// Adds a line to the body that is being recorded, or ends it.
@@ -164,7 +171,9 @@ impl Reader<'_> {
         let Some(recording) = &mut self.macros.recording else { return RowKind::Skipped };
         let word = if cursor.peek() == b'.' { cursor.peek_word() } else { "" };
         match (&recording.purpose, &*lower_case(word)) {
-            (Purpose::Macro(_), ".macro") | (Purpose::Repeat(_), ".rept" | ".rep" | ".irp" | ".irpc") => recording.depth += 1,
+            (Purpose::Macro(_), ".macro") | (Purpose::Repeat(_), ".rept" | ".rep" | ".irp" | ".irpc") => {
+                recording.depth += 1
+            }
             (Purpose::Macro(_), ".endm" | ".endmacro") | (Purpose::Repeat(_), ".endr") => {
                 if recording.depth == 0 {
                     return self.end_recording();
@@ -178,18 +187,24 @@ impl Reader<'_> {
     }
 
     fn end_recording(&mut self) -> RowKind {
-        let Some(Recording { purpose, body, span, row, .. }) = self.macros.recording.take() else { return RowKind::Skipped };
+        let Some(Recording { purpose, body, span, row, .. }) = self.macros.recording.take() else {
+            return RowKind::Skipped;
+        };
         match purpose {
             Purpose::Macro(None) => {}
             Purpose::Macro(Some((name, parameters))) => {
-                self.macros.defined.insert(name, Macro { body: Rc::new(body), parameters: parameters.into(), calls: 0 });
+                self.macros
+                    .defined
+                    .insert(name, Macro { body: Rc::new(body), parameters: parameters.into(), calls: 0 });
             }
             Purpose::Repeat(rounds) => {
-                if let Err(error) = self.expander.begin(Rc::new(body), rounds, span, self.conditions.depth()) {
+                if let Err(error) = self.expander.begin(Rc::new(body), rounds, span, self.conditions.depth())
+                {
                     self.fail(error, "");
                     return RowKind::Error;
                 }
-                self.expander.opening_row = self.expander.opening_row.or(row.filter(|_| self.expander.is_active()));
+                self.expander.opening_row =
+                    self.expander.opening_row.or(row.filter(|_| self.expander.is_active()));
             }
         }
         RowKind::Directive
@@ -197,19 +212,34 @@ impl Reader<'_> {
 
     pub fn call_macro(&mut self, name: &str, span: Span, operands: Cursor) -> Fallible<RowKind> {
         let Some(called) = self.macros.defined.get_mut(name) else { return Ok(RowKind::Skipped) };
-        let (body, parameters, earlier_calls) = (called.body.clone(), called.parameters.clone(), called.calls);
+        let (body, parameters, earlier_calls) =
+            (called.body.clone(), called.parameters.clone(), called.calls);
         called.calls += 1;
         let arguments = self.bind(name, span, &body, &parameters, operands)?;
         let call = self.origin.map_or(self.span, |origin| origin.span);
-        self.expander.begin(body, Rounds::Call { arguments, earlier_calls }, call, self.conditions.depth())?;
+        self.expander.begin(
+            body,
+            Rounds::Call { arguments, earlier_calls },
+            call,
+            self.conditions.depth(),
+        )?;
         Ok(RowKind::Directive)
     }
 
-    fn bind(&mut self, name: &str, span: Span, body: &Body, parameters: &[Parameter], mut cursor: Cursor) -> Fallible<Vec<String>> {
+    fn bind(
+        &mut self,
+        name: &str,
+        span: Span,
+        body: &Body,
+        parameters: &[Parameter],
+        mut cursor: Cursor,
+    ) -> Fallible<Vec<String>> {
         let error = |span, message: String| {
-            let names: Vec<_> = parameters.iter().take(16).map(|parameter| excerpt(&parameter.name)).collect();
+            let names: Vec<_> =
+                parameters.iter().take(16).map(|parameter| excerpt(&parameter.name)).collect();
             let takes = if names.is_empty() { "no arguments".to_owned() } else { names.join(", ") };
-            Diagnostic::error(Kind::Directive, span, message).with_help(format!("`{}` takes {takes}", excerpt(name)))
+            Diagnostic::error(Kind::Directive, span, message)
+                .with_help(format!("`{}` takes {takes}", excerpt(name)))
         };
         let mut values = vec![String::new(); parameters.len()];
         let (mut position, mut has_keywords) = (0, false);
@@ -219,11 +249,16 @@ impl Reader<'_> {
             let index = match keyword(&mut cursor) {
                 Some(key) => {
                     has_keywords = true;
-                    let unknown = || error(cursor.since(start), format!("there is no parameter `{}`", excerpt(key)));
+                    let unknown =
+                        || error(cursor.since(start), format!("there is no parameter `{}`", excerpt(key)));
                     body.parameter(key).ok_or_else(unknown)?
                 }
-                None if has_keywords => return Err(error(rest, "after a named argument, all must be named".into())),
-                None if position >= parameters.len() => return Err(error(rest, "there are too many arguments".into())),
+                None if has_keywords => {
+                    return Err(error(rest, "after a named argument, all must be named".into()));
+                }
+                None if position >= parameters.len() => {
+                    return Err(error(rest, "there are too many arguments".into()));
+                }
                 None => position,
             };
             position += 1;
@@ -256,7 +291,10 @@ impl Reader<'_> {
     }
 
     pub fn exit_macro(&mut self, span: Span) -> Fallible<RowKind> {
-        let depth = self.expander.exit().ok_or_else(|| Diagnostic::error(Kind::Directive, span, "this is not inside a macro"))?;
+        let depth = self
+            .expander
+            .exit()
+            .ok_or_else(|| Diagnostic::error(Kind::Directive, span, "this is not inside a macro"))?;
         self.conditions.leave_to(depth);
         Ok(RowKind::Directive)
     }
@@ -266,6 +304,8 @@ impl Reader<'_> {
         let name = operands.identifier().ok_or_else(|| operands.expected("the name of a macro"))?;
         let message = || format!("there is no macro `{}`", excerpt(name));
         let removed = self.macros.defined.remove(name);
-        removed.map(|_| RowKind::Directive).ok_or_else(|| Diagnostic::error(Kind::Directive, operands.since(start), message()))
+        removed
+            .map(|_| RowKind::Directive)
+            .ok_or_else(|| Diagnostic::error(Kind::Directive, operands.since(start), message()))
     }
 }

@@ -114,11 +114,36 @@ pub enum RowKind {
     Error,
 }
 
+impl<'a> Row<'a> {
+    /// The statement or its expansion, given the text that was assembled.
+    pub fn text(&self, source: &'a str) -> &'a str {
+        self.expansion.unwrap_or_else(|| {
+            let (start, end) = (self.span.start as usize, self.span.end as usize);
+            // A span may start or end inside a character that stood for a shorter one.
+            let whole =
+                (0..3).flat_map(|before| (0..3).map(move |after| start.saturating_sub(before)..end + after));
+            whole.filter_map(|range| source.get(range)).next().unwrap_or_default()
+        })
+    }
+}
+
 impl Assembly {
-    fn link(parsed: Arc<Parsed>, mut contents: Contents, detection: Detection, mut report: Report, is_first: bool) -> Self {
-        let planner = Planner { parsed: &parsed, contents: &contents, target: detection.target, keeps_listed: is_first };
+    fn link(
+        parsed: Arc<Parsed>,
+        mut contents: Contents,
+        detection: Detection,
+        mut report: Report,
+        is_first: bool,
+    ) -> Self {
+        let planner = Planner {
+            parsed: &parsed,
+            contents: &contents,
+            target: detection.target,
+            keeps_listed: is_first,
+        };
         let mut layout = planner.lay_out();
-        let relocations = if report.was_cut_short { Vec::new() } else { link::link(&planner, &mut layout, &mut report) };
+        let relocations =
+            if report.was_cut_short { Vec::new() } else { link::link(&planner, &mut layout, &mut report) };
         for (row, error) in layout.errors.drain(..) {
             contents.kinds[row as usize] = RowKind::Error.into();
             report.add(error);
@@ -193,7 +218,9 @@ impl Assembly {
         let statement = self.parsed.statements[index];
         let section = self.parsed.section_of(index as u32) as usize;
         let offset = self.layout.offsets[index] as usize;
-        let bytes = self.layout.sections[section].get(offset..).and_then(|rest| rest.get(..self.layout.sizes[index] as usize));
+        let bytes = self.layout.sections[section]
+            .get(offset..)
+            .and_then(|rest| rest.get(..self.layout.sizes[index] as usize));
         Row {
             line: statement.line as usize,
             kind: match self.contents.kinds[index] {
@@ -201,7 +228,8 @@ impl Assembly {
                 Content::FailedInstruction => RowKind::Error,
             },
             span: statement.span,
-            expansion: Some(&self.parsed.expansions[statement.expansion.range()]).filter(|text| !text.is_empty()),
+            expansion: Some(&self.parsed.expansions[statement.expansion.range()])
+                .filter(|text| !text.is_empty()),
             section: &self.parsed.sections[section].name,
             offset,
             bytes: bytes.unwrap_or_default(),
@@ -212,9 +240,17 @@ impl Assembly {
         (0..self.row_count()).map(|index| self.row(index))
     }
 
+    /// The rows whose bytes make up [`code`](Self::code), in that order.
+    pub fn code_rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let runs =
+            self.parsed.runs_in_order().into_iter().filter(|run| run.0 == 0 || !self.joined.is_empty());
+        runs.flat_map(|run| run.1).map(|index| self.row(index)).filter(|row| !row.bytes.is_empty())
+    }
+
     /// The indices of the rows of a line, which counts from zero.
     pub fn rows_of_line(&self, line: usize) -> Range<usize> {
-        let before = |line| self.parsed.statements.partition_point(|statement| (statement.line as usize) < line);
+        let before =
+            |line| self.parsed.statements.partition_point(|statement| (statement.line as usize) < line);
         before(line)..before(line.saturating_add(1))
     }
 
@@ -230,17 +266,28 @@ impl Assembly {
 
     /// The line that last defines a label or symbol.
     pub fn definition(&self, name: &str) -> Option<usize> {
-        self.parsed.symbols.get(name).filter(|symbol| symbol.line != u32::MAX).map(|symbol| symbol.line as usize)
+        self.parsed
+            .symbols
+            .get(name)
+            .filter(|symbol| symbol.line != u32::MAX)
+            .map(|symbol| symbol.line as usize)
     }
 }
 
 fn outside_text(parsed: &Parsed, section: usize, is_left_out: bool) -> Box<Diagnostic> {
     let run = parsed.runs.iter().find(|run| run.section as usize == section);
-    let span = run.and_then(|run| parsed.statements.get(run.first_row as usize)).map_or(Span::default(), |row| row.span);
+    let span = run
+        .and_then(|run| parsed.statements.get(run.first_row as usize))
+        .map_or(Span::default(), |row| row.span);
     let name = crate::diagnostic::excerpt(&parsed.sections[section].name);
     if is_left_out {
-        return Diagnostic::warning(Kind::Directive, span, format!("the code in `{name}` is listed, but only {TEXT} is output"));
+        return Diagnostic::warning(
+            Kind::Directive,
+            span,
+            format!("the code in `{name}` is listed, but only {TEXT} is output"),
+        );
     }
-    let message = format!("{TEXT} is empty, so the output is the other code sections, starting with `{name}`");
+    let message =
+        format!("{TEXT} is empty, so the output is the other code sections, starting with `{name}`");
     Diagnostic::new(Severity::Note, Kind::Directive, span, message)
 }

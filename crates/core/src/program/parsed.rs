@@ -1,5 +1,7 @@
 //! A program as read, before it has addresses. One can be laid out for several targets.
 
+use std::ops::Range;
+
 use super::RowKind;
 use super::symbols::{SymbolTable, Term};
 use crate::diagnostic::Span;
@@ -75,13 +77,19 @@ pub(super) struct Gap {
 pub(super) enum Extent {
     Repeat(Term),
     /// Up to a multiple of `boundary`, unless that takes more than `most` bytes.
-    Align { boundary: u64, most: u64 },
+    Align {
+        boundary: u64,
+        most: u64,
+    },
     UpTo(Term),
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Pattern {
-    Value { value: u64, size: u8 },
+    Value {
+        value: u64,
+        size: u8,
+    },
     /// The target's instruction that does nothing.
     Padding,
 }
@@ -98,12 +106,28 @@ pub(super) struct Fixup {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Field {
     /// `is_listed` says that the field already holds the offset from a listing's words.
-    Branch { is_listed: bool },
-    Literal { is_relative: bool },
-    Data { inside: u32, size: u8 },
+    Branch {
+        is_listed: bool,
+    },
+    Literal {
+        is_relative: bool,
+    },
+    Data {
+        inside: u32,
+        size: u8,
+    },
 }
 
 impl Parsed {
+    /// The runs of rows and their sections, in the order of their addresses.
+    pub fn runs_in_order(&self) -> Vec<(u32, Range<usize>)> {
+        let runs = &self.runs;
+        let ends = runs.iter().skip(1).map(|run| run.first_row as usize).chain([self.statements.len()]);
+        let mut order: Vec<_> = runs.iter().zip(ends).collect();
+        order.sort_by_key(|(run, _)| (run.section, run.subsection));
+        order.into_iter().map(|(run, end)| (run.section, run.first_row as usize..end)).collect()
+    }
+
     pub fn section_of(&self, row: u32) -> u32 {
         self.runs[self.runs.partition_point(|run| run.first_row <= row) - 1].section
     }

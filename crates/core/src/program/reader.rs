@@ -202,7 +202,8 @@ impl<'s> Reader<'s> {
             self.span = labels;
         }
         self.add_row(kind, first.slice(labels));
-        self.span = if self.origin.is_none() { Span::new(cursor.position(), whole.end as usize) } else { whole };
+        self.span =
+            if self.origin.is_none() { Span::new(cursor.position(), whole.end as usize) } else { whole };
     }
 
     pub fn define_label(&mut self, name: &str, span: Span) -> Fallible<()> {
@@ -238,7 +239,13 @@ impl<'s> Reader<'s> {
     pub fn here(&self) -> Place {
         let inside = (self.contents.bytes.len() - self.contents.row_start()) as u32;
         let (stretch, offset) = self.sections.stretch();
-        Place { row: self.next_row(), inside, stretch, stretch_offset: offset.wrapping_add(inside), scope: self.scope }
+        Place {
+            row: self.next_row(),
+            inside,
+            stretch,
+            stretch_offset: offset.wrapping_add(inside),
+            scope: self.scope,
+        }
     }
 
     pub fn expression(&mut self, cursor: &mut Cursor) -> Fallible<(Expression, Span)> {
@@ -309,7 +316,11 @@ impl<'s> Reader<'s> {
         let block = self.block.take().map(|block| (block.span, block.end));
         let condition = self.conditions.innermost().map(|span| (span, ".endif"));
         if let Some((span, end)) = self.macros.unclosed().or(block).or(condition) {
-            self.report.add(Diagnostic::error(Kind::Directive, span, format!("this has no matching `{end}`")));
+            self.report.add(Diagnostic::error(
+                Kind::Directive,
+                span,
+                format!("this has no matching `{end}`"),
+            ));
         }
         self.check_listing_end();
     }

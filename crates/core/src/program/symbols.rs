@@ -113,15 +113,15 @@ impl SymbolTable {
 
     pub fn is_defined(&self, name: &str) -> bool {
         self.get(name).is_some_and(|symbol| match symbol.definition {
-            Definition::Expression(node) => {
-                self.early(|evaluator| evaluator.value(Term::Node(node)).is_ok_and(|value| value.is_defined()))
-            }
+            Definition::Expression(node) => self
+                .early(|evaluator| evaluator.value(Term::Node(node)).is_ok_and(|value| value.is_defined())),
             _ => true,
         })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let defined = self.symbols.iter().filter(|symbol| !matches!(symbol.definition, Definition::Undefined));
+        let defined =
+            self.symbols.iter().filter(|symbol| !matches!(symbol.definition, Definition::Undefined));
         defined.map(|symbol| &*symbol.name)
     }
 
@@ -147,7 +147,9 @@ impl SymbolTable {
         let definition = match term {
             Term::Constant(value) => Definition::Constant(value),
             Term::Node(node) => Definition::Expression(node),
-            Term::Symbol(..) => Definition::Expression(self.add_node(Operator::Add, [term, Term::Constant(0)])),
+            Term::Symbol(..) => {
+                Definition::Expression(self.add_node(Operator::Add, [term, Term::Constant(0)]))
+            }
         };
         self.define(name, definition, line);
         Ok(())
@@ -157,8 +159,9 @@ impl SymbolTable {
         match self.get(name) {
             Some(Symbol { definition: Definition::Label(_), line, .. }) => {
                 let message = format!("`{}` is already a label, on line {}", excerpt(name), line + 1);
-                Err(Diagnostic::error(Kind::Symbol, span, message)
-                    .with_help("in a macro or repeat, use a numeric label such as `1:`, or end the name with `\\@`"))
+                Err(Diagnostic::error(Kind::Symbol, span, message).with_help(
+                    "in a macro or repeat, use a numeric label such as `1:`, or end the name with `\\@`",
+                ))
             }
             _ => Ok(()),
         }
@@ -239,10 +242,16 @@ impl SymbolTable {
         Ok(match (latest, numeric) {
             (_, Some(digits)) if name.ends_with('f') => self.coming(digits),
             (None, Some(digits)) => {
-                return Err(Diagnostic::error(Kind::Symbol, span, format!("no label `{digits}:` comes before this")));
+                return Err(Diagnostic::error(
+                    Kind::Symbol,
+                    span,
+                    format!("no label `{digits}:` comes before this"),
+                ));
             }
             (None, None) => self.coming(name),
-            (Some(id), None) if self.labels_may_repeat && matches!(self.symbol(id).definition, Definition::Label(_)) => {
+            (Some(id), None)
+                if self.labels_may_repeat && matches!(self.symbol(id).definition, Definition::Label(_)) =>
+            {
                 let candidates = [self.hold(id), self.coming(name)];
                 let name = self.symbol(id).name.clone();
                 let reference = add_symbol(&mut self.symbols, name);
@@ -307,13 +316,21 @@ impl Builder for TermBuilder<'_> {
         Ok(Expression { term, is_relative: !specifier.is_some_and(Specifier::is_absolute) })
     }
 
-    fn binary(&mut self, operator: Operator, [left, right]: [Expression; 2], span: Span) -> Fallible<Expression> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        [left, right]: [Expression; 2],
+        span: Span,
+    ) -> Fallible<Expression> {
         if let (Term::Constant(left), Term::Constant(right)) = (left.term, right.term) {
             return Ok(self.number(operator.apply(left, right, span)?));
         }
         check_size(self.table.size(), span)?;
         let is_relative = operator != Operator::Subtract && (left.is_relative || right.is_relative);
-        Ok(Expression { term: Term::Node(self.table.add_node(operator, [left.term, right.term])), is_relative })
+        Ok(Expression {
+            term: Term::Node(self.table.add_node(operator, [left.term, right.term])),
+            is_relative,
+        })
     }
 }
 

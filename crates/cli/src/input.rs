@@ -1,0 +1,81 @@
+//! Reads the input file, and the flags that say what it is for.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use gfxasm_core::{File, MAX_INPUT_BYTES, Options, Target, Wave, read_file};
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(Args)]
+pub struct TargetFlags {
+    /// The processor, by name or code name [default: detected]
+    #[arg(short, long, value_name = "T")]
+    target: Option<Target>,
+    /// The wave size [default: detected]
+    #[arg(long, value_name = "32|64", value_parser = parse_wave)]
+    wave: Option<Wave>,
+}
+
+pub fn parse_wave(text: &str) -> Result<Wave, &'static str> {
+    match text {
+        "32" => Ok(Wave::W32),
+        "64" => Ok(Wave::W64),
+        _ => Err("a wave has 32 or 64 lanes"),
+    }
+}
+
+impl TargetFlags {
+    pub fn options(&self) -> Outcome<Options> {
+        let mut options = Options::default();
+        (options.target, options.wave) = (self.target, self.wave);
+        if let Some((target, wave)) = self.target.zip(self.wave) {
+            let lacks = || Failure::Usage(format!("{target} has no wave{}: that needs GFX10", wave.lanes()));
+            options.target = Some(target.with_wave(wave).ok_or_else(lacks)?);
+        }
+        Ok(options)
+    }
+}
+
+pub struct Input {
+    /// For messages.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// No path, or `-`, is standard input. Reading stops just past the size limit.
+    pub fn read(path: &Option<PathBuf>) -> Outcome<Input> {
+        let path = path.as_deref().filter(|path| *path != Path::new("-"));
+        let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+        let (mut bytes, most) = (Vec::new(), MAX_INPUT_BYTES as u64 + 1);
+        let result = match path {
+            Some(path) => std::fs::File::open(path).and_then(|file| {
+                bytes.reserve(file.metadata()?.len().min(most) as usize + 1);
+                file.take(most).read_to_end(&mut bytes)
+            }),
+            None => std::io::stdin().lock().take(most).read_to_end(&mut bytes),
+        };
+        result.map_err(|error| Failure::Usage(format!("cannot read {name}: {error}")))?;
+        Ok(Input { name, bytes })
+    }
+
+    pub fn file(&self) -> Outcome<File<'_>> {
+        read_file(&self.bytes).map_err(|error| self.failure(error))
+    }
+
+    pub fn text(&self) -> Outcome<Cow<'_, str>> {
+        match self.file()? {
+            File::Text(text) => Ok(text),
+            File::Code(_) => {
+                Err(self.failure("this is a binary file, not text; `gfxasm disasm` decodes machine code"))
+            }
+        }
+    }
+
+    pub fn failure(&self, problem: impl std::fmt::Display) -> Failure {
+        Failure::Data(format!("{}: {problem}", self.name))
+    }
+}

@@ -1,0 +1,74 @@
+//! Writes results to standard output, or to a file that changes only if all goes well.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::failure::{Failure, Outcome};
+
+/// Takes bytes and text alike, and remembers why a write failed.
+pub struct Sink<'a> {
+    out: BufWriter<&'a mut dyn Write>,
+    error: Option<io::Error>,
+}
+
+impl Sink<'_> {
+    pub fn write_bytes(&mut self, bytes: &[u8]) -> fmt::Result {
+        self.out.write_all(bytes).map_err(|error| self.fail(error))
+    }
+
+    pub fn write_json(&mut self, value: &impl serde::Serialize) -> fmt::Result {
+        serde_json::to_writer(&mut self.out, value).map_err(|error| self.fail(error.into()))
+    }
+
+    fn fail(&mut self, error: io::Error) -> fmt::Error {
+        self.error = Some(error);
+        fmt::Error
+    }
+}
+
+impl fmt::Write for Sink<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.write_bytes(text.as_bytes())
+    }
+}
+
+/// No path, or `-`, is standard output. A reader that closes the pipe early is no failure.
+pub fn write(path: &Option<PathBuf>, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> Outcome {
+    let path = path.as_deref().filter(|path| *path != Path::new("-"));
+    let result = match path {
+        Some(path) => replace(path, produce),
+        None => fill(&mut io::stdout().lock(), produce),
+    };
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let name = path.map_or("the output".into(), |path| path.display().to_string());
+            Err(Failure::Data(format!("cannot write {name}: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn fill(out: &mut dyn Write, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> io::Result<()> {
+    let mut sink = Sink { out: BufWriter::with_capacity(1 << 16, out), error: None };
+    produce(&mut sink).map_err(|error| sink.error.take().unwrap_or_else(|| io::Error::other(error)))?;
+    sink.out.flush()
+}
+
+fn replace(path: &Path, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // A device or a pipe has no contents to keep, and must not be replaced by a file.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return fill(&mut File::create(path)?, produce);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut temporary =
+        tempfile::Builder::new().prefix(".gfxasm").make_in(folder, |path| File::create_new(path))?;
+    fill(temporary.as_file_mut(), produce)?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.persist(&path).map(drop).map_err(|failure| failure.error)
+}
