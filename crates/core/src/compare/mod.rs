@@ -1,3 +1,185 @@
-//! One text on several processors, side by side.
+//! One text on several processors, side by side: the same operations, or the same bytes.
+//!
+//! Building a [`Comparison`] only encodes. Notes, texts and bit fields are worked out for the rows
+//! that are asked for, so a page can rebuild it at each keystroke and draw what is on screen.
+//!
+//! ```
+//! use gfxasm_core::compare::{Comparison, Settings};
+//!
+//! let comparison = Comparison::new("v_fma_f32 v1, -v1, s2, 1.0", &Settings::default());
+//! let hex = [0, 1, 2].map(|column| comparison.cell(0, column).hex());
+//! assert_eq!(hex, ["d2960001 23c80501", "d1cb0001 23c80501", "d54b0001 23c80501"]);
+//! ```
 
+mod assist;
+mod branches;
+mod cell;
+mod column;
+mod dump;
+mod export;
+mod flip;
+mod inspection;
+mod markdown;
+mod program;
+
+use std::ops::Range;
+
+pub use self::cell::Cell;
+pub use self::column::Column;
+use self::dump::Dump;
+pub use self::export::Export;
+use self::program::Program;
+pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
+use crate::import::CleanText;
+pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
+use crate::program::limits::MAX_INPUT_BYTES;
 pub use crate::translate::{Status, Translation, translate};
+use crate::{Detection, Diagnostic, InputKind, Options, Target};
+
+/// What to compare. Whatever is left at its default is detected.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    pub kind: Option<InputKind>,
+    /// How to read the text. Its wave size also holds for each column that has that size; without
+    /// one, the columns follow the source.
+    pub source: Options,
+    /// With none, there is one for each family, and the source's processor stands for its own.
+    pub columns: Vec<Target>,
+    /// Assemble the text as it stands on every column, in place of the same operation.
+    pub literal: bool,
+}
+
+/// Assembly or hex on several targets. Lines, rows and columns count from zero, and methods that
+/// take a row or a column panic if there is no such one.
+pub struct Comparison {
+    /// The text as the assembler reads it, with odd characters and block comments blanked.
+    text: String,
+    /// The same with its block comments, if it has any.
+    commented: Option<String>,
+    /// Where each line starts.
+    lines: Vec<u32>,
+    columns: Vec<Column>,
+    body: Body,
+}
+
+enum Body {
+    Program(Box<Program>),
+    Dump(Box<Dump>),
+}
+
+/// An instruction, some data or a faulty line: whatever has a cell in each column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Row<'a> {
+    pub line: usize,
+    /// The statement. Hex has none.
+    pub text: &'a str,
+    /// The statement is not on its line, but comes from a macro or a repeat there.
+    pub is_expansion: bool,
+}
+
+impl Comparison {
+    pub fn new(source: &str, settings: &Settings) -> Comparison {
+        let (text, commented) =
+            CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source }).into_texts();
+        let (body, columns) = match settings.kind.unwrap_or_else(|| InputKind::of(source)) {
+            InputKind::Hex => {
+                let (dump, columns) = Dump::new(source, settings);
+                (Body::Dump(Box::new(dump)), columns)
+            }
+            _ => {
+                let (program, columns) = Program::new(source, &text, settings);
+                (Body::Program(Box::new(program)), columns)
+            }
+        };
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        Comparison { lines: [0].into_iter().chain(breaks).collect(), text, commented, columns, body }
+    }
+
+    /// How the text was read.
+    pub fn detection(&self) -> &Detection {
+        match &self.body {
+            Body::Program(program) => program.source.detection(),
+            Body::Dump(dump) => &dump.hex.detection,
+        }
+    }
+
+    /// What is wrong with the text on the processor that it was written for.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        match &self.body {
+            Body::Program(program) => program.source.diagnostics(),
+            Body::Dump(dump) => &dump.hex.diagnostics,
+        }
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub fn row_count(&self) -> usize {
+        match &self.body {
+            Body::Program(program) => program.rows.len(),
+            Body::Dump(dump) => dump.rows.len(),
+        }
+    }
+
+    pub fn rows_of_line(&self, line: usize) -> Range<usize> {
+        let (rows, wanted) = match &self.body {
+            Body::Program(program) => (&program.rows, program.source.rows_of_line(line)),
+            Body::Dump(dump) => (&dump.rows, dump.hex.bytes_of_line(line)),
+        };
+        let before = |limit: usize| rows.partition_point(|&row| (row as usize) < limit);
+        before(wanted.start)..before(wanted.end)
+    }
+
+    /// Whether the line is understood, and is not code: a header, metadata and the like.
+    pub fn is_skipped(&self, line: usize) -> bool {
+        match &self.body {
+            Body::Program(program) => program.is_skipped(line),
+            Body::Dump(dump) => dump.hex.is_skipped(line),
+        }
+    }
+
+    pub fn row(&self, row: usize) -> Row<'_> {
+        match &self.body {
+            Body::Program(program) => {
+                let row = program.row(row);
+                Row {
+                    line: row.line,
+                    text: program::statement(&row, &self.text),
+                    is_expansion: row.expansion.is_some(),
+                }
+            }
+            Body::Dump(dump) => {
+                let line = self.line_at(dump.hex.span_of(dump.rows[row] as usize).start as usize);
+                Row { line, text: "", is_expansion: false }
+            }
+        }
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        let target = self.columns[column].target;
+        match &self.body {
+            Body::Program(program) => program.cell(&self.text, row, column, target),
+            Body::Dump(dump) => dump.cell(row, column, target),
+        }
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|&start| start as usize <= offset) - 1
+    }
+
+    /// A line's text, with its comments, and where it starts. Past the last line it is empty.
+    fn line(&self, line: usize) -> (&str, usize) {
+        let start = self.lines.get(line).map_or(self.text.len(), |&start| start as usize);
+        let rest = &self.commented.as_ref().unwrap_or(&self.text)[start..];
+        let end =
+            self.lines.get(line.saturating_add(1)).map_or(rest.len(), |&next| next as usize - 1 - start);
+        (rest[..end].trim_end_matches('\r'), start)
+    }
+}
+
+fn dwords(bytes: &[u8]) -> impl Iterator<Item = u32> + '_ {
+    bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword))
+}

@@ -60,6 +60,15 @@ impl<'a> CleanText<'a> {
         &self.text
     }
 
+    /// The text with its block comments blanked and, if it has any, with them kept.
+    pub fn into_texts(self) -> (String, Option<String>) {
+        let text = self.text.into_owned();
+        match self.code {
+            Some(code) => (code, Some(text)),
+            None => (text, None),
+        }
+    }
+
     pub fn lines(&self) -> Lines<'_> {
         let code = self.code.as_deref().unwrap_or(&self.text);
         Lines { text: &self.text, code, markup: &self.markup, at: 0, number: 0 }

@@ -186,6 +186,11 @@ impl Assembly {
         Assembly::link(self.parsed.clone(), contents, detection, Report::default(), false)
     }
 
+    /// Whether a label or symbol decides some of a row's bytes.
+    pub(crate) fn has_fixup(&self, row: usize) -> bool {
+        self.parsed.fixups.binary_search_by_key(&row, |fixup| fixup.row as usize).is_ok()
+    }
+
     /// The bytes of `.text`, or of the other code sections if that is empty.
     pub fn code(&self) -> &[u8] {
         if self.joined.is_empty() { &self.layout.sections[0] } else { &self.joined }

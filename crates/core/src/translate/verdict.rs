@@ -205,14 +205,12 @@ fn other_meaning(source: &Placed, there: &Placed) -> Option<Wording> {
     let carried = source.carry(to);
     let operations = [source, there].map(|placed| placed.instruction.form.operation());
     if !std::ptr::eq(operations[0], operations[1]) {
-        let own =
-            operations[1].forms_on(from.processor).next().map_or(operations[1].name, |form| form.name());
         let same = match carried {
             Ok(same) => format!("The same operation is {} there.", same.placed.instruction.form.name()),
             Err(lack) => lack.wording(source, to).sentence,
         };
-        let sentence = format!("On {to} this text is another operation, elsewhere called {own}. {same}");
-        return Some(Wording { note: format!("another operation here: {own}"), sentence });
+        let sentence = format!("On {to} this text is another operation. {same}");
+        return Some(Wording { note: "another operation here".to_owned(), sentence });
     }
     let same = match carried {
         Ok(same) => same,

@@ -1,0 +1,139 @@
+//! The editor's questions, answered for the processor that the text was written for.
+
+use super::program::{Program, statement};
+use super::{Body, Comparison};
+use crate::RowKind;
+use crate::diagnostic::{Span, excerpt};
+use crate::editor::{self, Completions, Help, Token, TokenKind};
+use crate::inspect::{Links, bit_fields};
+use crate::syntax::cursor::Cursor;
+use crate::translate::Spelling;
+
+impl Comparison {
+    /// The tokens of a line, in order, for highlighting.
+    pub fn tokens(&self, line: usize) -> Vec<Token> {
+        let (text, start) = self.line(line);
+        let carried = self.carried_comment(text, start);
+        let is_symbol =
+            |word: &str| self.program().is_some_and(|program| program.source.definition(word).is_some());
+        let mut tokens = editor::tokens(&text[carried..], start + carried, &is_symbol);
+        if carried > 0 {
+            tokens.insert(0, Token { span: Span::new(start, start + carried), kind: TokenKind::Comment });
+        }
+        // Hex such as `a0` would pass for a register.
+        tokens.retain(|token| self.program().is_some() || token.kind == TokenKind::Comment);
+        tokens
+    }
+
+    /// How much of a line belongs to a block comment that began on an earlier one.
+    fn carried_comment(&self, line: &str, start: usize) -> usize {
+        let rest = line.trim_ascii_start();
+        let is_blanked = !rest.is_empty() && self.text.as_bytes()[start + line.len() - rest.len()] == b' ';
+        if is_blanked && !rest.starts_with('#') {
+            line.find("*/").map_or(line.len(), |end| end + 2)
+        } else {
+            0
+        }
+    }
+
+    /// What may stand in place of the word that ends at a byte offset.
+    pub fn complete(&self, offset: usize) -> Option<Completions> {
+        let program = self.program()?;
+        let (text, start) = self.line(self.line_at(offset));
+        let labels = || {
+            let labels =
+                program.source.rows().filter(|row| row.kind == RowKind::Label && row.expansion.is_none());
+            labels.filter_map(|row| Cursor::new(statement(&row, &self.text), 0).identifier()).collect()
+        };
+        let carried = self.carried_comment(text, start);
+        editor::complete(
+            text.get(carried..offset - start)?,
+            start + carried,
+            self.detection().target,
+            &labels,
+        )
+    }
+
+    /// Help on the token at a byte offset.
+    pub fn hover(&self, offset: usize) -> Option<Help> {
+        let Token { span, kind } = self.token_at(offset)?;
+        let word = self.text.get(span.range())?;
+        let lines = match kind {
+            TokenKind::Mnemonic => editor::mnemonic_help(word, self.detection().target)?,
+            TokenKind::Label => {
+                vec![format!("Defined on line {}.", self.program()?.source.definition(word)? + 1)]
+            }
+            TokenKind::Special => [self.fields_at(span), editor::register_help(word)].concat(),
+            _ => self.fields_at(span),
+        };
+        (!lines.is_empty()).then(|| Help { span, title: excerpt(word), text: lines.join("\n") })
+    }
+
+    /// Where the label or symbol at a byte offset is defined.
+    pub fn definition(&self, offset: usize) -> Option<Span> {
+        let (program, span) = (self.program()?, self.token_at(offset)?.span);
+        let word = self.text.get(span.range())?;
+        let (name, line) = match program.source.definition(word) {
+            Some(line) => (word, line),
+            None => self.numeric_label(program, word, self.line_at(offset))?,
+        };
+        let own = self.tokens(line).into_iter().find(|token| self.text.get(token.span.range()) == Some(name));
+        let (text, start) = self.line(line);
+        Some(own.map_or(Span::new(start, start + text.len()), |token| token.span))
+    }
+
+    /// The `1:` that `1b` or `1f` on a line refers to.
+    fn numeric_label<'a>(&self, program: &Program, word: &'a str, line: usize) -> Option<(&'a str, usize)> {
+        let name = word.strip_suffix(['b', 'f']).filter(|name| name.parse::<u64>().is_ok())?;
+        let (source, after) = (&program.source, program.source.rows_of_line(line).end);
+        let is_it = |&index: &usize| {
+            let row = source.row(index);
+            row.kind == RowKind::Label && Cursor::new(statement(&row, &self.text), 0).peek_word() == name
+        };
+        let found = if word.ends_with('b') {
+            (0..after).rfind(is_it)
+        } else {
+            (after..source.row_count()).find(is_it)
+        };
+        Some((name, source.row(found?).line))
+    }
+
+    fn program(&self) -> Option<&Program> {
+        if let Body::Program(program) = &self.body { Some(program) } else { None }
+    }
+
+    /// The token that holds an offset, or else the one that ends there.
+    fn token_at(&self, offset: usize) -> Option<Token> {
+        let tokens = self.tokens(self.line_at(offset));
+        tokens
+            .into_iter()
+            .rfind(|token| (token.span.start as usize..=token.span.end as usize).contains(&offset))
+    }
+
+    /// The fields that encode a token: "src1, bits 49:41: 000000010".
+    fn fields_at(&self, token: Span) -> Vec<String> {
+        let row = self
+            .rows_of_line(self.line_at(token.start as usize))
+            .next()
+            .filter(|&row| !self.row(row).is_expansion);
+        let Some(((row, source), program)) =
+            row.and_then(|row| Some((row, self.written(row)?))).zip(self.program())
+        else {
+            return Vec::new();
+        };
+        let spelling = Spelling::of(self.row(row).text, &source.instruction);
+        let links = Links { spelling, base: program.row(row).span.start, symbol: None };
+        let fields =
+            bit_fields(source.instruction.words(), source.target, source.address_dwords, &links).concat();
+        let own = fields.iter().filter(|field| {
+            field.span.is_some_and(|span| span.start <= token.start && token.end <= span.end)
+        });
+        own.map(|field| match field.bits.len() as u32 {
+            1 => format!("{}, bit {}: {}", field.name, field.high, field.bits),
+            width => {
+                format!("{}, bits {}:{}: {}", field.name, field.high, field.high + 1 - width, field.bits)
+            }
+        })
+        .collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! Hex on several targets. There is a row wherever an instruction starts in any column.
+
+use super::{Cell, Column, Settings, dwords};
+use crate::decode::{Decoded, decode};
+use crate::translate::{Placed, Status};
+use crate::{HexDump, Target, read_hex};
+
+pub(super) struct Dump {
+    pub hex: HexDump,
+    pub words: Vec<u32>,
+    /// For each column and dword, whether an instruction starts there.
+    starts: Vec<Vec<bool>>,
+    /// The offset of each row, in bytes.
+    pub rows: Vec<u32>,
+}
+
+impl Dump {
+    pub fn new(text: &str, settings: &Settings) -> (Dump, Vec<Column>) {
+        let hex = read_hex(text, &settings.source);
+        let (size, words) = (hex.code.bytes().len(), Vec::from_iter(dwords(hex.code.bytes())));
+        let mut columns = Column::all(settings, hex.detection.target);
+        let starts: Vec<Vec<bool>> = columns.iter_mut().map(|column| walk(&words, size, column)).collect();
+        let is_row =
+            |&at: &usize| starts.iter().any(|column| column.get(at).is_none_or(|&is_start| is_start));
+        let rows = (0..size.div_ceil(4)).filter(is_row).map(|at| 4 * at as u32).collect();
+        (Dump { hex, words, starts, rows }, columns)
+    }
+
+    /// The code cut where a column's instructions start.
+    pub fn pieces(&self, column: usize) -> impl Iterator<Item = &[u8]> {
+        let mut rest = self.hex.code.bytes();
+        let lengths = self.starts[column].chunk_by(|_, &is_start| !is_start).map(|run| 4 * run.len());
+        lengths
+            .chain([rest.len() % 4])
+            .filter_map(move |length| rest.split_off(..length))
+            .filter(|bytes| !bytes.is_empty())
+    }
+
+    pub fn cell(&self, row: usize, column: usize, target: Target) -> Cell<'_> {
+        let offset = self.rows[row] as usize;
+        let rest = &self.hex.code.bytes()[offset..];
+        match self.starts[column].get(offset / 4) {
+            Some(true) => reading(&self.words[offset / 4..], rest, offset, target),
+            Some(false) => Cell { status: Status::Continued, offset, ..Cell::default() },
+            None => {
+                let note = "less than a dword".to_owned();
+                Cell { status: Status::Data, offset, bytes: rest, reference: rest, note, ..Cell::default() }
+            }
+        }
+    }
+}
+
+/// Finds where instructions start, and adds up the column's totals.
+fn walk(words: &[u32], size: usize, column: &mut Column) -> Vec<bool> {
+    let (mut starts, mut at) = (vec![false; words.len()], 0);
+    while at < words.len() {
+        let decoded = decode(&words[at..], column.target);
+        match decoded {
+            Decoded::Instruction(instruction) => {
+                column.count_registers(&Placed::new(instruction, column.target))
+            }
+            _ => column.missing += 1,
+        }
+        starts[at] = true;
+        at += decoded.dwords();
+    }
+    column.size = size;
+    starts
+}
+
+/// What the start of some code is on a target. `words` and `bytes` are the same code, and not empty.
+pub(super) fn reading<'a>(words: &[u32], bytes: &'a [u8], offset: usize, target: Target) -> Cell<'a> {
+    let (decoded, mut text) = (decode(words, target), String::new());
+    let problem = decoded.print(words, target, None, &mut text).unwrap_or_default();
+    let bytes = &bytes[..4 * decoded.dwords()];
+    let (status, format, placed) = match decoded {
+        Decoded::Instruction(instruction) => {
+            (Status::AsWritten, instruction.format_name(), Some(Placed::new(instruction, target)))
+        }
+        Decoded::Unknown { format, .. } => (Status::Missing, format.map_or("", |format| format.shown), None),
+        Decoded::CutOff { format, .. } => (Status::Missing, format.shown, None),
+    };
+    let note = problem.split(';').next().unwrap_or_default().to_owned();
+    let warning = placed.is_some() && !note.is_empty();
+    Cell { status, offset, format, bytes, text, note, detail: problem, warning, reference: bytes, placed }
+}

@@ -1,0 +1,215 @@
+//! The words that may stand at a place in a line, on a target.
+
+use gfxasm_isa::{
+    DATA_FORMATS, Form, Group, HARDWARE_REGISTERS, INDEX_MODES, MESSAGES, Modifier, ModifierKind,
+    NAMED_REGISTERS, NUMBER_FORMATS, Operand, OperandKind, REGISTER_FILES, SWIZZLE_MODES, Symbols,
+    UNIFIED_FORMATS, VERSIONS, mnemonics,
+};
+
+use super::{TokenKind, tokens};
+use crate::diagnostic::Span;
+use crate::encode::{Mnemonic, wording};
+use crate::packed::counters;
+use crate::syntax::cursor::is_word_byte;
+use crate::target::Target;
+
+/// The registers of a larger file are quicker to type than to pick.
+const LONGEST_LISTED_FILE: u16 = 16;
+const MOST_LABELS: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// The text that an option replaces: the word up to the cursor.
+    pub span: Span,
+    /// Those that start with the word come first, then those that contain it.
+    pub options: Vec<Completion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    pub label: String,
+    pub kind: TokenKind,
+    pub detail: String,
+}
+
+/// `before` is the line up to the cursor, and starts at `base`. `labels` gives the program's labels.
+pub(crate) fn complete<'a>(
+    before: &str,
+    base: usize,
+    target: Target,
+    labels: &dyn Fn() -> Vec<&'a str>,
+) -> Option<Completions> {
+    let start = before.bytes().rposition(|byte| !is_word_byte(byte)).map_or(0, |at| at + 1);
+    let (lead, typed) = before.split_at(start);
+    let seen = tokens(before, 0, &|_| false);
+    let is_text = seen.last().is_some_and(|last| {
+        matches!(last.kind, TokenKind::Comment | TokenKind::String) && last.span.end as usize == before.len()
+    });
+    if is_text {
+        return None;
+    }
+    let mut offer = Offer { typed: typed.to_ascii_lowercase(), target, options: Vec::new(), starting: 0 };
+    match seen.iter().find(|token| token.kind == TokenKind::Mnemonic && (token.span.start as usize) < start) {
+        Some(token) => {
+            let mnemonic = Mnemonic::find(&before[token.span.range()])?;
+            offer.arguments(&mnemonic.forms_on(target).collect::<Vec<_>>(), lead, labels);
+        }
+        None if lead.trim_end().is_empty() || lead.trim_end().ends_with([':', '/']) => offer.mnemonics(),
+        None => {}
+    }
+    let span = Span::new(base + start, base + before.len());
+    (!offer.options.is_empty()).then_some(Completions { span, options: offer.options })
+}
+
+struct Offer {
+    typed: String,
+    target: Target,
+    options: Vec<Completion>,
+    /// How many options, at the front, start with the typed word.
+    starting: usize,
+}
+
+impl Offer {
+    fn add(&mut self, label: &str, kind: TokenKind, detail: impl FnOnce() -> String) {
+        let Some(place) = label.to_ascii_lowercase().find(&self.typed) else { return };
+        // A register or a number being typed would otherwise turn up inside unrelated words.
+        let is_accident = place > 0 && (self.typed.len() < 3 || !self.typed.starts_with(char::is_alphabetic));
+        if is_accident
+            || (kind != TokenKind::Mnemonic && self.options.iter().any(|option| option.label == label))
+        {
+            return;
+        }
+        let at = if place == 0 { self.starting } else { self.options.len() };
+        self.options.insert(at, Completion { label: label.to_owned(), kind, detail: detail() });
+        self.starting += usize::from(place == 0);
+    }
+
+    fn mnemonics(&mut self) {
+        let target = self.target;
+        for name in mnemonics() {
+            if let Some(form) = Mnemonic::find(name).and_then(|mnemonic| mnemonic.forms_on(target).next()) {
+                self.add(name, TokenKind::Mnemonic, || {
+                    let operands: Vec<&str> =
+                        form.syntax().operands.iter().map(|operand| wording::operand_name(operand)).collect();
+                    operands.join(", ")
+                });
+            }
+        }
+    }
+
+    /// `lead` is the line before the word being typed.
+    fn arguments<'a>(&mut self, forms: &[&'static Form], lead: &str, labels: &dyn Fn() -> Vec<&'a str>) {
+        let operands = forms.iter().flat_map(|form| form.syntax().operands.iter().copied());
+        let modifiers = forms.iter().flat_map(|form| form.syntax().modifiers.iter().copied());
+        let inside = lead
+            .rfind(['(', '['])
+            .filter(|&open| !lead[open..].contains([')', ']']))
+            .map(|open| &lead[open + 1..]);
+        if let Some(inside) = inside {
+            operands.for_each(|operand| self.inside_operand(operand, inside));
+            modifiers.for_each(|modifier| self.inside_modifier(modifier, lead));
+        } else if let Some(name) = lead.strip_suffix(':') {
+            modifiers
+                .filter(|modifier| name.ends_with(modifier.name))
+                .for_each(|modifier| self.value(modifier));
+        } else {
+            for modifier in modifiers.filter(|modifier| modifier.field.exists()) {
+                modifier
+                    .words()
+                    .for_each(|word| self.add(word, TokenKind::Modifier, || "modifier".to_owned()));
+            }
+            operands.for_each(|operand| self.operand(operand, labels));
+        }
+    }
+
+    fn operand<'a>(&mut self, operand: &'static Operand, labels: &dyn Fn() -> Vec<&'a str>) {
+        let word = match &operand.kind {
+            OperandKind::Value(value) => return self.registers(&|group| value.groups.contains(group)),
+            OperandKind::Vcc { .. } => return self.registers(&|group| group == Group::Vcc),
+            OperandKind::Symbol(names) => return self.names(names),
+            OperandKind::Version => return self.names(&VERSIONS),
+            OperandKind::Branch => {
+                let mut labels = labels();
+                labels.retain(|label| label.to_ascii_lowercase().contains(&self.typed));
+                labels.truncate(MOST_LABELS);
+                return labels
+                    .iter()
+                    .for_each(|label| self.add(label, TokenKind::Label, || "label".to_owned()));
+            }
+            OperandKind::Counters { parts, .. } => {
+                return counters::on(parts, self.target).for_each(|part| {
+                    self.add(part.name, TokenKind::Modifier, || format!("0 to {}", part.field.max()))
+                });
+            }
+            OperandKind::Off | OperandKind::Export { .. } => "off",
+            OperandKind::HardwareRegister => "hwreg",
+            OperandKind::Message => "sendmsg",
+            OperandKind::IndexModes => "gpr_idx",
+            _ => return,
+        };
+        self.add(word, TokenKind::Modifier, String::new);
+    }
+
+    fn registers(&mut self, is_allowed: &dyn Fn(Group) -> bool) {
+        let processor = self.target.processor;
+        for register in
+            NAMED_REGISTERS.iter().filter(|one| one.processors.contains(processor) && is_allowed(one.group))
+        {
+            self.add(register.name, TokenKind::Special, || "register".to_owned());
+        }
+        for file in
+            REGISTER_FILES.iter().filter(|one| one.processors.contains(processor) && is_allowed(one.group))
+        {
+            for number in (0..file.count).filter(|_| file.count <= LONGEST_LISTED_FILE) {
+                self.add(&format!("{}{number}", file.prefix), TokenKind::Scalar, || "register".to_owned());
+            }
+        }
+    }
+
+    fn inside_operand(&mut self, operand: &Operand, inside: &str) {
+        match operand.kind {
+            OperandKind::HardwareRegister if !inside.contains(',') => self.names(&HARDWARE_REGISTERS),
+            OperandKind::IndexModes => self.names(&INDEX_MODES),
+            OperandKind::Message => {
+                let mut earlier = inside.split(',').take(inside.matches(',').count());
+                let next = earlier.try_fold(&MESSAGES, |names, name| {
+                    names.by_name(name.trim(), self.target.processor)?.next
+                });
+                next.into_iter().for_each(|names| self.names(names));
+            }
+            _ => {}
+        }
+    }
+
+    fn inside_modifier(&mut self, modifier: &Modifier, lead: &str) {
+        match modifier.kind {
+            ModifierKind::Swizzle if lead.ends_with('(') => self.names(&SWIZZLE_MODES),
+            ModifierKind::Format { .. }
+                if lead.rsplit_once('[').is_some_and(|(name, _)| name.ends_with(':')) =>
+            {
+                [&UNIFIED_FORMATS, &DATA_FORMATS, &NUMBER_FORMATS]
+                    .into_iter()
+                    .for_each(|names| self.names(names));
+            }
+            _ => {}
+        }
+    }
+
+    fn value(&mut self, modifier: &Modifier) {
+        match modifier.kind {
+            ModifierKind::Symbol { symbols, .. } => self.names(symbols),
+            ModifierKind::Swizzle => self.add("swizzle", TokenKind::Modifier, String::new),
+            _ => {}
+        }
+    }
+
+    fn names(&mut self, names: &Symbols) {
+        for symbol in names.on(self.target.processor) {
+            self.add(&format!("{}{}", names.prefix, symbol.name), TokenKind::Modifier, || {
+                symbol.value.to_string()
+            });
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Help on a mnemonic or a register, from the tables.
+
+use gfxasm_isa::{Form, NAMED_REGISTERS, Processors};
+
+use crate::availability::{history, names};
+use crate::diagnostic::Span;
+use crate::encode::{Mnemonic, wording};
+use crate::target::Target;
+
+/// What to show while the pointer rests on a token.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Help {
+    pub span: Span,
+    pub title: String,
+    /// Plain text, one fact to a line.
+    pub text: String,
+}
+
+/// The forms on the target, the processors that have the operation, and its other names.
+pub(crate) fn mnemonic_help(word: &str, target: Target) -> Option<Vec<String>> {
+    let mnemonic = Mnemonic::find(word)?;
+    let here = Mnemonic { suffix: "", ..mnemonic }.forms_on(target).next();
+    let operation = here.or(mnemonic.forms.first())?.operation();
+    let mut lines = Vec::new();
+    let mut formats: Vec<&str> = Vec::new();
+    for form in operation
+        .forms_on(target.processor)
+        .filter(|form| mnemonic.suffix.is_empty() || mnemonic.admits(form))
+    {
+        let format = form.syntax().format.shown;
+        if !formats.contains(&format) {
+            formats.push(format);
+            let pattern = wording::pattern(form);
+            lines.push(format!(
+                "{format} {:#x}: {}",
+                form.opcode,
+                pattern.strip_prefix(form.name()).unwrap_or(&pattern).trim()
+            ));
+        }
+    }
+    let having = operation.processors();
+    lines.push(match having.contains(target.processor) {
+        true if having.iter().count() == Target::all().count() => "On every processor.".to_owned(),
+        true => format!("On {}.", names(having)),
+        false => format!("Not on {target}: {}.", history(having, target.processor)),
+    });
+    let mut spellings: Vec<&str> = Vec::new();
+    for name in operation.forms().map(Form::name).filter(|&name| Some(name) != here.map(Form::name)) {
+        let having: Processors =
+            operation.forms().filter(|form| form.name() == name).map(Form::processors).collect();
+        if !spellings.contains(&name) && having != operation.processors() {
+            spellings.push(name);
+            lines.push(format!("Spelled {name} on {}.", names(having)));
+        }
+    }
+    Some(lines)
+}
+
+/// A named register's operand code, on each set of processors that gives it another.
+pub(crate) fn register_help(word: &str) -> Vec<String> {
+    let same = NAMED_REGISTERS.iter().filter(|register| register.name.eq_ignore_ascii_case(word));
+    same.map(|register| match register.processors.iter().count() == Target::all().count() {
+        true => format!("Operand code {} on every processor.", register.code),
+        false => format!("Operand code {} on {}.", register.code, names(register.processors)),
+    })
+    .collect()
+}
