@@ -32,11 +32,16 @@ pub fn say(severity: Severity, message: &str) {
 
 /// Says which target was guessed, and why.
 pub fn guess(detection: &Detection) {
+    guess_with(detection, "--target");
+}
+
+/// The same, for a command in which `flag` chooses the target.
+pub fn guess_with(detection: &Detection, flag: &str) {
     if detection.is_guess {
         let (target, dialect) = (detection.target, detection.dialect.name());
         say(
             Severity::Note,
-            &format!("read as {dialect} for {target}. {} Choose with --target.", detection.reason),
+            &format!("read as {dialect} for {target}. {} Choose with {flag}.", detection.reason),
         );
     }
 }
