@@ -51,8 +51,8 @@ pub(crate) fn fold_sign(number: Number, neg: bool, abs: bool, kind: Constants) -
         Number::Integer(_) if is_wide(kind) => None,
         Number::Integer(value) => {
             let bits = if is_half(kind) { 16 } else { 32 };
-            fits(value, bits)
-                .then(|| Number::Integer((fold(value as u64, 1 << (bits - 1)) & ((1 << bits) - 1)) as i64))
+            let sign = if kind == Constants::Bits32 { 1 << 31 } else { 1 << 15 };
+            fits(value, bits).then(|| Number::Integer((fold(value as u64, sign) & ((1 << bits) - 1)) as i64))
         }
     }
 }
@@ -73,6 +73,8 @@ pub(crate) fn convert_for(number: Number, value: &Value, target: Target) -> Resu
             constant.literal = Some(integer as u32);
         }
     }
+    // The addend of a matrix product takes no constant by its high half alone.
+    constant.inline = constant.inline.filter(|_| value.read || constant.is_exactly_inline);
     constant.literal = constant.literal.filter(|_| value.groups.contains(Group::Literal));
     Ok(constant)
 }
@@ -83,6 +85,10 @@ pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result
         return convert_wide(number, kind, target);
     }
     let literal = match number {
+        // LLVM checks a float for any 16-bit operand against the range of f16, whatever it then encodes.
+        Number::Float(value) if matches!(kind, Constants::Int16 | Constants::BFloat16) => {
+            narrow(value, Constants::Float16).and_then(|_| narrow(value, kind))?
+        }
         Number::Float(value) => narrow(value, kind)?,
         Number::Integer(value) => {
             let bits = if is_half(kind) || kind == Constants::Int16 { 16 } else { 32 };
@@ -136,9 +142,9 @@ fn float_bits(float: &InlineFloat, kind: Constants) -> u32 {
 /// Rounds to the nearest value of the type's float format. The float crates round twice on the way
 /// from f64, and none reports underflow.
 fn narrow(value: f64, kind: Constants) -> Result<u32, Unfit> {
+    let is_brain_float = matches!(kind, Constants::BFloat16 | Constants::PackedBFloat16);
     // The bf16 form of 1/(2*pi) is cut and not rounded, so an inline float goes by its spelling.
-    if let Some(float) =
-        INLINE_FLOATS.iter().find(|float| kind == Constants::BFloat16 && float.text.parse() == Ok(value))
+    if let Some(float) = INLINE_FLOATS.iter().find(|float| is_brain_float && float.text.parse() == Ok(value))
     {
         return Ok(float_bits(float, kind));
     }

@@ -107,16 +107,34 @@ pub(crate) fn address_dwords(address: &ImageAddress, words: &Words, target: Targ
         let dwords = address.ray - 3 * u8::from(a16);
         return (dwords, dwords);
     }
-    let size = |[coordinates, gradients]: [u8; 2], a16: bool| {
-        let components = coordinates * u8::from(address.coordinates) + u8::from(address.level);
-        let gradients = if address.half_gradients { (gradients / 2).next_multiple_of(2) } else { gradients };
-        address.extra + components.div_ceil(1 + u8::from(a16)) + gradients * u8::from(address.gradients)
-    };
     let dimension = DIMENSIONS.by_value(address.dim.get(words), target.processor);
-    match dimension.filter(|_| address.dim.exists()) {
-        Some(dimension) => (size(dimension.counts, a16), size(dimension.counts, a16)),
-        None => (address.extra + 1 + u8::from(address.gradients), size([3, 6], false).max(3)),
+    match dimension
+        .filter(|_| address.dim.exists())
+        .map(|dimension| address_size(address, dimension.counts, a16))
+    {
+        Some(dwords) => (dwords, dwords),
+        None => (address.extra + 1 + u8::from(address.gradients), volume_address_size(address)),
     }
+}
+
+fn address_size(address: &ImageAddress, [coordinates, gradients]: [u8; 2], a16: bool) -> u8 {
+    let components = coordinates * u8::from(address.coordinates) + u8::from(address.level);
+    let gradients = if address.half_gradients { (gradients / 2).next_multiple_of(2) } else { gradients };
+    address.extra + components.div_ceil(1 + u8::from(a16)) + gradients * u8::from(address.gradients)
+}
+
+/// The size with three coordinates, which is the most that an instruction is made for.
+fn volume_address_size(address: &ImageAddress) -> u8 {
+    address_size(address, [3, 6], false).max(3)
+}
+
+/// Whether the instruction comes with an address of that size at all. A fourth coordinate fits only
+/// where it fills up a tuple of 4 or 8, or the list of an instruction that does not sample.
+pub(crate) fn address_exists(address: &ImageAddress, dwords: u8, is_scattered: bool) -> bool {
+    let most = volume_address_size(address).max(address.ray);
+    dwords <= most
+        || (dwords == 4 && !(is_scattered && address.sampled))
+        || (dwords == 8 && most > 4 && !is_scattered)
 }
 
 /// The field that holds the register of address dword `index`, when each has its own.

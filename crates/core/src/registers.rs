@@ -54,9 +54,9 @@ pub(crate) fn implied_mask(dwords: u8) -> &'static NamedRegister {
 /// Whether an operand of that many dwords takes registers of that group.
 #[inline]
 pub(crate) fn is_allowed(group: Group, value: &Value, dwords: u8) -> bool {
-    // A condition is a 32-bit value, which reaches a wider operand only in the way a constant does.
+    // A condition is a 32-bit value, which reaches a wider operand only where an aperture can.
     value.groups.contains(group)
-        && (group != Group::Status || dwords == 1 || value.groups.contains(Group::Inline))
+        && (group != Group::Status || dwords == 1 || value.groups.contains(Group::Aperture))
 }
 
 /// What the first register's number must be a multiple of.

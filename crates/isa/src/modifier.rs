@@ -32,10 +32,11 @@ pub enum ModifierKind {
         numeric: bool,
     },
     /// `op_sel:[0,1]`. Entries past the field's width are refused where `strict`, and otherwise
-    /// dropped, as are those in `ignored`.
+    /// dropped, as are those in `ignored`. `entries` are printed.
     Bits {
         strict: bool,
         ignored: u32,
+        entries: u32,
     },
     Choice(&'static [Choice]),
     /// The `offset` of `ds_swizzle_b32`.

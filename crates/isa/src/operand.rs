@@ -132,6 +132,7 @@ pub struct Number {
 pub struct ImageAddress {
     /// Dwords that come first whatever the dimension: offset, bias and compare value.
     pub extra: u8,
+    pub sampled: bool,
     pub coordinates: bool,
     /// A mip level, level of detail or clamp follows the coordinates.
     pub level: bool,

@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up what the project needs, then builds, serves or tests it.
 
 mod browser;
+mod conformance;
 mod node;
 mod shell;
 mod site;
@@ -23,6 +24,10 @@ enum Task {
     Build,
     /// Run the formatters, the linters, the Rust tests and the browser tests
     Test,
+    /// Compare with llvm-mc 22 on generated lines, for every processor
+    Conformance(conformance::Options),
+    /// Refresh the test vectors with the answers of llvm-mc 22
+    Vectors,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -31,5 +36,7 @@ fn main() -> anyhow::Result<()> {
         Task::Serve { port } => site::serve(port),
         Task::Build => site::build(),
         Task::Test => test::run(),
+        Task::Conformance(options) => conformance::run(&options),
+        Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),
     }
 }

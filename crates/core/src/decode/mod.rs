@@ -126,7 +126,7 @@ impl Decoded {
     }
 }
 
-/// "; valid on GFX9 as v_add3_u32", or nothing.
+/// "; valid as v_add3_u32 on GFX9", or nothing.
 #[cold]
 fn valid_elsewhere(code: &[u32], here: Target) -> String {
     let mut readings: Vec<(&str, Processors)> = Vec::new();
@@ -144,7 +144,10 @@ fn valid_elsewhere(code: &[u32], here: Target) -> String {
             None => readings.push((name, one)),
         }
     }
-    readings.iter().map(|&(name, having)| format!("; {name} on {}", availability::names(having))).collect()
+    readings
+        .iter()
+        .map(|&(name, having)| format!("; valid as {name} on {}", availability::names(having)))
+        .collect()
 }
 
 /// The text of the instruction that `code` starts with, and how many dwords that is. Words that no

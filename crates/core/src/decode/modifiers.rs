@@ -18,8 +18,8 @@ impl Printer<'_> {
             ModifierKind::Flag { .. } => {}
             ModifierKind::Number(number) => self.number(modifier.name, modifier.field, number),
             ModifierKind::Symbol { symbols, .. } => self.symbol(modifier.name, value, symbols),
-            ModifierKind::Bits { ignored, .. } => {
-                self.list(value, modifier.field.width(), 1);
+            ModifierKind::Bits { ignored, entries, .. } => {
+                self.list(value, *entries, 1);
                 if value & ignored != 0 {
                     self.reject(modifier.name, value, "selects for an operand that has no halves");
                 }

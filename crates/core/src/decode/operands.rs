@@ -8,7 +8,7 @@ use gfxasm_isa::{
 use super::printer::Printer;
 use super::text::Text;
 use crate::constants;
-use crate::instruction::{address_dwords, address_field, operand_dwords};
+use crate::instruction::{address_dwords, address_exists, address_field, operand_dwords};
 use crate::packed::{counters, hardware_register, index_modes, message, version};
 use crate::registers;
 use crate::syntax::cursor;
@@ -237,6 +237,9 @@ impl Printer<'_> {
     fn image_address(&mut self, operand: &Operand, address: &ImageAddress) {
         let (dwords, _) = address_dwords(address, &self.instruction.words, self.target);
         let extra_dwords = self.get(address.nsa) as u8;
+        if !address_exists(address, dwords, extra_dwords != 0) {
+            self.reject("dim", self.get(address.dim), "this instruction does not allow");
+        }
         if extra_dwords == 0 {
             return self.vector_tuple(operand.name, self.get(operand.field), dwords);
         }
@@ -255,8 +258,9 @@ impl Printer<'_> {
 
 /// The shortest text that reads back as this value, with the point that LLVM needs to see a float.
 fn float_text(value: f64, is_double: bool) -> String {
-    // A denormal has to be exact, or reading it underflows.
-    let text = if is_double || (value as f32).is_subnormal() {
+    // What is denormal as an f16 has to be exact, or reading it underflows.
+    const SMALLEST_NORMAL_F16: f64 = 1.0 / 16384.0;
+    let text = if is_double || value.abs() < SMALLEST_NORMAL_F16 {
         format!("{value:?}")
     } else {
         format!("{:?}", value as f32)

@@ -312,7 +312,7 @@ pub(super) fn stray_item(attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
     if !having.is_empty() {
         let message =
             format!("{} has no `{word}` on {target}: {}", form.name(), history(having, target.processor));
-        return with_removal(Diagnostic::error(Kind::Unavailable, item.span, message), attempt, item);
+        return Diagnostic::error(Kind::Unavailable, item.span, message);
     }
     let here = form.operation().forms_on(target.processor);
     let known = here.flat_map(|form| form.syntax().modifiers).flat_map(|modifier| modifier.words());
@@ -328,12 +328,6 @@ pub(super) fn stray_item(attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
     }
 }
 
-fn with_removal(error: Box<Diagnostic>, attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
-    let earlier = attempt.statement.items.iter().take_while(|other| other.span.start < item.span.start);
-    let before = earlier.last().map_or(attempt.statement.mnemonic_span, |before| before.span);
-    error.with_fix(before.after().to(item.span), "", format!("remove {}", attempt.quote(item)))
-}
-
 /// The error for a modifier that is accepted only as zero, because this processor has no bits for it.
 pub(super) fn missing_field(attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
     let has_bits = |modifier: &&Modifier| modifier.answers_to(item.word) && modifier.field.exists();
@@ -346,7 +340,10 @@ pub(super) fn missing_field(attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
 
 pub(super) fn repeated_modifier(attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
     let message = format!("`{}` sets what an earlier modifier has already set", attempt.quote(item));
-    with_removal(Diagnostic::error(Kind::Modifier, item.span, message), attempt, item)
+    let earlier = attempt.statement.items.iter().take_while(|other| other.span.start < item.span.start);
+    let before = earlier.last().map_or(attempt.statement.mnemonic_span, |before| before.span);
+    let label = format!("remove {}", attempt.quote(item));
+    Diagnostic::error(Kind::Modifier, item.span, message).with_fix(before.after().to(item.span), "", label)
 }
 
 /// The written modifiers that the form knows, each with its place in the form's order.

@@ -69,7 +69,7 @@ impl Attempt<'_> {
             ModifierKind::Symbol { symbols, numeric } => {
                 self.named_value(modifier, symbols, *numeric, item)?
             }
-            ModifierKind::Bits { strict, ignored } => self.bits(modifier, *strict, *ignored, item)?,
+            ModifierKind::Bits { strict, ignored, .. } => self.bits(modifier, *strict, *ignored, item)?,
             ModifierKind::Swizzle => self.read(item, swizzle::read)?,
             ModifierKind::Format { unified } => {
                 self.read(item, |reader| buffer_format::read(reader, modifier, *unified))?

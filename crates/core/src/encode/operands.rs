@@ -8,7 +8,7 @@ use super::attempt::{Attempt, Distance, Step};
 use super::{Fixup, FixupKind, wording};
 use crate::constants::fits;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, counted};
-use crate::instruction::{address_dwords, address_field};
+use crate::instruction::{address_dwords, address_exists, address_field};
 use crate::packed::{self, Reader, counters, hardware_register, index_modes, message, version};
 use crate::registers::{self, Located};
 use crate::syntax::statement::{Content, Item, Wrappers};
@@ -20,7 +20,13 @@ impl Attempt<'_> {
         if let OperandKind::Value(value) = &operand.kind {
             return self.value(index, operand, value, item);
         }
-        if item.wrappers != Wrappers::default() {
+        // A plain number has only one encoding, so lit() changes nothing.
+        let lit = item.wrappers.lit
+            && matches!(
+                operand.kind,
+                OperandKind::Number(Number { quiet: false, .. }) | OperandKind::Version
+            );
+        if item.wrappers != (Wrappers { lit, ..Wrappers::default() }) {
             return self.wrong_class(operand, item);
         }
         let half_word = i64::from(i16::MIN)..=i64::from(u16::MAX);
@@ -47,6 +53,9 @@ impl Attempt<'_> {
             OperandKind::Counters { parts, saturating } if item.content == Content::Call => {
                 self.counters(item, parts, *saturating)?
             }
+            OperandKind::Counters { saturating: false, .. } => {
+                self.within("a raw counter value", self.integer(operand, item)?, half_word, item.span)?
+            }
             OperandKind::Counters { .. } => self.cut(operand.field, self.integer(operand, item)?, item.span),
             OperandKind::HardwareRegister if item.content == Content::Call && item.word.is_empty() => {
                 self.read(item, hardware_register::read_by_name)?
@@ -60,6 +69,7 @@ impl Attempt<'_> {
             OperandKind::IndexModes => {
                 self.call(operand, item, "gpr_idx", index_modes::all(), index_modes::read)?
             }
+            OperandKind::Version if item.content == Content::Call => return self.wrong_class(operand, item),
             OperandKind::Version => {
                 let symbols = version::WithVersions(self.symbols);
                 let (value, span) =
@@ -70,8 +80,7 @@ impl Attempt<'_> {
                 return self.wrong_class(operand, item);
             }
             OperandKind::Symbol(names) => {
-                self.read(item, |reader| reader.name(&wording::expected(operand, reader.target), names))?
-                    .value
+                self.read(item, |reader| reader.name("a name for this operand", names))?.value
             }
             OperandKind::Attribute { channel } => self.attribute(*channel, item)?,
         };
@@ -83,7 +92,14 @@ impl Attempt<'_> {
     fn integer(&self, operand: &Operand, item: &Item) -> Step<i64> {
         match item.content {
             Content::Number(cursor::Number::Integer(value)) => Ok(value),
-            Content::Number(cursor::Number::Float(value)) => Ok(value.to_bits() as i64),
+            Content::Number(cursor::Number::Float(value))
+                if matches!(operand.kind, OperandKind::Number(Number { quiet: false, .. })) =>
+            {
+                Ok(value.to_bits() as i64)
+            }
+            Content::Number(cursor::Number::Float(value)) => {
+                Ok(value.abs().to_bits() as i64 * value.signum() as i64)
+            }
             _ => self.wrong_class(operand, item),
         }
     }
@@ -279,7 +295,11 @@ impl Attempt<'_> {
         // Older compilers had only tuples of 4 and 8, and rounded up to those.
         let is_rounded = |from: u8, to: u8| written == to && least <= to && most >= from && !is_scattered;
         if (least..=most).contains(&written) || is_rounded(5, 8) || (is_rounded(3, 4) && least != most) {
-            return Ok(());
+            if address_exists(address, written, is_scattered) {
+                return Ok(());
+            }
+            let message = || format!("{} cannot take a multisampled array", self.form.name());
+            return self.miss(Distance::Near, || Diagnostic::error(Kind::Conflict, item.span, message()));
         }
         self.miss(Distance::Near, || {
             let needed = if least == most {

@@ -215,9 +215,12 @@ impl Attempt<'_> {
         self.miss(Distance::Near, || {
             let size =
                 |dwords: u8| if dwords == 0 { "`off`".to_owned() } else { counted(dwords, "register") };
-            let because = if because.is_empty() { String::new() } else { format!(", given {because}") };
+            let because =
+                if because.is_empty() { String::new() } else { format!(": its size follows from {because}") };
+            let written =
+                if needed == 0 || found.dwords == 0 { size(found.dwords) } else { found.dwords.to_string() };
             let name = wording::operand_name(operand);
-            let message = format!("{name} takes {}{because}, not {}", size(needed), size(found.dwords));
+            let message = format!("{name} takes {}, not {written}{because}", size(needed));
             let error = Diagnostic::error(Kind::Width, item.inner, message);
             match if needed == 0 { Some("off".to_owned()) } else { self.resized(found, needed) } {
                 Some(resized) => error.with_replacement(resized),
@@ -422,7 +425,7 @@ impl Attempt<'_> {
                                 self.locate(item)?.unwrap_or(off),
                                 item,
                                 needed,
-                                &format!("its {names}"),
+                                names,
                             );
                         }
                         None => {

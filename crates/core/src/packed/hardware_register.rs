@@ -5,6 +5,7 @@ use gfxasm_isa::{HARDWARE_REGISTER_PARTS, HARDWARE_REGISTERS, Part};
 use super::Reader;
 use crate::decode::text::Text;
 use crate::diagnostic::Fallible;
+use crate::syntax::expression;
 use crate::target::Target;
 
 static REGISTER: &Part = &HARDWARE_REGISTER_PARTS[0];
@@ -44,6 +45,8 @@ pub(crate) fn read_by_name(reader: &mut Reader) -> Fallible<u32> {
         };
         reader.cursor.identifier();
         reader.cursor.expect(b':')?;
+        // Here LLVM takes no register names.
+        expression::constant(&mut reader.cursor.clone(), reader.symbols)?;
         packed = read_part(reader, left.remove(at).1, packed)?;
         if !reader.cursor.eat(b',') {
             return Ok(packed);

@@ -1,6 +1,6 @@
 //! `sendmsg(message, operation, stream)`. Each value decides what the next may be.
 
-use gfxasm_isa::{MESSAGE_PARTS, MESSAGES, Symbol, Symbols};
+use gfxasm_isa::{GEOMETRY_DONE_OPERATIONS, MESSAGE_PARTS, MESSAGES, SYSTEM_OPERATIONS, Symbol, Symbols};
 
 use super::Reader;
 use crate::decode::text::Text;
@@ -25,8 +25,11 @@ pub(crate) fn read(reader: &mut Reader) -> Fallible<u32> {
             };
         }
         let start = reader.cursor.position();
-        let (value, named) =
-            reader.name_or_number(WHAT[index], names.unwrap_or(&NO_NAMES), part.field.max())?;
+        // After a number, LLVM knows the geometry operations for every message but the system one.
+        let is_loose =
+            !is_strict && index == 1 && !names.is_some_and(|names| std::ptr::eq(names, &SYSTEM_OPERATIONS));
+        let spellings = if is_loose { &GEOMETRY_DONE_OPERATIONS } else { names.unwrap_or(&NO_NAMES) };
+        let (value, named) = reader.name_or_number(WHAT[index], spellings, part.field.max())?;
         is_strict |= index == 0 && named.is_some();
         let symbol = names.and_then(|names| names.by_value(value, reader.target.processor));
         if is_strict && symbol.is_none() {

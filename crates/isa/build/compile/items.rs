@@ -154,7 +154,7 @@ impl<'a> Items<'a> {
             companion("abs", modifiers && float)?,
             companion("sext", modifiers && !float)?,
             folding && float,
-            folding && !float && self.has_sdwa_form,
+            options.has("literal") && type_name.starts_with('b') && !float && self.has_sdwa_form,
             options.has("read"),
             options.has("m0_is_free"),
             options.has("even"),
@@ -195,15 +195,16 @@ impl<'a> Items<'a> {
         Ok(format!(
             "By {{ field: {}, dwords: &{table:?}, names: {:?} }}",
             emit::field(field),
-            present.join(" and ")
+            present.join(", ")
         ))
     }
 
     fn image_address(&mut self, ray_dwords: &str, options: &Options) -> String {
         format!(
-            "ImageAddress(ImageAddress {{ extra: {}, coordinates: {}, level: {}, gradients: {}, half_gradients: {}, \
+            "ImageAddress(ImageAddress {{ extra: {}, sampled: {}, coordinates: {}, level: {}, gradients: {}, half_gradients: {}, \
              ray: {}, dim: {}, a16: {}, nsa: {} }})",
             options.0.iter().filter(|&&word| word == "extra").count(),
+            options.has("sampled"),
             options.has("coordinates"),
             options.has("level"),
             options.has("gradients"),
@@ -242,9 +243,10 @@ impl<'a> Items<'a> {
                 options.has("numeric")
             ),
             "bits" => format!(
-                "Bits {{ strict: {}, ignored: {} }}",
+                "Bits {{ strict: {}, ignored: {}, entries: {} }}",
                 options.has("strict"),
-                options.number("ignored", 0)?
+                options.number("ignored", 0)?,
+                options.number("entries", i64::from(field.width()))?
             ),
             "choice" => format!("Choice({})", out.share_slice("Choice", &self.choices(entry)?)),
             "format" => format!("Format {{ unified: {} }}", field_text == name),
