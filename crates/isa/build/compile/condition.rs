@@ -74,7 +74,7 @@ impl<'a> Scope<'a> {
         let named_type = self.data.find("type", argument);
         match property {
             "" => Ok(true),
-            "float" => Ok(named_type.is_some_and(is_float)),
+            "float" => Ok(named_type.is_some_and(|named| type_is(named, "float"))),
             "wide" => Ok(named_type.map_or_else(|| number(argument), |named| named.number(2))? > 1),
             _ => Err(format!("types have no property `{property}`")),
         }
@@ -124,6 +124,6 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub fn is_float(named_type: &Entry) -> bool {
-    named_type.rest(4).iter().any(|word| word == "float")
+pub fn type_is(named_type: &Entry, property: &str) -> bool {
+    named_type.rest(4).iter().any(|word| word == property)
 }

@@ -1,7 +1,7 @@
 //! The operands and modifiers of one form line, and the bits that they account for.
 
 use super::Result;
-use super::condition::{Scope, is_float};
+use super::condition::{Scope, type_is};
 use super::emit::{self, Output, camel_case};
 use super::field::{Field, Words};
 use super::formats::Layout;
@@ -116,7 +116,7 @@ impl<'a> Items<'a> {
         options: &Options,
     ) -> Result<String> {
         let named_type = self.scope.data.find("type", type_name);
-        let float = named_type.is_some_and(is_float);
+        let float = named_type.is_some_and(|named| type_is(named, "float"));
         let takes_vector = VECTOR_GROUPS.iter().any(|group| options.has(group));
         // A type that is only a size rules out constants, and in a vector operand scalars too.
         let allowed = |group: &&str| match *group {
@@ -154,7 +154,9 @@ impl<'a> Items<'a> {
             companion("abs", modifiers && float)?,
             companion("sext", modifiers && !float)?,
             folding && float,
-            options.has("literal") && type_name.starts_with('b') && !float && self.has_sdwa_form,
+            options.has("literal")
+                && named_type.is_some_and(|named| type_is(named, "extendable"))
+                && self.has_sdwa_form,
             options.has("read"),
             options.has("m0_is_free"),
             options.has("even"),

@@ -70,9 +70,9 @@ fn answered(target: Target, lines: &[String]) -> Result<String> {
     let mut rows = String::new();
     for (((line, answer), text), again) in lines.iter().zip(&answers).zip(&texts).zip(&again) {
         let ours = assemble_instruction(line, target).map(|(instruction, _)| instruction.words().to_vec());
-        if *answer == Answer::None
-            || deliberate::reason(line, ours.as_deref().map_err(Box::as_ref), answer, target).is_some()
-        {
+        let differs = ours.clone().map_or(Answer::Rejected, Answer::Words) != *answer;
+        let reason = deliberate::reason(line, ours.as_deref().map_err(Box::as_ref), answer, target);
+        if *answer == Answer::None || (differs && reason.is_some()) {
             continue;
         }
         let text = match text {
