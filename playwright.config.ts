@@ -1,0 +1,23 @@
+import { defineConfig } from "@playwright/test";
+
+const port = Number(process.env.GFXASM_TEST_PORT ?? 4178);
+// The tests run under a sub-path, so that an absolute URL in the site fails them.
+const path = "/some/path/";
+const url = `http://127.0.0.1:${port}${path}`;
+
+export default defineConfig({
+  testDir: "www/tests",
+  outputDir: "target/playwright",
+  forbidOnly: true,
+  fullyParallel: true,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    baseURL: url,
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
+  },
+  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${path}`, url },
+});

@@ -1,0 +1,7 @@
+; The same hex on every generation
+06000501
+7e020280
+c0800504
+bf8c007f
+d2960001 23c80501
+bf810000

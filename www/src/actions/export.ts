@@ -1,0 +1,83 @@
+import type { ExportFormat } from "../core";
+import type { Playground } from "../playground";
+import { button, count, h } from "../ui/dom";
+import { choice, menu } from "../ui/menu";
+import { attempt, confirm, warn } from "../ui/notices";
+
+type Format = [format: ExportFormat, label: string, extension: string];
+
+const COLUMN_FORMATS: Format[] = [
+  ["dwords", "Dwords", "hex"],
+  ["bytes", "Bytes", "txt"],
+  ["c", "C array", "c"],
+  ["assembly", "Assembly", "s"],
+  ["binary", "Binary", "bin"],
+];
+const MARKDOWN: Format = ["markdown", "Markdown", "md"];
+
+/** Long enough for the browser to have started the download. */
+const URL_LIFE_MS = 60_000;
+
+export function exportMenu(playground: Playground): HTMLElement {
+  return menu("Export", (close) => {
+    const { summary, engine } = playground;
+    if (!summary) return [h("p", {}, "There is nothing to export yet.")];
+    const targets = summary.columns.map(({ target }) => target);
+    let column = Math.max(0, targets.indexOf(summary.source));
+
+    const entry = ([format, label, extension]: Format): HTMLElement => {
+      const isWhole = format === "markdown";
+      const action = (
+        verb: string,
+        deliver: (data: Uint8Array, name: string) => Promise<void>,
+      ): HTMLElement => {
+        const run = async (): Promise<void> => {
+          close();
+          const data = await engine.call("export", column, format);
+          await deliver(data, `${isWhole ? "comparison" : targets[column]}.${extension}`);
+          const lacking =
+            summary.errors + (summary.kind === "hex" ? 0 : (summary.columns[column]?.missing ?? 0));
+          if (isWhole || lacking === 0) return;
+          warn(
+            `The export is incomplete: ${count(lacking, "line")} could not be encoded on ${targets[column]}.`,
+          );
+        };
+        return button(verb, () => void attempt("Nothing was exported", run), {
+          "aria-label": `${verb} ${label}`,
+        });
+      };
+      return h(
+        "div.export",
+        {},
+        h("span.name", {}, label),
+        format !== "binary" && action("Copy", copy),
+        action("Save", save),
+      );
+    };
+
+    const options = targets.map((target, index): [string, number] => [target, index]);
+    const choose = (chosen: number): void => {
+      column = chosen;
+    };
+    return [
+      choice("One column", options, column, choose),
+      ...COLUMN_FORMATS.map(entry),
+      h("h2", {}, "The whole comparison"),
+      entry(MARKDOWN),
+    ];
+  });
+}
+
+async function copy(data: Uint8Array): Promise<void> {
+  if (!navigator.clipboard) throw new Error("the browser offers no clipboard here, so use Save");
+  await navigator.clipboard.writeText(new TextDecoder().decode(data));
+  confirm("Copied.");
+}
+
+async function save(data: Uint8Array, name: string): Promise<void> {
+  const url = URL.createObjectURL(
+    new Blob([data as Uint8Array<ArrayBuffer>], { type: "application/octet-stream" }),
+  );
+  h("a", { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), URL_LIFE_MS);
+}

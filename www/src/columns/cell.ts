@@ -1,0 +1,27 @@
+import type { Cell, Column, Row } from "../core";
+import { h } from "../ui/dom";
+
+export function drawRow(row: Row, columns: Column[]): HTMLElement {
+  return h(
+    "div.row",
+    { role: "row" },
+    row.source !== undefined && h("div.expansion", { role: "rowheader", title: row.source }, row.source),
+    ...row.cells.map((cell, index) => drawCell(cell, columns[index]?.target ?? "")),
+  );
+}
+
+function drawCell(cell: Cell, target: string): HTMLElement {
+  return h(
+    `div.cell.${cell.status}`,
+    { role: "cell", title: cell.detail || undefined, "data-target": target },
+    cell.offset !== undefined && h("span.offset", {}, cell.offset),
+    h("span.format", {}, cell.format),
+    cell.decoded.length > 0 && h("span.decoded", {}, ...marked(cell.decoded)),
+    cell.digits.length > 0 && h("span.hex", {}, ...marked(cell.digits)),
+    cell.note && h(cell.warning ? "span.note.warning" : "span.note", {}, cell.note),
+  );
+}
+
+function marked(runs: string[]): (Node | string)[] {
+  return runs.map((run, index) => (index % 2 === 1 ? h("mark", {}, run) : run));
+}

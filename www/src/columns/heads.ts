@@ -1,0 +1,138 @@
+import type { Column, Processor, Settings, Summary } from "../core";
+import { button, count, h, refill } from "../ui/dom";
+import { option, picker, processorOptions } from "../ui/picker";
+
+export interface HeadActions {
+  configure(change: Settings): void;
+  editAsAssembly(column: number): void;
+}
+
+const detect = (): HTMLElement => option("", "Detect");
+
+/** The heads of the source and of each column. */
+export function drawHeads(
+  element: HTMLElement,
+  summary: Summary,
+  settings: Settings,
+  processors: Processor[],
+  actions: HeadActions,
+): void {
+  const columns = summary.columns.map((column, index) =>
+    columnHead(column, index, summary, processors, actions),
+  );
+  refill(element, sourceHead(summary, settings, processors, actions), ...columns);
+}
+
+function sourceHead(
+  summary: Summary,
+  settings: Settings,
+  processors: Processor[],
+  { configure }: HeadActions,
+): HTMLElement {
+  const kind = picker(
+    "Kind of input",
+    summary.kind === "hex" ? "Hex" : "Assembly",
+    [detect(), option("assembly", "Assembly"), option("hex", "Hex")],
+    settings.kind,
+    (kind) => configure({ kind: kind as Settings["kind"] }),
+  );
+  const source = picker(
+    "Processor of the source",
+    summary.source,
+    [detect(), ...processorOptions(processors)],
+    settings.source,
+    (source) => configure({ source }),
+  );
+  const wave = picker(
+    "Wave size",
+    `wave${summary.wave}`,
+    [detect(), option("32", "wave32"), option("64", "wave64")],
+    settings.wave?.toString(),
+    (wave) => configure({ wave: wave ? (Number(wave) as Settings["wave"]) : undefined }),
+  );
+  const byteOrder =
+    summary.byteOrder &&
+    picker(
+      "Byte order",
+      summary.byteOrder === "little" ? "bytes in memory order" : "dwords as numbers",
+      [
+        detect(),
+        option("big", "Dwords as numbers: the highest byte first"),
+        option("little", "Bytes in memory order: the lowest byte first"),
+      ],
+      settings.byteOrder,
+      (byteOrder) => configure({ byteOrder: byteOrder as Settings["byteOrder"] }),
+    );
+  return h(
+    "div.head.source",
+    {},
+    h(
+      "div.title",
+      {},
+      h("strong", {}, kind),
+      h("small", {}, "written for"),
+      source,
+      h("small", { title: summary.reason }, settings.source ? "chosen" : "detected"),
+    ),
+    h("div.facts", {}, wave, byteOrder),
+  );
+}
+
+function columnHead(
+  column: Column,
+  index: number,
+  summary: Summary,
+  processors: Processor[],
+  { configure, editAsAssembly }: HeadActions,
+): HTMLElement {
+  const targets = summary.columns.map(({ target }) => target);
+  const { nextColumn } = summary;
+  const isHex = summary.kind === "hex";
+  const tool = (sign: string, label: string, columns: string[]): HTMLElement =>
+    button(sign, () => configure({ columns }), {
+      class: "tool",
+      "aria-label": label,
+      title: label,
+      "data-focus": label,
+    });
+  const facts = [
+    `${column.size.toLocaleString("en")} B`,
+    column.missing > 0 && (isHex ? `${column.missing} unknown` : `${count(column.missing, "line")} missing`),
+    count(column.sgprs, "SGPR"),
+    count(column.vgprs, "VGPR"),
+    column.agprs > 0 && count(column.agprs, "AGPR"),
+    column.wave && `wave${column.wave}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  return h(
+    "div.head.column",
+    { "data-target": column.target },
+    h(
+      "div.title",
+      {},
+      h("strong", {}, column.family),
+      picker(
+        `Processor of column ${index + 1}`,
+        column.target,
+        processorOptions(processors),
+        column.target,
+        (target) => configure({ columns: targets.with(index, target ?? column.target) }),
+      ),
+      isHex
+        ? button("Edit", () => editAsAssembly(index), {
+            class: "edit",
+            title: "Edit as assembly",
+            "aria-label": `Edit ${column.target} as assembly`,
+          })
+        : column.target === summary.source && h("small", {}, "source"),
+      h(
+        "span.tools",
+        {},
+        targets.length > 1 && tool("×", `Remove column ${index + 1}`, targets.toSpliced(index, 1)),
+        index === targets.length - 1 && nextColumn && tool("+", "Add a column", [...targets, nextColumn]),
+      ),
+    ),
+    h("div.facts", { title: facts }, facts),
+  );
+}

@@ -1,0 +1,97 @@
+/** Completion, hover help and jumps, all answered by the core. */
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionSource,
+  completionStatus,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
+import type { Extension } from "@codemirror/state";
+import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import type { Span } from "../core";
+import type { Engine } from "../engine/engine";
+import { h, prose } from "../ui/dom";
+import { applyEdit } from "./problems";
+
+export function assistance(engine: Engine): Extension {
+  return [completion(engine), help(engine), commands(engine)];
+}
+
+export function goToNextProblem(view: EditorView, engine: Engine): Promise<void> {
+  return jump(view, engine.call("nextProblem", view.state.selection.main.head));
+}
+
+/** Help that does not come is no loss, and the engine reports its own failures. */
+function optional<Value>(answer: Promise<Value>): Promise<Value | undefined> {
+  return answer.catch(() => undefined);
+}
+
+function completion(engine: Engine): Extension {
+  const source: CompletionSource = async ({ pos, explicit }) => {
+    const found = await optional(engine.call("complete", pos));
+    return found && (explicit || found.from < pos) ? { from: found.from, options: found.options } : null;
+  };
+  const acceptFirst = (view: EditorView): boolean => {
+    if (completionStatus(view.state) !== "active") return false;
+    if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+    return acceptCompletion(view);
+  };
+  return [
+    // With nothing selected at first, Enter after `v1` starts a new line and does not make it `v10`.
+    autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+    keymap.of([{ key: "Tab", run: acceptFirst }]),
+  ];
+}
+
+function help(engine: Engine): Extension {
+  return hoverTooltip(
+    async (_view, position, side) => {
+      const found = await optional(engine.call("hover", side < 0 ? Math.max(0, position - 1) : position));
+      if (!found) return null;
+      const dom = h("div.hover-help", {}, h("code", {}, found.title), h("p", {}, ...prose(found.text)));
+      return { pos: found.from, end: found.to, create: () => ({ dom }) };
+    },
+    { hideOnChange: true, hoverTime: 500 },
+  );
+}
+
+function commands(engine: Engine): Extension {
+  const goToLabel = (view: EditorView, position: number): Promise<void> =>
+    jump(view, engine.call("definition", position));
+  const fix = async (view: EditorView): Promise<void> => {
+    const { doc, selection } = view.state;
+    const problems = await optional(engine.call("problems", doc.lineAt(selection.main.head).number - 1));
+    const edit = problems?.find((problem) => problem.fix)?.fix?.edit;
+    if (edit) applyEdit(view, edit, doc);
+  };
+  const bind = (key: string, action: (view: EditorView) => Promise<void>) => ({
+    key,
+    run: (view: EditorView): boolean => Boolean(action(view)),
+  });
+  return [
+    keymap.of([
+      bind("F12", (view) => goToLabel(view, view.state.selection.main.head)),
+      bind("F8", (view) => goToNextProblem(view, engine)),
+      bind("Mod-.", fix),
+    ]),
+    EditorView.domEventHandlers({
+      click: (event, view) => {
+        const position = event.ctrlKey || event.metaKey ? view.posAtCoords(event) : null;
+        if (position !== null) void goToLabel(view, position);
+      },
+    }),
+  ];
+}
+
+async function jump(view: EditorView, destination: Promise<Span | undefined>): Promise<void> {
+  const basis = view.state.doc;
+  const span = await optional(destination);
+  if (!span || view.state.doc !== basis) return;
+  view.dispatch({
+    selection: { anchor: span.from },
+    effects: EditorView.scrollIntoView(span.from, { y: "nearest", yMargin: 100 }),
+  });
+  view.focus();
+}

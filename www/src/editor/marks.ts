@@ -1,0 +1,91 @@
+/** What the core says about the visible lines, drawn in the editor. */
+
+import { type Extension, type Range, StateEffect, type StateEffectType, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import type { Line, Span } from "../core";
+import { h } from "../ui/dom";
+
+/** The height of a line of text, and of one row of cells, in pixels. */
+export interface Metrics {
+  line: number;
+  pitch: number;
+}
+
+export const showLines = StateEffect.define<{ lines: Line[]; metrics: Metrics }>();
+export const lightSpan = StateEffect.define<Span | undefined>();
+
+/** Room under a line for the rows that do not fit beside it. */
+class Spacer extends WidgetType {
+  constructor(
+    private readonly rows: number,
+    private readonly below: boolean,
+    private readonly height: number,
+  ) {
+    super();
+  }
+
+  override eq(other: Spacer): boolean {
+    return this.rows === other.rows && this.below === other.below;
+  }
+
+  override get estimatedHeight(): number {
+    return this.height;
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+
+  toDOM(): HTMLElement {
+    const element = h("div");
+    element.style.height = `calc(${this.rows} * var(--pitch) - ${this.below ? 0 : 1} * var(--row))`;
+    return element;
+  }
+}
+
+/** Decorations that follow the text through edits, until an effect brings new ones. */
+function decorations<Value>(
+  effectType: StateEffectType<Value>,
+  renew: (old: DecorationSet, value: Value) => DecorationSet,
+): Extension {
+  return StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (old, { changes, effects }) =>
+      effects.reduce(
+        (set, effect) => (effect.is(effectType) ? renew(set, effect.value) : set),
+        old.map(changes),
+      ),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+}
+
+const skipped = Decoration.line({ class: "skipped" });
+
+const tokens = decorations(showLines, (_old, { lines }) => {
+  const ranges: Range<Decoration>[] = [];
+  for (const line of lines) {
+    if (line.skipped) ranges.push(skipped.range(line.from));
+    for (const { from, to, kind } of line.tokens) {
+      if (from < to) ranges.push(Decoration.mark({ class: `token-${kind}` }).range(from, to));
+    }
+  }
+  return Decoration.set(ranges, true);
+});
+
+// Spacers outside the window stay, so that what has been scrolled past keeps its height.
+const spacers = decorations(showLines, (old, { lines, metrics }) => {
+  const add = lines.flatMap(({ to, rowCount, below }) => {
+    const height = rowCount * metrics.pitch - (below ? 0 : metrics.line);
+    if (height < 1) return [];
+    return Decoration.widget({ widget: new Spacer(rowCount, below, height), block: true, side: 1 }).range(to);
+  });
+  return old.update({ add, filter: () => false, filterFrom: lines[0]?.from, filterTo: lines.at(-1)?.to });
+});
+
+const lit = decorations(lightSpan, (_old, span) =>
+  span && span.from < span.to
+    ? Decoration.set(Decoration.mark({ class: "lit" }).range(span.from, span.to))
+    : Decoration.none,
+);
+
+export const marks: Extension = [lit, tokens, spacers];

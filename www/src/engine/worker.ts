@@ -1,0 +1,26 @@
+/** The worker: holds the core and a copy of the text, and answers the page's calls in order. */
+
+import init, { Session } from "../../../web/pkg/gfxasm";
+import type { Reply, Request } from "./protocol";
+
+const reply = (message: Reply): void => postMessage(message);
+
+const started = init().then(() => new Session());
+started.catch((error) => reply({ type: "unavailable", message: String(error) }));
+
+// The lock is released when this worker ends, which is how the page learns of a silent death.
+void navigator.locks?.request(self.name, () => {
+  reply({ type: "locked" });
+  return new Promise(() => {});
+});
+
+addEventListener("message", async ({ data: { id, method, args } }: MessageEvent<Request>) => {
+  const session = await started;
+  try {
+    reply({ type: "result", id, value: Reflect.apply(session[method], session, args) });
+  } catch (error) {
+    // After a trap or a stack overflow, the module's memory cannot be trusted.
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) reply({ type: "crashed" });
+    else reply({ type: "refused", id, message: error instanceof Error ? error.message : String(error) });
+  }
+});

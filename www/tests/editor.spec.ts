@@ -1,0 +1,61 @@
+import { expect, FMA, linkTo, test } from "./page";
+
+test("tokens are highlighted, also after non-ASCII text", async ({ app }) => {
+  await app.paste(`/* 😀 */ ${FMA} ; größe`);
+  await expect(app.editor.locator(".token-comment").last()).toHaveText("; größe");
+  await expect(app.editor.locator(".token-mnemonic")).toHaveText("v_fma_f32");
+  await expect(app.editor.locator(".token-vector")).toHaveText(["v1", "v1"]);
+  await expect(app.editor.locator(".token-scalar")).toHaveText("s2");
+});
+
+test("mnemonics, registers and modifiers complete for the target", async ({ app, page }) => {
+  await app.open(linkTo("", "source=gfx1030"));
+  const offered = page.locator(".cm-completionLabel");
+  for (const [typed, completed] of [
+    ["s_waitcnt_vsc", "s_waitcnt_vscnt"],
+    [" null, 0\ns_mov_b32 exec_l", "exec_lo"],
+    [", 0\nglobal_load_dword v0, v[0:1], off dl", "dlc"],
+  ] as const) {
+    await app.editor.pressSequentially(typed);
+    await expect(offered.first()).toHaveText(completed);
+    await page.keyboard.press("Tab");
+    await expect(app.editor).toContainText(completed);
+  }
+  await app.pick("Processor of the source", "gfx900");
+  await app.editor.pressSequentially("\ns_waitc");
+  await expect(offered.first()).toHaveText("s_waitcnt");
+  await expect(offered.filter({ hasText: "vscnt" })).toHaveCount(0);
+});
+
+test("hovering a mnemonic gives help", async ({ app, page }) => {
+  await app.paste(FMA);
+  await app.editor.getByText("v_fma_f32").hover();
+  await expect(page.locator(".hover-help")).toContainText("v_fma_f32");
+});
+
+test("F12 and a click with Ctrl jump to a label", async ({ app, page }) => {
+  await app.paste("s_branch out\ns_nop 0\nout:\ns_endpgm");
+  await page.keyboard.press("End");
+  await page.keyboard.press("F12");
+  await expect(page.locator(".cm-activeLine")).toHaveText("out:");
+  await page.keyboard.press("ArrowUp");
+  await app.lines.first().click({ position: { x: 88, y: 12 }, modifiers: ["ControlOrMeta"] });
+  await expect(page.locator(".cm-activeLine")).toHaveText("out:");
+});
+
+test("there are at least eight examples, and each is free of problems", async ({ app, page }) => {
+  await app.press("Examples");
+  const titles = await page.locator("#examples-menu .item span").allTextContents();
+  await page.keyboard.press("Escape");
+  expect(titles.length).toBeGreaterThanOrEqual(8);
+  const texts = new Set();
+  for (const title of titles) {
+    await app.press("Examples", title);
+    await app.settled();
+    texts.add(await app.editor.innerText());
+    await expect(page.locator(".problems"), title).toHaveCount(0);
+    await expect(page.locator(".cell.encoded").first(), title).toBeVisible();
+    await expect(app.inspector.locator(".bit").first(), title).toBeVisible();
+  }
+  expect(texts.size).toBe(titles.length);
+});
