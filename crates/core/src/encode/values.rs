@@ -325,10 +325,11 @@ impl Attempt<'_> {
                 .with_replacement(format!("neg({})", &self.statement.text(item.inner)[1..]))
                 .into());
         }
-        if (wrappers.neg || wrappers.abs) && value.folds_sign {
-            if let Some(folded) = constants::fold_sign(number, wrappers.neg, wrappers.abs, value.constants) {
-                (number, wrappers.neg, wrappers.abs) = (folded, false, false);
-            }
+        if (wrappers.neg || wrappers.abs)
+            && value.folds_sign
+            && let Some(folded) = constants::fold_sign(number, wrappers.neg, wrappers.abs, value.constants)
+        {
+            (number, wrappers.neg, wrappers.abs) = (folded, false, false);
         }
         wrappers.sext &= !value.folds_sext;
         self.wrappers(value, wrappers, item)?;
