@@ -2,30 +2,49 @@
 
 use std::fmt::Write;
 
-/// The lowest `digits` hex digits of a value.
+/// "00", "01" and so on to "ff".
+const PAIRS: &str = {
+    const BYTES: [u8; 512] = {
+        let (mut bytes, mut at) = ([0; 512], 0);
+        while at < 512 {
+            bytes[at] = b"0123456789abcdef"[if at % 2 == 0 { at / 32 } else { at / 2 % 16 }];
+            at += 1;
+        }
+        bytes
+    };
+    match str::from_utf8(&BYTES) {
+        Ok(text) => text,
+        Err(_) => unreachable!(),
+    }
+};
+
+/// The little-endian number in some bytes, with two hex digits for each.
 #[inline]
-pub(crate) fn push_digits(out: &mut String, value: u32, digits: u32) {
-    out.extend(
-        (0..digits)
-            .rev()
-            .map(|place| char::from(b"0123456789abcdef"[(value >> (4 * place) & 15) as usize] & 0x7f)),
-    );
+pub(crate) fn push_number(out: &mut String, bytes: &[u8]) {
+    for &byte in bytes.iter().rev() {
+        out.push_str(&PAIRS[2 * usize::from(byte)..2 * usize::from(byte) + 2]);
+    }
+}
+
+/// An offset in hex, with the digits of at least `least` bytes.
+#[inline]
+pub(crate) fn push_offset(out: &mut String, offset: usize, least: usize) {
+    push_number(out, &offset.to_le_bytes()[..least.max((offset | 1).ilog2() as usize / 8 + 1)]);
 }
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 #[inline]
 pub fn push_hex(out: &mut String, bytes: &[u8]) {
-    let (dwords, rest) = bytes.as_chunks();
-    let numbers = dwords
-        .iter()
-        .map(|&dword| (u32::from_le_bytes(dword), 8))
-        .chain(rest.iter().map(|&byte| (byte.into(), 2)));
-    for (index, (value, digits)) in numbers.enumerate() {
-        if index > 0 {
-            out.push(' ');
-        }
-        push_digits(out, value, digits);
+    let (dwords, rest) = bytes.as_chunks::<4>();
+    for dword in dwords {
+        push_number(out, dword);
+        out.push(' ');
     }
+    for &byte in rest {
+        push_number(out, &[byte]);
+        out.push(' ');
+    }
+    out.truncate(out.len() - usize::from(!bytes.is_empty()));
 }
 
 /// A line of dwords. Bytes that are left get their own, so that no dword looks like their address.
@@ -81,7 +100,7 @@ pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std
         line.clear();
         for number in bytes.chunks(unit) {
             line.push_str(" 0x");
-            number.iter().rev().for_each(|&byte| push_digits(&mut line, byte.into(), 2));
+            push_number(&mut line, number);
             line.push(',');
         }
         // A backslash or its trigraph at the end of a comment would swallow the next line.
@@ -97,7 +116,7 @@ pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std
 #[inline]
 pub fn push_listing_start(out: &mut String, offset: usize, bytes: &[u8]) {
     const PADDING: &str = "                   ";
-    push_digits(out, offset as u32, if offset >> 24 == 0 { 6 } else { 8 });
+    push_offset(out, offset, 3);
     out.push_str(": ");
     let start = out.len();
     push_hex(out, bytes);

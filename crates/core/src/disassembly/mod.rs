@@ -11,12 +11,15 @@ pub(crate) use self::code::{Mark, MarkKind, footer_start};
 pub(crate) use self::text::HEADER;
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{Span, counted};
-use crate::export::push_digits;
+use crate::export::push_offset;
 use crate::program::{FAULTY_OFFSET, needs_padding};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::NoSymbols;
 use crate::syntax::statement::{Content, Statement};
 use crate::target::Target;
+
+/// The most dwords that an instruction has.
+const LONGEST: usize = size_of::<gfxasm_isa::Words>() / 4;
 
 /// Decoded code, with labels at the targets of its branches.
 pub struct Disassembly<'a> {
@@ -172,6 +175,7 @@ impl Disassembly<'_> {
         for segment in &self.segments {
             let words = words_of(&self.code.bytes[segment.bytes.clone()]);
             let mut offset = segment.bytes.start;
+            let mut latest_data: Option<(&[u32], usize, String)> = None;
             while offset < segment.bytes.end {
                 while let Some((index, mark)) = marks.next_if(|(_, mark)| {
                     mark.offset <= offset && !matches!(mark.kind, MarkKind::Relocation(_))
@@ -191,9 +195,16 @@ impl Disassembly<'_> {
                     }
                 }
                 self.visit_label(offset, &mut label, &mut visit)?;
-                text.clear();
                 let rest = &words[(offset - segment.bytes.start) / 4..];
-                let (kind, size, mut remark) = self.read(segment, offset, rest, &mut label, &mut text);
+                let ahead = &rest[..rest.len().min(LONGEST)];
+                // Explaining bad words is slow, and padding has long runs of the same ones.
+                let (kind, size, mut remark) = match latest_data.take().filter(|latest| latest.0 == ahead) {
+                    Some((_, size, remark)) => (ItemKind::Data, size, remark),
+                    None => self.read(segment, offset, rest, &mut label, &mut text),
+                };
+                if kind == ItemKind::Data && ahead.len() == LONGEST {
+                    latest_data = Some((ahead, size, remark.clone()));
+                }
                 while let Some((_, Mark { kind: MarkKind::Relocation(relocation), .. })) =
                     marks.next_if(|(_, mark)| mark.offset < offset + size)
                 {
@@ -229,7 +240,7 @@ impl Disassembly<'_> {
         self.names.get(&offset).copied().unwrap_or_else(|| {
             buffer.clear();
             buffer.push_str(".L");
-            push_digits(buffer, offset as u32, ((offset | 1).ilog2() / 4 + 1).max(4));
+            push_offset(buffer, offset, 2);
             buffer
         })
     }
@@ -244,6 +255,7 @@ impl Disassembly<'_> {
         label: &mut String,
         text: &mut String,
     ) -> (ItemKind, usize, String) {
+        text.clear();
         let left = segment.bytes.end - offset;
         if words.is_empty() {
             let remark = format!("{}, too few for an instruction", counted(left as u64, "trailing byte"));
@@ -259,7 +271,14 @@ impl Disassembly<'_> {
         let is_faulty =
             name.is_some() && words[0] as i16 == FAULTY_OFFSET && needs_padding(words, self.target);
         match decoded.print(words, self.target, name.filter(|_| !is_faulty), text) {
-            Some(problem) => (ItemKind::Data, 4 * decoded.dwords(), problem),
+            Some(problem) => {
+                // As data it keeps its offset, whatever becomes of the label.
+                if name.is_some() {
+                    text.clear();
+                    decoded.print(words, self.target, None, text);
+                }
+                (ItemKind::Data, 4 * decoded.dwords(), problem)
+            }
             None if is_faulty => (
                 ItemKind::Instruction,
                 4,

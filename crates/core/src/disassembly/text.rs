@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Disassembly, Item, ItemKind};
-use crate::export::{push_digits, push_listing_start};
+use crate::export::{push_listing_start, push_number};
 
 /// Starts the comment that lets the assembler find the target again.
 pub(crate) const HEADER: &str = "; target: ";
@@ -71,7 +71,7 @@ fn push_data(line: &mut String, bytes: &[u8]) {
     line.push_str(directive);
     for (index, number) in bytes.chunks(unit).enumerate() {
         line.push_str(if index == 0 { " 0x" } else { ", 0x" });
-        number.iter().rev().for_each(|&byte| push_digits(line, byte.into(), 2));
+        push_number(line, number);
     }
 }
 

@@ -9,6 +9,9 @@ use memchr::{memchr, memchr2_iter, memchr3, memchr3_iter, memmem, memrchr};
 use super::looks_like_instruction;
 use crate::diagnostic::{Diagnostic, Kind, Span};
 
+/// Stands for a line break in a comment that a statement goes on after. It reads as a blank.
+const JOINED: u8 = b'\r';
+
 pub(crate) struct CleanText<'a> {
     text: Cow<'a, str>,
     /// The same with `/* */` and `#` comments blanked, if it has any.
@@ -64,8 +67,18 @@ impl<'a> CleanText<'a> {
     pub fn into_texts(self) -> (String, Option<String>) {
         let text = self.text.into_owned();
         match self.code {
-            Some(code) => (code, Some(text)),
+            Some(code) => (code.replace(char::from(JOINED), "\n"), Some(text)),
             None => (text, None),
+        }
+    }
+
+    /// Widens spans that start or end inside a character that was replaced by a shorter one.
+    pub fn align_spans(original: &str, diagnostics: &mut [Diagnostic]) {
+        for diagnostic in diagnostics {
+            diagnostic.span = whole_characters(original, diagnostic.span);
+            if let Some(fix) = &mut diagnostic.fix {
+                fix.span = whole_characters(original, fix.span);
+            }
         }
     }
 
@@ -102,9 +115,13 @@ impl<'a> Iterator for Lines<'a> {
         let is_markup = self.markup.first() == Some(&start);
         self.markup = &self.markup[usize::from(is_markup)..];
         self.at += length + 1;
+        let number = self.number;
         self.number += 1;
+        if !std::ptr::eq(self.code, self.text) {
+            self.number += memchr::memchr_iter(JOINED, &rest.as_bytes()[..length]).count() as u32;
+        }
         Some(Line {
-            number: self.number - 1,
+            number,
             start,
             whole: &self.text[start..start + length],
             statement,
@@ -112,6 +129,12 @@ impl<'a> Iterator for Lines<'a> {
             is_markup,
         })
     }
+}
+
+pub(crate) fn whole_characters(text: &str, span: Span) -> Span {
+    let is_boundary = |at: &usize| text.is_char_boundary(*at);
+    let start = (0..=text.len().min(span.start as usize)).rfind(is_boundary).unwrap_or(0);
+    Span::new(start, (span.end as usize..text.len()).find(is_boundary).unwrap_or(text.len()))
 }
 
 /// The line up to its `;` or `//` comment.
@@ -289,8 +312,18 @@ fn blank_comments(text: &str, findings: &mut Vec<(&'static str, Box<Diagnostic>)
             let warning = Diagnostic::warning(Kind::Directive, Span::new(start, line_end), message);
             findings.push(("preprocessor", warning.with_help("use `.set`, `.macro` and `.if`")));
         }
-        let comment = &mut code.get_or_insert_with(|| bytes.to_vec())[start..done];
-        comment.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        let code = code.get_or_insert_with(|| bytes.to_vec());
+        let line_break =
+            if done > line_end && is_inside_statement(code, start..done) { JOINED } else { b'\n' };
+        code[start..done].iter_mut().for_each(|byte| *byte = if *byte == b'\n' { line_break } else { b' ' });
     }
     code.and_then(|code| String::from_utf8(code).ok())
+}
+
+/// Whether there is code before a comment on its first line, and after it on its last.
+fn is_inside_statement(code: &[u8], comment: std::ops::Range<usize>) -> bool {
+    let is_blank = |byte: &&u8| b" \t".contains(byte);
+    let before = code[..comment.start].iter().rev().find(|byte| !is_blank(byte));
+    let after = code[comment.end..].iter().find(|byte| !is_blank(byte));
+    before.is_some_and(|&byte| byte != b'\n') && after.is_some_and(|byte| !b"\n;/#".contains(byte))
 }

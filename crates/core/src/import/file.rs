@@ -93,7 +93,9 @@ fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
         return Some(Cow::Borrowed(text));
     }
     let is_mostly_ascii = head.iter().filter(|byte| !byte.is_ascii()).count() * 4 < head.len();
-    is_mostly_ascii.then(|| {
+    let has_only_lines =
+        head.len() >= 32 && head.contains(&b'\n') && head.iter().all(|&byte| is_text_byte(byte));
+    (is_mostly_ascii || has_only_lines).then(|| {
         let chunks = bytes.utf8_chunks().flat_map(|chunk| {
             chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| windows_1252(byte)))
         });

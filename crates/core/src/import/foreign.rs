@@ -22,7 +22,7 @@ pub(super) static LANGUAGES: [Language; 9] = [
     Language {
         name: "SP3 source",
         help: "gfxasm does not run SP3's variables and functions; paste the assembled words or a listing of them",
-        starts: &["var ", "var\t", "function "],
+        starts: &["var ", "function "],
         contains: &[],
     },
     Language {
@@ -31,7 +31,6 @@ pub(super) static LANGUAGES: [Language; 9] = [
         starts: &[
             ".target sm_",
             ".reg ",
-            ".reg\t",
             ".visible ",
             ".address_size",
             ".entry ",
@@ -40,7 +39,7 @@ pub(super) static LANGUAGES: [Language; 9] = [
             "cvta.",
             "@%p",
         ],
-        contains: &[" %r", "\t%r", "%tid.", " %f1", "\t%f1"],
+        contains: &[" %r", "%tid.", " %f1"],
     },
     Language {
         name: "NVIDIA SASS",

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::hex_line::{Scanner, Shape, Token};
+use super::hex_style::Style;
 use super::plausibility::infer_order;
 use super::{ByteOrder, CleanText, Detection, Dialect, InputKind, Line, Options, Peeled, Survey};
-use super::{is_decimal, looks_like_instruction, repeat_count};
+use super::{looks_like_instruction, repeat_count};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Severity, Span, counted, excerpt};
 use crate::disassembly::{Code, footer_start};
 use crate::program::Report;
@@ -79,7 +80,9 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
         detection.reason += &format!(" E{}.", &message[1..]);
         report.add(Diagnostic::new(Severity::Note, Kind::Input, origins.span_of(0), message));
     }
-    HexDump { code, detection, diagnostics: report.finish(), origins }
+    let mut diagnostics = report.finish();
+    CleanText::align_spans(source, &mut diagnostics);
+    HexDump { code, detection, diagnostics, origins }
 }
 
 impl HexDump {
@@ -121,115 +124,6 @@ impl Origins {
         self.skipped.extend(self.lines.drain(kept.min(self.lines.len())..).map(|line| line.0));
         self.skipped.sort_unstable();
         self.lines.iter_mut().for_each(|line| line.1 = line.1.min(length));
-    }
-}
-
-/// What the whole text says about how to read each number.
-#[derive(Default)]
-struct Style {
-    has_offsets: bool,
-    has_addresses: bool,
-    is_array: bool,
-    has_prefixes: bool,
-    has_bare_letters: bool,
-    /// The most digits in a number with `0x`, and in one without.
-    widest: [usize; 2],
-    has_large_decimal: bool,
-    is_declared_wide: bool,
-    has_kept_lines: bool,
-    /// Where the last number that is wider than a byte ends.
-    last_wide: u32,
-}
-
-impl Style {
-    fn of(text: &CleanText) -> Style {
-        let mut style = Style { has_offsets: has_offsets(text), ..Style::default() };
-        let mut scanner = Scanner { has_offsets: style.has_offsets, ..Scanner::default() };
-        for line in text.lines() {
-            let shape = scanner.scan(&line);
-            style.has_kept_lines |= shape == Shape::Numbers && !scanner.tokens.is_empty();
-            style.has_addresses |= scanner.address.is_some();
-            for token in &scanner.tokens {
-                let widest = &mut style.widest[usize::from(!token.has_prefix)];
-                *widest = token.width().max(*widest);
-                style.has_prefixes |= token.has_prefix;
-                style.has_bare_letters |=
-                    !token.has_prefix && (!is_decimal(token.digits) || token.digits.starts_with("00"));
-                style.has_large_decimal |= !token.has_prefix && token.digits.parse::<u8>().is_err();
-                style.last_wide = if token.width() > 2 { token.span.end } else { style.last_wide };
-            }
-        }
-        style.is_array = scanner.declaration.is_some();
-        let types = ["int32", "u32", "DWORD", "unsigned int"];
-        style.is_declared_wide = scanner
-            .declaration
-            .is_some_and(|declaration| types.iter().any(|name| declaration.contains(name)));
-        style
-    }
-
-    /// Whether numbers are values as in C, and not runs of digits.
-    fn has_values(&self) -> bool {
-        (self.has_prefixes || self.is_array)
-            && !self.has_bare_letters
-            && (self.is_array || self.widest[1] < 8)
-    }
-
-    /// The size of a value in bytes.
-    fn unit(&self) -> usize {
-        match self.widest[0].max(if self.has_values() {
-            8 * usize::from(self.has_large_decimal)
-        } else {
-            self.widest[1].min(8)
-        }) {
-            16.. => 8,
-            _ if self.is_declared_wide => 4,
-            0..=2 => 1,
-            3..=4 => 2,
-            _ => 4,
-        }
-    }
-
-    fn usual_order(&self) -> ByteOrder {
-        let is_dwords = if self.has_values() {
-            self.unit() >= 4
-        } else {
-            matches!(self.widest[0].max(self.widest[1]), 7..=9 | 16)
-        };
-        if is_dwords { ByteOrder::Big } else { ByteOrder::Little }
-    }
-}
-
-/// Whether the first number of each row is an offset: from row to row it grows by the row's size.
-fn has_offsets(text: &CleanText) -> bool {
-    let mut scanner = Scanner::default();
-    let mut rows = text.lines().filter_map(|line| {
-        let is_row =
-            scanner.scan(&line) != Shape::Other && (scanner.address.is_some() || !scanner.tokens.is_empty());
-        let first = scanner.tokens.first().map_or("", |first| first.digits);
-        is_row.then(|| {
-            (
-                scanner.address.map(|_| scanner.address_has_colon),
-                first,
-                scanner.tokens.len(),
-                line.statement.contains(','),
-            )
-        })
-    });
-    match (rows.next(), rows.next()) {
-        (Some((Some(has_colon), ..)), _) => !has_colon && !text.as_str().trim_start().starts_with('['),
-        (Some((None, first, count, false)), Some((None, second, ..)))
-            if count > 2 && first.len() >= 4 && first.len() == second.len() =>
-        {
-            [16, 8].into_iter().any(|radix| {
-                let step = || {
-                    u64::from_str_radix(second, radix)
-                        .ok()?
-                        .checked_sub(u64::from_str_radix(first, radix).ok()?)
-                };
-                step().is_some_and(|step| step == 4 * (count as u64 - 1) || (step == 16 && count <= 6))
-            })
-        }
-        _ => false,
     }
 }
 
@@ -443,6 +337,8 @@ impl HexReader {
                     .tokens
                     .push((latest as u32, Span::new(line.start, line.start + line.whole.len())));
                 self.bytes.extend(peeled.words.iter().flat_map(|word| word.to_be_bytes()));
+            } else if let Some(bytes) = peeled.address.and_then(|_| trailing_bytes(peeled.text)) {
+                self.bytes.extend(bytes);
             } else if is_instruction {
                 let message = if survey.has_words {
                     "this instruction is listed without its words"
@@ -468,4 +364,9 @@ fn check_size(bytes: u64, span: Span) -> Fallible<()> {
     } else {
         Err(Box::new(Diagnostic { span, ..*limits::input_too_large() }))
     }
+}
+
+/// The bytes in `01 02  .byte 0x01, 0x02`, with which a listing may end.
+fn trailing_bytes(text: &str) -> Option<Vec<u8>> {
+    text.split_once(".byte")?.0.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).ok()).collect()
 }

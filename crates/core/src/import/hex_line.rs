@@ -165,8 +165,11 @@ impl<'a> Scanner<'a> {
         else {
             return Some(text);
         };
-        self.declaration = Some(&text[..equals]);
-        code[equals..].find(['{', '[', '"', '\'']).map(|open| &text[equals + open..])
+        let open = code[equals..].find(['{', '[', '"', '\'']);
+        if open.is_some() || code.trim_end().ends_with('=') {
+            self.declaration = Some(&text[..equals]);
+        }
+        open.map(|open| &text[equals + open..])
     }
 
     /// `end` is where the text ends in the source.

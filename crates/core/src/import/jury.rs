@@ -101,7 +101,7 @@ impl Jury {
             _ => format!("{evidence}."),
         };
         let detection = Detection::new(InputKind::Assembly, survey.dialect, target, reason);
-        if is_named && survey.is_declared {
+        if is_named && survey.declaration.is_some() {
             return detection;
         }
         Detection { is_guess: true, ..detection }.with_alternatives(fits)

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 use gfxasm_isa::{NAMED_REGISTERS, mnemonics};
 
-use super::{Dialect, Line, is_decimal, is_hex, lower_case, without_0x};
+use super::{Dialect, Line, is_decimal, is_hex, lower_case, single_spaced, without_0x};
 use crate::Target;
 use crate::decode::{Decoded, decode};
 use crate::encode::is_mnemonic;
@@ -95,6 +95,14 @@ impl<'a> Peeled<'a> {
         peeled
     }
 
+    /// Steps over the last few bytes of the code, where a `.byte` after them says the same.
+    pub fn step_over_odd_bytes(&mut self) {
+        let start = self.address.and_then(|_| self.text.find(".byte"));
+        if let Some(start) = start.filter(|&start| self.text[..start].split_whitespace().all(is_hex)) {
+            (self.text, self.start) = (&self.text[start..], self.start + start);
+        }
+    }
+
     pub fn cursor(&self) -> Cursor<'a> {
         Cursor::new(self.text, self.start)
     }
@@ -159,7 +167,9 @@ impl<'a> Peeled<'a> {
     fn read_comment(&mut self, after: &str) -> Option<Dialect> {
         let start = after.find(';').into_iter().chain(after.find("//")).min()?;
         let mut comment = after[start..].trim_start_matches([';', '/', ' ', '\t']);
-        if let Some((list, _)) = comment.split_once("encoding: [").and_then(|(_, rest)| rest.split_once(']'))
+        if let Some((list, _)) = comment
+            .split_once("encoding:")
+            .and_then(|(_, rest)| rest.trim_start().strip_prefix('[')?.split_once(']'))
         {
             let bytes = list
                 .split(',')
@@ -205,6 +215,7 @@ pub(crate) enum Heading {
 
 impl Heading {
     pub fn of(text: &str) -> Option<Heading> {
+        let text = &*single_spaced(text);
         if let Some(form) = text.strip_prefix("Representation:") {
             return Some(if form.contains("Assembly") { Heading::Shader } else { Heading::Intermediate });
         }
@@ -219,7 +230,8 @@ impl Heading {
 
 /// The number in ACO's `(then repeated 3 times)`.
 pub(crate) fn repeat_count(text: &str) -> Option<u64> {
-    let (digits, _) = split_word(text.strip_prefix("(then repeated ")?);
+    let (digits, _) =
+        split_word(text.strip_prefix("(then")?.trim_start().strip_prefix("repeated")?.trim_start());
     is_decimal(digits).then(|| digits.parse().unwrap_or(u64::MAX))
 }
 
@@ -243,13 +255,18 @@ pub(crate) fn looks_like_instruction(text: &str) -> bool {
         return false;
     }
     let (heads, tails) = &*HALVES;
+    let is_near_head =
+        |head: &str| head.len() < 16 && heads.iter().any(|known| strsim::osa_distance(known, head) <= 1);
     let is_near = match word.split_once('_') {
         Some((head, tail)) => {
-            heads.contains(head) || (tails.contains(tail) && (head.len() <= 2 || tail.contains('_')))
+            heads.contains(head)
+                || (tails.contains(tail) && (tail.contains('_') || is_near_head(head)))
+                || tails.contains(&*word)
+                || tails.contains(&word[1..])
         }
         None => rest.is_empty() && word.len() > 5 && (tails.contains(&word[1..]) || tails.contains(&*word)),
     };
-    is_near || tails.contains(&word[1..]) && word.contains('_') || has_register_operand(rest)
+    is_near || has_register_operand(rest)
 }
 
 /// Whether something like `v0,` or `s[2:3],` is among the first operands.

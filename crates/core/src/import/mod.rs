@@ -9,17 +9,19 @@ mod file;
 mod foreign;
 mod hex;
 mod hex_line;
+mod hex_style;
 mod jury;
 mod lenient;
 mod listing;
 mod plausibility;
 mod respell;
+mod rewrite;
 mod survey;
 
 use std::borrow::Cow;
 
 pub(crate) use self::agreement::agrees;
-pub(crate) use self::clean::{CleanText, Line, Lines, without_comment};
+pub(crate) use self::clean::{CleanText, Line, Lines, whole_characters, without_comment};
 pub use self::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
 pub use self::file::{File, InputError, open_file, read_binary, read_file};
 pub(crate) use self::foreign::later_generation_help;
@@ -33,6 +35,14 @@ pub(crate) use self::survey::Survey;
 pub(crate) fn lower_case(text: &str) -> Cow<'_, str> {
     match text.bytes().any(|byte| byte.is_ascii_uppercase()) {
         true => Cow::Owned(text.to_ascii_lowercase()),
+        false => Cow::Borrowed(text),
+    }
+}
+
+/// For matching phrases: a non-breaking space becomes two blanks, and people change tabs.
+fn single_spaced(text: &str) -> Cow<'_, str> {
+    match text.contains("  ") || text.contains('\t') {
+        true => Cow::Owned(text.split_ascii_whitespace().flat_map(|word| [" ", word]).skip(1).collect()),
         false => Cow::Borrowed(text),
     }
 }

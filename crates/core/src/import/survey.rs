@@ -2,14 +2,16 @@
 
 use super::foreign::{self, LANGUAGES, SP3};
 use super::{CleanText, Detection, Dialect, InputKind, Line, Options, Peeled};
-use super::{hex_line, is_decimal, is_hex, looks_like_instruction, repeat_count};
-use crate::diagnostic::{Diagnostic, Kind, Span, excerpt};
+use super::{hex_line, is_decimal, is_hex, looks_like_instruction, repeat_count, single_spaced};
+use crate::diagnostic::{Diagnostic, Kind, Severity, Span, excerpt};
 use crate::encode::is_mnemonic;
 use crate::syntax::cursor::Cursor;
 use crate::target::{Target, TargetError, Wave};
 
 /// Enough to know a text by, and few enough that a large one is not read twice.
 const ENOUGH_INSTRUCTIONS: usize = 200;
+/// A dump of registers or intermediate code may come before the first instruction.
+const MOST_LINES: usize = 200_000;
 /// A text with no instructions in so many lines is not going to show its language later.
 const LINES_WITH_MARKS: u32 = 20_000;
 
@@ -18,8 +20,8 @@ pub(crate) struct Survey {
     pub dialect: Dialect,
     /// The processor that a header names, with that header.
     pub hint: Option<(Target, String)>,
-    /// Whether that header is one that a compiler writes and an assembler checks.
-    pub is_declared: bool,
+    /// Where that header is, if it is one that a compiler writes and an assembler checks.
+    pub declaration: Option<Span>,
     pub wave: Option<Wave>,
     /// Whether some instructions come with their words.
     pub has_words: bool,
@@ -43,7 +45,7 @@ struct Evidence {
     by_style: Option<Dialect>,
     shape_is_certain: bool,
     hint: Option<(Target, String)>,
-    is_declared: bool,
+    declaration: Option<Span>,
     stated_wave: Option<Wave>,
     wave_by_masks: Option<Wave>,
     later_header: Option<Box<Diagnostic>>,
@@ -54,7 +56,7 @@ struct Evidence {
 impl Survey {
     pub fn of(text: &CleanText) -> Survey {
         let mut evidence = Evidence::default();
-        for line in text.lines().filter(|line| !line.is_markup) {
+        for line in text.lines().filter(|line| !line.is_markup && !line.whole.is_empty()).take(MOST_LINES) {
             evidence.add(&line);
             if evidence.instructions >= ENOUGH_INSTRUCTIONS {
                 break;
@@ -73,7 +75,7 @@ impl Survey {
             kind: if is_hex { InputKind::Hex } else { InputKind::Assembly },
             dialect,
             hint: evidence.hint,
-            is_declared: evidence.is_declared,
+            declaration: evidence.declaration,
             wave: evidence.stated_wave.or(evidence.wave_by_masks),
             has_words: evidence.with_words > 0 && dialect.is_listing(),
             has_instructions: evidence.instructions > 0,
@@ -88,7 +90,15 @@ impl Survey {
 
     /// Whether instructions have to be tried on several processors.
     pub fn needs_trial(&self, options: &Options) -> bool {
-        self.has_words || (options.target.is_none() && !self.is_declared)
+        self.has_words || (options.target.is_none() && self.declaration.is_none())
+    }
+
+    /// A note for when the text declares one processor and the caller chose another.
+    pub fn other_target(&self, options: &Options) -> Option<Box<Diagnostic>> {
+        let (span, declared, chosen) = (self.declaration?, self.hinted()?, options.target?);
+        let message = format!("this was written for {declared}, but is assembled for {chosen}");
+        (declared.name() != chosen.name())
+            .then(|| Diagnostic::new(Severity::Note, Kind::Directive, span, message))
     }
 
     pub fn hinted(&self) -> Option<Target> {
@@ -134,7 +144,7 @@ impl Evidence {
             self.by_header = self.by_header.or(peeled.label.map(|_| Dialect::Objdump));
         }
         if line.number < LINES_WITH_MARKS && !is_mnemonic(cursor.peek_word()) {
-            let text = if whole.starts_with("#version") { whole } else { line.statement };
+            let text = &*single_spaced(if whole.starts_with("#version") { whole } else { line.statement });
             for (_, seen) in LANGUAGES.iter().zip(&mut self.languages).filter(|pair| pair.0.matches(text)) {
                 *seen = (seen.0 + 1, if seen.0 == 0 { line.statement_span() } else { seen.1 });
             }
@@ -182,6 +192,7 @@ impl Evidence {
     }
 
     fn add_other(&mut self, line: &Line, whole: &str, word: &str) {
+        let whole = &*single_spaced(whole);
         self.by_header = self.by_header.or_else(|| tool_of_header(whole));
         let is_directive = word.len() > 1 && word.starts_with('.') && !word.starts_with("..");
         self.directives += usize::from(is_directive && line.statement.starts_with(word));
@@ -227,9 +238,10 @@ impl Evidence {
                 .map(named_target)
         };
         match named {
-            Some(Ok(target)) if self.hint.is_none() || (is_declaration && !self.is_declared) => {
+            Some(Ok(target)) if self.hint.is_none() || (is_declaration && self.declaration.is_none()) => {
                 self.hint = Some((target, excerpt(whole)));
-                self.is_declared = is_declaration && !whole.contains("generic");
+                self.declaration = (is_declaration && !whole.contains("generic"))
+                    .then(|| Span::new(line.start, line.start + line.whole.len()));
             }
             Some(Err(TargetError::Unsupported(name))) if is_declaration || is_header(&["asic("]) => {
                 let evidence = format!("it names {name}");
@@ -264,6 +276,7 @@ impl Evidence {
             self.languages[SP3].0 > 0 && self.instructions > 0 && self.with_words == 0 && !self.has_macros;
         let seen = LANGUAGES.iter().zip(self.languages).rev().max_by_key(|(_, seen)| seen.0);
         let other = seen
+            .filter(|_| !self.has_macros)
             .filter(|(_, seen)| seen.0 > self.known && seen.0 * 2 > self.hex_lines && self.with_words == 0);
         let language = if is_sp3 { Some((&LANGUAGES[SP3], self.languages[SP3])) } else { other };
         language.map(|(language, seen)| language.refusal(seen.1)).or(later)

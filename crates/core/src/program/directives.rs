@@ -6,7 +6,7 @@ use super::data::Unit;
 use super::macros::Repeat;
 use super::parsed::TEXT;
 use super::reader::{Reader, symbol_name};
-use super::symbols::{Definition, check_size};
+use super::symbols::check_size;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Severity, Span, closest, excerpt};
 use crate::import::lower_case;
 use crate::syntax::cursor::Cursor;
@@ -184,7 +184,7 @@ impl Reader<'_> {
         let (expression, _) = self.expression(&mut value)?;
         value.expect_end()?;
         check_size(self.parsed.symbols.size(), span)?;
-        self.parsed.symbols.assign(name, expression.term, self.line, span)?;
+        self.parsed.symbols.assign(name, expression, self.line, span)?;
         Ok(RowKind::Directive)
     }
 
@@ -196,21 +196,6 @@ impl Reader<'_> {
             }
         }
         Ok(RowKind::Skipped)
-    }
-
-    pub fn predefine_symbols(&mut self) {
-        let (major, minor, stepping) = self.target.version();
-        let symbols = [
-            (".amdgcn.gfx_generation_number", major),
-            (".amdgcn.gfx_generation_minor", minor),
-            (".amdgcn.gfx_generation_stepping", stepping),
-            (".option.machine_version_major", major),
-            (".option.machine_version_minor", minor),
-            (".option.machine_version_stepping", stepping),
-        ];
-        for (name, value) in symbols {
-            self.parsed.symbols.define(name, Definition::Constant(value.into()), u32::MAX);
-        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::limits::MAX_EVALUATION_STEPS;
 use super::relocation::Specifier;
 use super::symbols::{Definition, NodeId, Place, SymbolId, SymbolTable, Term};
 use crate::diagnostic::Span;
@@ -105,7 +104,7 @@ impl<'a> Evaluator<'a> {
                     },
                     (Err(node), _) => {
                         self.steps += 1;
-                        if self.steps + self.table.steps() > MAX_EVALUATION_STEPS {
+                        if self.steps > self.table.steps_left() {
                             return Err(Failure::TooLong);
                         }
                         let node = self.table.node(node);

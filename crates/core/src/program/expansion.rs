@@ -5,11 +5,14 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::limits::{self, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING};
+use super::limits::{self, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING, USUAL_NESTING};
 use super::reader::Reader;
 use crate::diagnostic::{Fallible, Span};
 use crate::import::without_comment;
 use crate::syntax::cursor::Cursor;
+
+/// After each so many lines, the repeats under way are checked for where they are heading.
+const FORECAST_INTERVAL: u64 = 1 << 16;
 
 /// Where a diagnostic about an expanded line points.
 #[derive(Clone, Copy)]
@@ -46,13 +49,17 @@ struct Frame {
     /// The value of `\@`.
     serial: u64,
     open_conditions: usize,
+    /// How many lines had been played when it began.
+    played_before: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Expander {
     frames: Vec<Frame>,
     calls: u64,
+    /// The lines of all that has begun, and those played so far.
     lines: u64,
+    played: u64,
     bytes: usize,
     /// Set by `.altmacro`: parameters need no backslash.
     pub is_alternate: bool,
@@ -115,9 +122,18 @@ impl Expander {
             check_bytes(self.bytes, span)?;
         }
         let lines = rounds.count().saturating_mul(body.lines.len() as u64);
-        self.spend_lines(lines, span)?;
+        self.spend_lines(lines.saturating_mul(if self.frames.len() < USUAL_NESTING { 1 } else { 8 }), span)?;
         if lines > 0 {
-            self.frames.push(Frame { body, rounds, round: 0, next_line: 0, span, serial, open_conditions });
+            self.frames.push(Frame {
+                body,
+                rounds,
+                round: 0,
+                next_line: 0,
+                span,
+                serial,
+                open_conditions,
+                played_before: self.played,
+            });
         }
         Ok(())
     }
@@ -133,6 +149,23 @@ impl Expander {
         self.check_lines(count, span).map(|()| self.lines += count)
     }
 
+    /// Refuses nested repeats early if, at their pace so far, they would go far past the limit.
+    fn forecast(&self) -> Fallible<()> {
+        let mut total = 0u64;
+        for frame in self.frames.iter().rev() {
+            let round = if frame.round == 0 {
+                total
+            } else {
+                (self.played - frame.played_before) / (frame.round + 1)
+            };
+            total = round.saturating_mul(frame.rounds.count());
+            if total / 4 > MAX_EXPANDED_LINES {
+                return self.check_lines(total, frame.span);
+            }
+        }
+        Ok(())
+    }
+
     /// Leaves the innermost macro or repeat. Returns how many conditions were open at its start.
     pub fn exit(&mut self) -> Option<usize> {
         self.frames.pop().map(|frame| frame.open_conditions)
@@ -140,6 +173,12 @@ impl Expander {
 
     /// Writes the next line. A frame stays until the line after its last, so that recursion nests.
     fn next(&mut self, line: &mut String) -> Option<Fallible<Origin>> {
+        self.played += 1;
+        if self.played.is_multiple_of(FORECAST_INTERVAL)
+            && let Err(error) = self.forecast()
+        {
+            return Some(Err(error));
+        }
         let frame = loop {
             let frame = self.frames.last_mut()?;
             if frame.next_line == frame.body.lines.len() {

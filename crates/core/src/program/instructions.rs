@@ -52,6 +52,9 @@ impl Reader<'_> {
         }
         self.contents.add_words(if is_kept { listed } else { instruction.words() });
         self.scope.ends += u32::from(instruction.ends_program());
+        if self.counts_registers {
+            self.count_registers(statement);
+        }
         for warning in self.encoder.take_warnings().into_iter().filter(|_| !is_kept) {
             self.diagnose(Box::new(warning), statement.rest());
         }

@@ -8,14 +8,16 @@ pub const MAX_INPUT_BYTES: usize = 128 << 20;
 pub(crate) const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 /// Lines that macros and repeats produce.
 pub(crate) const MAX_EXPANDED_LINES: u64 = 1 << 22;
+/// Lines nested deeper than this count eightfold, so that runaway recursion ends soon.
+pub(crate) const USUAL_NESTING: usize = 8;
 /// Text that macros and repeats produce.
-pub(crate) const MAX_EXPANDED_BYTES: usize = 128 << 20;
+pub(crate) const MAX_EXPANDED_BYTES: usize = 64 << 20;
 /// Macros and repeats inside each other.
 pub(crate) const MAX_NESTING: usize = 256;
 /// Symbols, and operators and values that wait for one.
 pub(crate) const MAX_DEFERRED: usize = 1 << 23;
-/// Steps spent on following symbols to their values.
-pub(crate) const MAX_EVALUATION_STEPS: u64 = 1 << 23;
+/// Steps spent on following symbols to their values, beyond a few for each operator.
+pub(crate) const MAX_EVALUATION_STEPS: u64 = 1 << 21;
 /// Lines with errors, after which reading stops.
 pub(crate) const MAX_ERRORS: usize = 20_000;
 /// Rows visited while sizes that depend on each other settle.

@@ -24,6 +24,8 @@ pub(super) struct ListingState {
     addresses: Option<(u64, u64)>,
     /// The row of the latest instruction.
     latest: Option<usize>,
+    /// The first statement that has words.
+    first: Option<Span>,
 }
 
 impl ListingState {
@@ -35,6 +37,7 @@ impl ListingState {
             is_intermediate: false,
             addresses: None,
             latest: None,
+            first: None,
         }
     }
 }
@@ -44,14 +47,15 @@ impl<'s> Reader<'s> {
         if line.statement.is_empty() {
             return;
         }
-        let peeled = Peeled::new(line);
+        let mut peeled = Peeled::new(line);
+        peeled.step_over_odd_bytes();
         if !peeled.text.is_empty() {
             self.span = Span::new(peeled.start, peeled.start + peeled.text.len());
         }
         if self.macros.is_recording() || self.block.is_some() || !self.conditions.is_active() {
             return self.statement(peeled.cursor(), &[]);
         }
-        if let Some(heading) = Heading::of(line.statement) {
+        if let Some(heading) = peeled.shape.is_none().then(|| Heading::of(line.statement)).flatten() {
             self.begin_shader();
             self.listing.is_intermediate = heading == Heading::Intermediate;
         }
@@ -77,6 +81,7 @@ impl<'s> Reader<'s> {
             && peeled.text.is_empty()
             && peeled.shape != Some(Dialect::Gdb)
             && peeled.words.len() <= 2
+            && self.listing.words_apply
         {
             Ok(self.add_listed_words(&peeled.words))
         } else {
@@ -131,30 +136,38 @@ impl<'s> Reader<'s> {
         let mut continuations = Vec::new();
         while !peeled.words.is_empty() {
             let mut ahead = rest.clone();
-            let Some((line, more)) = ahead.next().map(|line| (line, Peeled::new(&line))) else { break };
+            let Some((line, more)) =
+                ahead.find(|line| !line.statement.is_empty()).map(|line| (line, Peeled::new(&line)))
+            else {
+                break;
+            };
             let is_cut_off = || {
                 matches!(
                     decode(&peeled.words, self.listing.listed_for.unwrap_or(self.target)),
                     Decoded::CutOff { .. }
                 )
             };
-            let continues = more.text.is_empty()
-                && !more.words.is_empty()
-                && (line.whole.contains(";;") || self.jury.is_some() || is_cut_off());
+            let continues =
+                more.text.is_empty() && !more.words.is_empty() && (line.whole.contains(";;") || is_cut_off());
             if !continues || !peeled.words.append(&more.words) {
                 break;
             }
             continuations.push(line);
             *rest = ahead;
         }
-        if let (Some(made_for), false) =
-            (self.listing.listed_for.take_if(|_| !peeled.words.is_empty()), self.jury.is_some())
+        if let Some(made_for) =
+            self.listing.listed_for.filter(|_| !peeled.words.is_empty() && self.listing.first.is_none())
         {
             let message = format!(
                 "the listed words are for {made_for}, so only the text is assembled for {}",
                 self.target
             );
-            self.report.add(Diagnostic::new(Severity::Note, Kind::Listing, self.span, message));
+            self.report.add(Diagnostic::new(
+                Severity::Note,
+                Kind::Listing,
+                *self.listing.first.get_or_insert(self.span),
+                message,
+            ));
         }
         let rows = self.next_row();
         self.statement(peeled.cursor(), &peeled.words);
@@ -165,7 +178,11 @@ impl<'s> Reader<'s> {
             .map_or(&[][..], |mnemonic| mnemonic.forms);
         self.listing.is_past_end |=
             !peeled.words.is_empty() && forms.first().is_some_and(|form| form.syntax().ends_program);
-        for line in continuations.into_iter().filter(|_| !self.expander.is_active()).collect::<Vec<_>>() {
+        // The rows of a macro call are still to come, and rows must stay in the order of their lines.
+        if self.expander.is_active() {
+            return;
+        }
+        for line in continuations {
             (self.line, self.span) = (line.number, line.statement_span());
             self.add_row(RowKind::Skipped, "");
         }

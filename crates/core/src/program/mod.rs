@@ -16,6 +16,7 @@ mod link;
 mod listed;
 mod macros;
 mod parsed;
+mod predefined;
 mod reader;
 mod relocation;
 mod report;
@@ -35,7 +36,7 @@ pub use self::relocation::Relocation;
 pub(crate) use self::relocation::Specifier;
 pub(crate) use self::report::Report;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};
-use crate::import::{CleanText, Detection, Jury, Options, Survey, Words};
+use crate::import::{CleanText, Detection, Jury, Options, Survey, Words, whole_characters};
 use crate::{Instruction, Target};
 
 /// Assembles a program, or the instructions in a tool's listing.
@@ -64,9 +65,12 @@ pub fn assemble(source: &str, options: &Options) -> Assembly {
         None => reader.read(),
     }
     reader.encoder.settle_wave(&mut detection);
-    let Reader { mut parsed, contents, report, .. } = reader;
+    let Reader { mut parsed, contents, mut report, .. } = reader;
+    survey.other_target(options).into_iter().for_each(|note| report.add(note));
     parsed.symbols.settle_choices();
-    Assembly::link(Arc::new(parsed), contents, detection, report, true)
+    let mut assembly = Assembly::link(Arc::new(parsed), contents, detection, report, true);
+    CleanText::align_spans(source, &mut assembly.diagnostics);
+    assembly
 }
 
 /// The machine code of a source text, and what became of each line.
@@ -117,13 +121,7 @@ pub enum RowKind {
 impl<'a> Row<'a> {
     /// The statement or its expansion, given the text that was assembled.
     pub fn text(&self, source: &'a str) -> &'a str {
-        self.expansion.unwrap_or_else(|| {
-            let (start, end) = (self.span.start as usize, self.span.end as usize);
-            // A span may start or end inside a character that stood for a shorter one.
-            let whole =
-                (0..3).flat_map(|before| (0..3).map(move |after| start.saturating_sub(before)..end + after));
-            whole.filter_map(|range| source.get(range)).next().unwrap_or_default()
-        })
+        self.expansion.unwrap_or_else(|| &source[whole_characters(source, self.span).range()])
     }
 }
 
@@ -274,7 +272,7 @@ impl Assembly {
         self.parsed
             .symbols
             .get(name)
-            .filter(|symbol| symbol.line != u32::MAX)
+            .filter(|symbol| symbol.line != predefined::NO_LINE)
             .map(|symbol| symbol.line as usize)
     }
 }

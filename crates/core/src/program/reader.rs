@@ -4,7 +4,7 @@ use super::RowKind;
 use super::conditions::Conditions;
 use super::directives::Block;
 use super::expansion::{Expander, Origin};
-use super::limits::{self, MAX_ERRORS, MAX_EVALUATION_STEPS};
+use super::limits::{self, MAX_ERRORS};
 use super::link::too_many_steps;
 use super::listed::ListingState;
 use super::macros::Macros;
@@ -45,6 +45,8 @@ pub(super) struct Reader<'s> {
     pub used_here: bool,
     /// Set by `.end`.
     pub has_ended: bool,
+    /// Whether the source asks how many registers it has used.
+    pub counts_registers: bool,
 }
 
 impl<'s> Reader<'s> {
@@ -70,6 +72,7 @@ impl<'s> Reader<'s> {
             origin: None,
             used_here: false,
             has_ended: false,
+            counts_registers: memchr::memmem::find(text.as_str().as_bytes(), b".amdgcn.next_free_").is_some(),
         };
         reader.parsed.symbols.labels_may_repeat = survey.dialect.is_listing();
         reader.enter_text();
@@ -253,7 +256,7 @@ impl<'s> Reader<'s> {
         let mut builder = TermBuilder { table: &mut self.parsed.symbols, here, used_here: false };
         let expression = expression::parse(cursor, &mut builder);
         self.used_here |= builder.used_here;
-        if self.parsed.symbols.steps() > MAX_EVALUATION_STEPS {
+        if self.parsed.symbols.steps_left() == 0 {
             return Err(too_many_steps(cursor.since(start)));
         }
         Ok((expression?, cursor.since(start)))
@@ -263,7 +266,11 @@ impl<'s> Reader<'s> {
     pub fn constant(&mut self, cursor: &mut Cursor) -> Fallible<(i64, Span)> {
         let (expression, span) = self.expression(cursor)?;
         let value = self.parsed.symbols.early_value(expression.term);
-        value.map(|value| (value, span)).ok_or_else(|| not_constant(cursor.slice(span), span))
+        match value {
+            Some(value) => Ok((value, span)),
+            None if self.parsed.symbols.steps_left() == 0 => Err(too_many_steps(span)),
+            None => Err(not_constant(cursor.slice(span), span)),
+        }
     }
 
     pub fn add_fixup(&mut self, field: Field, term: Term, span: Span) -> Fallible<()> {
@@ -333,7 +340,8 @@ pub(super) fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
         return cursor.string().ok();
     }
     let word = cursor.peek_word();
-    if word.is_empty() || (cursor.at_number() && !word.bytes().all(|byte| byte.is_ascii_digit())) {
+    if word.is_empty() || (cursor.peek().is_ascii_digit() && !word.bytes().all(|byte| byte.is_ascii_digit()))
+    {
         return None;
     }
     cursor.advance(word.len());

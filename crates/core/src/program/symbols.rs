@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::evaluate::{Evaluator, Stage};
+use super::limits::{MAX_DEFERRED, MAX_EVALUATION_STEPS, exceeded};
 use super::relocation::Specifier;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use crate::syntax::expression::{Builder, Operator, Symbols};
@@ -61,6 +62,8 @@ pub(super) struct Symbol {
     pub definition: Definition,
     pub line: u32,
     is_held: bool,
+    /// For an expression: a label or undefined symbol in it, which saves evaluating it in vain.
+    blocker: Option<SymbolId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -102,8 +105,10 @@ impl SymbolTable {
         self.symbols.len() + self.nodes.len()
     }
 
-    pub fn steps(&self) -> u64 {
-        self.steps.load(Ordering::Relaxed)
+    /// How many more steps evaluation may take. Each stored operator earns a few.
+    pub fn steps_left(&self) -> u64 {
+        (MAX_EVALUATION_STEPS + 4 * self.nodes.len() as u64)
+            .saturating_sub(self.steps.load(Ordering::Relaxed))
     }
 
     /// The latest definition of a name.
@@ -142,7 +147,8 @@ impl SymbolTable {
         Ok(())
     }
 
-    pub fn assign(&mut self, name: &str, term: Term, line: u32, span: Span) -> Fallible<()> {
+    pub fn assign(&mut self, name: &str, value: Expression, line: u32, span: Span) -> Fallible<()> {
+        let term = value.term;
         self.check_not_a_label(name, span)?;
         let definition = match term {
             Term::Constant(value) => Definition::Constant(value),
@@ -151,7 +157,8 @@ impl SymbolTable {
                 Definition::Expression(self.add_node(Operator::Add, [term, Term::Constant(0)]))
             }
         };
-        self.define(name, definition, line);
+        let id = self.define(name, definition, line);
+        self.symbols[id as usize].blocker = value.blocker;
         Ok(())
     }
 
@@ -167,7 +174,7 @@ impl SymbolTable {
         }
     }
 
-    pub fn define(&mut self, name: &str, definition: Definition, line: u32) {
+    pub fn define(&mut self, name: &str, definition: Definition, line: u32) -> SymbolId {
         let entry = self.names.entry(name.into());
         let name = entry.key().clone();
         let entry = entry.or_default();
@@ -175,7 +182,8 @@ impl SymbolTable {
         let id = entry.coming.take().or(reusable).unwrap_or_else(|| add_symbol(&mut self.symbols, name));
         entry.latest = Some(id);
         let symbol = &mut self.symbols[id as usize];
-        (symbol.definition, symbol.line) = (definition, line);
+        (symbol.definition, symbol.line, symbol.blocker) = (definition, line, None);
+        id
     }
 
     /// The value of a term, if the lines so far determine it. It may be a distance between labels.
@@ -212,6 +220,10 @@ impl SymbolTable {
                 self.symbols[reference as usize].definition = Definition::Label(place);
             }
         }
+    }
+
+    fn blocks(&self, id: SymbolId) -> bool {
+        matches!(self.symbol(id).definition, Definition::Label(_) | Definition::Undefined)
     }
 
     fn add_node(&mut self, operator: Operator, sides: [Term; 2]) -> NodeId {
@@ -264,15 +276,17 @@ impl SymbolTable {
 }
 
 fn add_symbol(symbols: &mut Vec<Symbol>, name: Arc<str>) -> SymbolId {
-    symbols.push(Symbol { name, definition: Definition::Undefined, line: 0, is_held: false });
+    symbols.push(Symbol { name, definition: Definition::Undefined, line: 0, is_held: false, blocker: None });
     symbols.len() as SymbolId - 1
 }
 
 /// As in LLVM, an operand that depends on a label is never a constant, so it always takes a literal.
 impl Symbols for SymbolTable {
     fn constant(&self, name: &str) -> Option<i64> {
-        match self.get(name)?.definition {
+        let symbol = self.get(name)?;
+        match symbol.definition {
             Definition::Constant(value) => Some(value),
+            Definition::Expression(_) if symbol.blocker.is_some_and(|blocker| self.blocks(blocker)) => None,
             Definition::Expression(node) => {
                 let value = self.early(|evaluator| evaluator.value(Term::Node(node))).ok()?;
                 value.constant().filter(|_| !value.uses_labels)
@@ -288,6 +302,7 @@ pub(super) struct Expression {
     pub term: Term,
     /// Whether LLVM would measure it from its own address if it were an instruction's literal.
     pub is_relative: bool,
+    blocker: Option<SymbolId>,
 }
 
 /// Folds what is constant and stores the rest in the table.
@@ -302,7 +317,7 @@ impl Builder for TermBuilder<'_> {
     type Value = Expression;
 
     fn number(&mut self, value: i64) -> Expression {
-        Expression { term: Term::Constant(value), is_relative: false }
+        Expression { term: Term::Constant(value), is_relative: false, blocker: None }
     }
 
     fn symbol(&mut self, name: &str, specifier: &str, span: Span) -> Fallible<Expression> {
@@ -312,8 +327,13 @@ impl Builder for TermBuilder<'_> {
         }
         check_size(self.table.size(), span)?;
         self.used_here |= name == ".";
-        let term = Term::Symbol(self.table.reference(name, self.here, span)?, specifier);
-        Ok(Expression { term, is_relative: !specifier.is_some_and(Specifier::is_absolute) })
+        let id = self.table.reference(name, self.here, span)?;
+        let blocker = if self.table.blocks(id) { Some(id) } else { self.table.symbol(id).blocker };
+        Ok(Expression {
+            term: Term::Symbol(id, specifier),
+            is_relative: !specifier.is_some_and(Specifier::is_absolute),
+            blocker,
+        })
     }
 
     fn binary(
@@ -330,12 +350,12 @@ impl Builder for TermBuilder<'_> {
         Ok(Expression {
             term: Term::Node(self.table.add_node(operator, [left.term, right.term])),
             is_relative,
+            blocker: left.blocker.or(right.blocker),
         })
     }
 }
 
 pub(super) fn check_size(count: usize, span: Span) -> Fallible<()> {
-    use super::limits::{MAX_DEFERRED, exceeded};
     if count < MAX_DEFERRED {
         return Ok(());
     }

@@ -1,0 +1,165 @@
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+struct Run {
+    status: i32,
+    bytes: Vec<u8>,
+    out: String,
+    err: String,
+}
+
+fn start(arguments: &[&str], input: &[u8], stdout: Stdio) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gfxasm"));
+    let command = command.args(arguments).env("NO_COLOR", "1").stdin(Stdio::piped());
+    let mut child = command.stdout(stdout).stderr(Stdio::piped()).spawn().unwrap();
+    // A wrong call ends before it reads.
+    _ = child.stdin.take().unwrap().write_all(input);
+    child
+}
+
+fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let (out, err) = (text(&output.stdout), text(&output.stderr));
+    Run { status: output.status.code().unwrap(), bytes: output.stdout, out, err }
+}
+
+fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    finish(start(&arguments.split(' ').collect::<Vec<_>>(), input.as_ref(), Stdio::piped()))
+}
+
+const SOURCE: &str = "again: v_fma_f32 v1, -v1, s2, 1.0 ; twice\ns_branch again\n";
+const CODE: [u8; 12] = [0x01, 0x00, 0xcb, 0xd1, 0x01, 0x05, 0xc8, 0x23, 0xfd, 0xff, 0x82, 0xbf];
+
+#[test]
+fn asm_writes_each_format() {
+    let asm = |format| run(&format!("asm --target VEGA10 --format {format}"), SOURCE);
+    assert_eq!(
+        asm("listing").out,
+        "again:\n000000: d1cb0001 23c80501  v_fma_f32 v1, -v1, s2, 1.0\n000008: bf82fffd           s_branch again\n"
+    );
+    assert_eq!(asm("hex").out, "d1cb0001 23c80501\nbf82fffd\n");
+    assert_eq!(asm("bin").bytes, CODE);
+    assert!(asm("c").out.contains("    0xd1cb0001, 0x23c80501,  // v_fma_f32 v1, -v1, s2, 1.0\n"));
+    let json: serde_json::Value = serde_json::from_str(&asm("json").out).unwrap();
+    assert_eq!([&json["target"], &json["rows"][2]["hex"]], ["gfx900", "bf82fffd"]);
+    assert_eq!((asm("hex").status, asm("hex").err), (0, String::new()));
+}
+
+#[test]
+fn disasm_writes_each_format() {
+    let disasm = |format| run(&format!("disasm --target gfx900 --format {format}"), CODE);
+    assert!(disasm("listing").out.ends_with("000008: bf82fffd           s_branch .L0000\n"));
+    assert_eq!(run("asm --format bin", disasm("asm").out).bytes, CODE);
+    let json: serde_json::Value = serde_json::from_str(&disasm("json").out).unwrap();
+    assert_eq!([&json["items"][0]["kind"], &json["items"][2]["text"]], ["label", "s_branch .L0000"]);
+}
+
+#[test]
+fn the_input_form_and_byte_order_can_be_stated() {
+    assert!(run("disasm -t gfx900", "bf810000").out.contains("s_endpgm"));
+    assert!(run("disasm -t gfx900 --input bin", "bf810000").out.contains("31386662"));
+    assert!(run("disasm -t gfx900 --byte-order little", "bf810000").out.contains("000081bf"));
+}
+
+#[test]
+fn a_guess_is_explained_on_standard_error() {
+    let guessed = run("asm --format hex", "v_add_nc_u32 v0, v1, v2");
+    assert_eq!(guessed.out, "4a000501\n");
+    assert!(guessed.err.contains("gfx1030") && guessed.err.contains("--target"), "{}", guessed.err);
+}
+
+#[test]
+fn each_line_answers_every_line() {
+    let asm = run("asm -t gfx900 --each-line", "s_endpgm\n\nS_MOV_B64 S[0:1], 0\ns_nop 1");
+    let answers: Vec<_> = asm.out.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!((answers, asm.status), (vec!["bf810000", "", "error:", "bf800001"], 1));
+    let disasm = run("disasm -t gfx900 --each-line", "bf82fffd\nd1cb0001 23c80501 ; note\n");
+    assert_eq!((&*disasm.out, disasm.status), ("s_branch 65533\nv_fma_f32 v1, -v1, s2, 1.0\n", 0));
+}
+
+#[test]
+fn errors_are_snippets_with_their_fix() {
+    let failed = run("asm -t gfx1010", "s_nop 0\n/* é */ v_addc_co_u32 v3, vcc, 0, v3, vcc\n");
+    assert_eq!((failed.status, &*failed.out), (1, ""));
+    for part in ["<stdin>:2:9", "^^^^^^^^^^^^^", "help: use v_add_co_ci_u32"] {
+        assert!(failed.err.contains(part), "{}", failed.err);
+    }
+}
+
+#[test]
+fn a_flood_of_errors_is_cut_short() {
+    assert!(run("asm -t gfx900", "oops\n".repeat(500)).err.contains("500 errors in all"));
+    assert!(run("asm -t gfx900", format!(".long {}", "(".repeat(200_000))).err.len() < 4000);
+}
+
+#[test]
+fn a_wrong_call_has_status_2() {
+    for (arguments, message) in [
+        ("asm --target gfx1100", "not supported"),
+        ("asm --target gfx900 --wave 32", "no wave32"),
+        ("asm --format pdf", "possible values"),
+        ("disasm no-such-file", "cannot read no-such-file"),
+    ] {
+        let failed = run(arguments, "");
+        assert!(failed.status == 2 && failed.err.contains(message), "{arguments}: {}", failed.err);
+    }
+}
+
+#[test]
+fn unreadable_input_has_status_1() {
+    for (arguments, input) in [("asm", &CODE[..]), ("disasm", b"\x7fELF\x02"), ("disasm", b"bf81000g")] {
+        let failed = run(arguments, input);
+        assert!(failed.status == 1 && failed.err.starts_with("error"), "{}", failed.err);
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_the_output_file_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    let asm = |source: &str, flag| {
+        finish(start(
+            &["asm", "-t", "gfx900", flag, "-o", path.to_str().unwrap()],
+            source.as_bytes(),
+            Stdio::piped(),
+        ))
+        .status
+    };
+    assert_eq!(asm(SOURCE, "--format=bin"), 0);
+    assert_eq!(["--format=bin", "--format=json", "--each-line"].map(|flag| asm("oops", flag)), [1; 3]);
+    assert_eq!(std::fs::read(&path).unwrap(), CODE);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut child = start(&["asm", "-t", "gfx900"], b".rept 100000\ns_nop 0\n.endr", Stdio::piped());
+    drop(child.stdout.take());
+    let run = finish(child);
+    assert_eq!((run.status, &*run.err), (0, ""));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_reported() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let run = finish(start(&["asm", "-t", "gfx900"], SOURCE.as_bytes(), full.into()));
+    assert!(run.status == 1 && run.err.contains("cannot write"), "{}", run.err);
+}
+
+#[test]
+fn a_code_object_needs_no_flags() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/tests/input/objects");
+    let read = |name| std::fs::read(folder.join(name)).unwrap();
+    let text = run("disasm --format asm", read("gfx1030.co"));
+    assert_eq!((run("asm --format bin", &text.out).bytes, &*text.err), (read("gfx1030.co.text"), ""));
+}
+
+#[test]
+fn targets_lists_every_processor() {
+    let table = run("targets", "").out;
+    assert_eq!(table.lines().count(), 1 + gfxasm_core::Target::all().count());
+    assert!(table.lines().any(|line| line.starts_with("gfx803") && line.contains("polaris10")));
+}

@@ -1,0 +1,141 @@
+use gfxasm_core::{File, InputError, Wave, disassemble, open_file, read_file};
+
+use crate::*;
+
+/// Checks that each sample gives its code after being saved in some way.
+#[track_caller]
+fn assert_survives(save: impl Fn(&str) -> Vec<u8>) {
+    for Sample { name, text, words, .. } in samples() {
+        let saved = save(&text);
+        let Ok(File::Text(text)) = read_file(&saved) else { panic!("{name} is not read as text") };
+        assert_eq!(read(&text, ""), words, "{name}");
+    }
+}
+
+#[test]
+fn line_ends() {
+    for end in ["\r\n", "\r", "\r\r\n", " \t\n", "\n\n"] {
+        assert_survives(|text| text.replace('\n', end).into());
+    }
+    assert_survives(|text| text.trim_end().into());
+}
+
+#[test]
+fn byte_order_mark() {
+    assert_survives(|text| format!("\u{feff}{text}").into());
+}
+
+#[test]
+fn utf16() {
+    for mark in ["\u{feff}", ""] {
+        let units =
+            |text: &str| format!("{mark}{}", text.replace('\n', "\r\n")).encode_utf16().collect::<Vec<_>>();
+        assert_survives(|text| units(text).into_iter().flat_map(u16::to_le_bytes).collect());
+        assert_survives(|text| units(text).into_iter().flat_map(u16::to_be_bytes).collect());
+    }
+}
+
+#[test]
+fn windows_code_page() {
+    assert_survives(|text| [b"// caf\xe9\n", text.as_bytes()].concat());
+}
+
+#[test]
+fn tabs() {
+    assert_survives(|text| text.replace("    ", "\t").replace(", ", ",\t").into());
+}
+
+#[test]
+fn non_breaking_spaces() {
+    assert_survives(|text| text.replace(' ', "\u{a0}").into());
+    assert_survives(|text| text.replace("  ", " \u{a0}").into());
+}
+
+#[test]
+fn unicode_minus() {
+    assert_survives(|text| text.replace('-', "\u{2212}").into());
+    assert_eq!(words("v_mov_b32 v0, −1.0e−3", "gfx900"), words("v_mov_b32 v0, -1.0e-3", "gfx900"));
+    assert_eq!(words(".asciz \"−\"", "gfx900"), "009288e2");
+}
+
+#[test]
+fn markdown() {
+    let fenced = |text: &str| {
+        format!("Why is this slow?\n\n```asm\n{}\n```\nThanks, 0xdead\n", text.replace("```", ""))
+    };
+    assert_survives(|text| fenced(text).into());
+    assert_survives(|text| text.lines().map(|line| format!("> {line}\n")).collect::<String>().into());
+    assert_survives(|text| {
+        fenced(text).lines().map(|line| format!(">> {line}\n")).collect::<String>().into()
+    });
+    assert_eq!(words("`s_endpgm`", ""), "bf810000");
+}
+
+#[test]
+fn spans_hold_after_non_ascii_text() {
+    let source = "\u{feff}; 着色器 🙂\r\n>\u{a0}/* é */\u{a0}v_mov_b32\u{a0}v0,\u{a0}v999";
+    assert_eq!(&source[assembled(source, "gfx900").diagnostics()[0].span.range()], "v999");
+}
+
+fn object(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("input/objects").join(name)).unwrap()
+}
+
+#[test]
+fn a_code_object_decodes_with_its_target_and_symbols_and_assembles_back() {
+    for (name, target, wave) in [("gfx1030.co", "gfx1030", Wave::W32), ("gfx900.o", "gfx900", Wave::W64)] {
+        let (text, found) = open_file(&object(name)).unwrap();
+        assert_eq!(found.map(|found| (found.name(), found.wave())), Some((target, wave)));
+        assert_has(&text, "\nscale:\n");
+        assert_eq!(assembled(&text, "").code(), object(&format!("{name}.text")));
+    }
+    assert_has(&open_file(&object("gfx900.o")).unwrap().0, "; R_AMDGPU_REL32_LO twice+4");
+}
+
+#[test]
+fn a_bundle_gives_its_code_object() {
+    let bundle = [b"__CLANG_OFFLOAD_BUNDLE__\0\0\0".to_vec(), object("gfx1030.co")].concat();
+    assert_eq!(open_file(&bundle), open_file(&object("gfx1030.co")));
+}
+
+#[test]
+fn objects_for_other_processors_are_named() {
+    assert_has(&open_file(&object("gfx1100.o")).unwrap_err().to_string(), "gfx1100 is not supported");
+    let mut x86 = object("gfx900.o");
+    x86[18] = 62;
+    assert!(matches!(open_file(&x86), Err(InputError::NoCode(_))));
+}
+
+#[test]
+fn a_truncated_object_is_refused() {
+    let whole = object("gfx1030.co");
+    for length in 4..whole.len() {
+        assert!(matches!(open_file(&whole[..length]), Err(InputError::DamagedObject(_))), "{length}");
+    }
+}
+
+#[test]
+fn a_damaged_object_is_refused_or_decoded_without_loss() {
+    let (whole, mut decoded) = (object("gfx900.o"), 0);
+    for (at, value) in (0..whole.len()).flat_map(|at| [(at, 0xff), (at, 3)]) {
+        let mut damaged = whole.clone();
+        damaged[at] = value;
+        let Ok(File::Code(code)) = read_file(&damaged) else { continue };
+        let text = disassemble(&code, code.detect(&options("")).target).to_assembly();
+        let assembly = assembled(&text, "");
+        assert_eq!(
+            assembly.rows().flat_map(|row| row.bytes).copied().collect::<Vec<_>>(),
+            code.bytes(),
+            "{at}"
+        );
+        decoded += 1;
+    }
+    assert!(decoded > whole.len());
+}
+
+#[test]
+fn a_raw_binary_opens_as_hex() {
+    let binary = object("gfx900.o.text");
+    let (text, target) = open_file(&binary).unwrap();
+    assert_eq!((read(&text, ""), target), (hex(&binary), None));
+}
