@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gfxasm_core::{File, MAX_INPUT_BYTES, Options, Target, Wave, read_file};
+use gfxasm_core::{File, MAX_INPUT_BYTES, Options, Severity, Target, Wave, read_file};
 
 use crate::failure::{Failure, Outcome};
 
@@ -59,6 +59,9 @@ impl Input {
             None => std::io::stdin().lock().take(most).read_to_end(&mut bytes),
         };
         result.map_err(|error| Failure::Usage(format!("cannot read {name}: {error}")))?;
+        if bytes.is_empty() {
+            crate::report::say(Severity::Warning, &format!("{name} is empty"));
+        }
         Ok(Input { name, bytes })
     }
 

@@ -41,7 +41,7 @@ fn asm_writes_each_format() {
     );
     assert_eq!(asm("hex").out, "d1cb0001 23c80501\nbf82fffd\n");
     assert_eq!(asm("bin").bytes, CODE);
-    assert!(asm("c").out.contains("    0xd1cb0001, 0x23c80501,  // v_fma_f32 v1, -v1, s2, 1.0\n"));
+    assert!(asm("c").out.contains("    0xd1cb0001, 0x23c80501, // v_fma_f32 v1, -v1, s2, 1.0\n"));
     let json: serde_json::Value = serde_json::from_str(&asm("json").out).unwrap();
     assert_eq!([&json["target"], &json["rows"][2]["hex"]], ["gfx900", "bf82fffd"]);
     assert_eq!((asm("hex").status, asm("hex").err), (0, String::new()));

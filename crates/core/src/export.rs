@@ -93,7 +93,7 @@ pub fn write_hex<'a>(out: &mut dyn Write, rows: impl Rows<'a>) -> std::fmt::Resu
 
 /// A C array with each row's text in a comment. It holds dwords, or bytes if `size` is not a multiple of four.
 pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std::fmt::Result {
-    let unit = if size % 4 == 0 { 4 } else { 1 };
+    let unit = if size.is_multiple_of(4) { 4 } else { 1 };
     writeln!(out, "#include <stdint.h>\n\nstatic const uint{}_t code[] = {{", 8 * unit)?;
     let mut line = String::new();
     in_dwords(rows, |bytes, text| {

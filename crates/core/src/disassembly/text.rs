@@ -67,7 +67,7 @@ impl Disassembly<'_> {
 }
 
 fn push_data(line: &mut String, bytes: &[u8]) {
-    let (directive, unit) = if bytes.len() % 4 == 0 { (".long", 4) } else { (".byte", 1) };
+    let (directive, unit) = if bytes.len().is_multiple_of(4) { (".long", 4) } else { (".byte", 1) };
     line.push_str(directive);
     for (index, number) in bytes.chunks(unit).enumerate() {
         line.push_str(if index == 0 { " 0x" } else { ", 0x" });

@@ -12,6 +12,9 @@ use crate::diagnostic::{Diagnostic, Kind, Span};
 /// Stands for a line break in a comment that a statement goes on after. It reads as a blank.
 const JOINED: u8 = b'\r';
 
+/// Starts each processor's part in the output of `hipcc -S`.
+const BUNDLE_PART: &str = "# __CLANG_OFFLOAD_BUNDLE____START__ ";
+
 pub(crate) struct CleanText<'a> {
     text: Cow<'a, str>,
     /// The same with `/* */` and `#` comments blanked, if it has any.
@@ -246,9 +249,11 @@ fn has_markup(text: &[u8]) -> bool {
     let starts_line =
         |at: usize| text[..at].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|&byte| byte == b'\n');
     memchr3_iter(b'`', b'>', b'$', text).chain(memmem::find_iter(text, "~~~")).any(starts_line)
+        || memmem::find(&text[..text.len().min(256)], BUNDLE_PART.as_bytes()).is_some()
 }
 
-/// Blanks `>` quoting and backticks, and notes fences, shell prompts and the prose around fences.
+/// Blanks `>` quoting and backticks, and notes what is not the code: fences and the prose around
+/// them, shell prompts, and all parts of a bundle but the first GPU's.
 fn unquoted(text: &str, markup: &mut Vec<usize>) -> String {
     fn content(line: &str) -> &str {
         line.trim_start_matches([' ', '\t', '>'])
@@ -258,6 +263,7 @@ fn unquoted(text: &str, markup: &mut Vec<usize>) -> String {
     let is_fence = |line: &str| (line.starts_with("```") || line.starts_with("~~~")) && !is_inline(line);
     let has_prose = text.lines().filter(|line| is_fence(content(line).trim_end())).count() >= 2;
     let (mut result, mut is_fenced) = (String::with_capacity(text.len()), false);
+    let (mut gpu_parts, mut is_other_part) = (0, false);
     for line in text.split_inclusive('\n') {
         let (rest, start) = (content(line), result.len());
         let words = rest.trim_end();
@@ -269,7 +275,15 @@ fn unquoted(text: &str, markup: &mut Vec<usize>) -> String {
         result += rest;
         let is_code = || words.is_empty() || words.starts_with('.') || looks_like_instruction(words);
         is_fenced ^= is_fence(words);
-        if is_fence(words) || words.starts_with("$ ") || (has_prose && !is_fenced && !is_code()) {
+        if let Some(processor) = words.strip_prefix(BUNDLE_PART) {
+            gpu_parts += usize::from(processor.contains("amdgcn"));
+            is_other_part = gpu_parts > 1 || !processor.contains("amdgcn");
+        }
+        if is_other_part
+            || is_fence(words)
+            || words.starts_with("$ ")
+            || (has_prose && !is_fenced && !is_code())
+        {
             markup.push(start);
         }
     }

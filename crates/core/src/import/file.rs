@@ -31,10 +31,11 @@ pub enum InputError {
 
 /// Reads a code object, a raw binary, or text in UTF-8, UTF-16 or a Windows code page.
 pub fn read_file(bytes: &[u8]) -> Result<File<'_>, InputError> {
-    if bytes.len() <= MAX_INPUT_BYTES && !elf::is_object(bytes) {
-        if let Some(text) = text(bytes) {
-            return Ok(File::Text(text));
-        }
+    if bytes.len() <= MAX_INPUT_BYTES
+        && !elf::is_object(bytes)
+        && let Some(text) = text(bytes)
+    {
+        return Ok(File::Text(text));
     }
     read_binary(bytes).map(File::Code)
 }
@@ -73,8 +74,10 @@ fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let utf16 = |bytes: &[u8], read: fn([u8; 2]) -> u16| {
         let units = bytes.as_chunks().0.iter().map(|&pair| read(pair));
         let text: String = char::decode_utf16(units).collect::<Result<_, _>>().ok()?;
-        (bytes.len() % 2 == 0 && text.bytes().all(is_text_byte) && text.bytes().any(|byte| byte.is_ascii()))
-            .then_some(Cow::Owned(text))
+        (bytes.len().is_multiple_of(2)
+            && text.bytes().all(is_text_byte)
+            && text.bytes().any(|byte| byte.is_ascii()))
+        .then_some(Cow::Owned(text))
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => {

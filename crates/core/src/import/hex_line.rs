@@ -47,7 +47,7 @@ pub(super) fn is_data(statement: &str) -> bool {
     let mut scanner = Scanner { stops_early: true, ..Scanner::default() };
     scanner.scan(&line);
     let is_telling =
-        |token: &Token| token.has_prefix || token.digits.len() % 2 == 0 || token.digits.len() > 4;
+        |token: &Token| token.has_prefix || token.digits.len().is_multiple_of(2) || token.digits.len() > 4;
     scanner.tokens.first().is_some_and(|first| is_telling(first) || scanner.tokens.len() > 1)
 }
 
@@ -141,7 +141,7 @@ impl<'a> Scanner<'a> {
             && [2, 4, 8].contains(&second.len())
             && digits.len() > second.len();
         let is_offset = self.has_offsets
-            || (is_wider && digits.len() <= 16 && (second.len() < 8 || digits.starts_with('0')));
+            || (is_wider && digits.len() <= 16 && (second.len() < 8 || digits.starts_with("0000")));
         let (address, rest) = match (bracketed, after_colon) {
             (Some(parts), _) => parts,
             (_, Some(rest)) => (digits, rest),

@@ -344,7 +344,8 @@ pub(super) fn named_target(name: &str) -> Result<Target, TargetError> {
         (&["gfx10", "gfx10_3", "gfx10.3"], "gfx1030"),
     ];
     let name = name.to_ascii_lowercase();
-    let generation = GENERATIONS.iter().find(|generation| generation.0.contains(&&*name));
+    let generation =
+        GENERATIONS.iter().find(|generation| generation.0.contains(&name.trim_end_matches("_asic")));
     Target::parse(
         generation.map_or_else(|| name.split('_').next().unwrap_or_default(), |generation| generation.1),
     )

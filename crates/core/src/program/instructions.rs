@@ -147,7 +147,7 @@ impl Reader<'_> {
     fn fall_back(&mut self, error: &Diagnostic, statement: Cursor, listed: &[u32]) -> RowKind {
         self.encoder.take_warnings();
         let span = span_of(statement);
-        if statement.peek_word().is_empty() || self.listing.is_past_end {
+        if matches!(statement.peek_word(), "" | "...") || self.listing.is_past_end {
             let note = Diagnostic::new(
                 Severity::Note,
                 Kind::Listing,

@@ -79,8 +79,8 @@ impl<'s> Reader<'s> {
             return self.listed_statement(peeled, rest);
         } else if peeled.address.is_some()
             && peeled.text.is_empty()
-            && peeled.shape != Some(Dialect::Gdb)
-            && peeled.words.len() <= 2
+            && peeled.shape == Some(self.dialect)
+            && self.dialect != Dialect::Gdb
             && self.listing.words_apply
         {
             Ok(self.add_listed_words(&peeled.words))
@@ -124,8 +124,10 @@ impl<'s> Reader<'s> {
             }
         }
         // Debuggers put addresses before source lines, register dumps and relocations too.
-        let is_prose =
-            peeled.shape == Some(Dialect::Listing) && (peeled.words.is_empty() || peeled.has_leading_words);
+        let has_address_first = peeled.shape == Some(Dialect::Listing) && peeled.address.is_some();
+        let is_prose = peeled.has_leading_words
+            || peeled.text.contains(" = ")
+            || (has_address_first && (peeled.words.is_empty() || self.dialect != Dialect::Listing));
         let is_marked = peeled.shape.is_some() && !peeled.text.is_empty() && !is_prose;
         self.listing.is_past_end &= !(has_label && (is_instruction || cursor.at_end()));
         is_instruction || is_marked || is_directive || self.macros.has(word) || (has_label && cursor.at_end())

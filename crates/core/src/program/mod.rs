@@ -163,7 +163,7 @@ impl Assembly {
     pub(crate) fn relink(
         &self,
         target: Target,
-        replace: &mut dyn FnMut(usize, &[u32], bool) -> Option<Instruction>,
+        replace: &mut impl FnMut(usize, &[u32], bool) -> Option<Instruction>,
     ) -> Assembly {
         let mut contents = Contents::default();
         let mut fixups = self.parsed.fixups.iter().map(|fixup| fixup.row as usize).peekable();

@@ -171,6 +171,8 @@ impl<'s> Reader<'s> {
                 self.assign(name, span, rest)?
             }
             (Some(name), _) if self.macros.has(name) => self.call_macro(name, span, rest)?,
+            // umr's text for words that it cannot decode.
+            (Some("..."), _) if !listed.is_empty() => return Ok(Some(self.instruction(cursor, listed))),
             (Some(name), _) if name.starts_with('.') => self.directive(name, span, rest)?,
             // Compiler Explorer shows a function's name as it is in the source.
             (Some(_), _) if is_demangled_label(cursor.rest()) => RowKind::Label,

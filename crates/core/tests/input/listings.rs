@@ -291,6 +291,11 @@ fn each_tool_may_vary_around_its_sample() {
             "  10: ff 02 00 7e  v_mov_b32 v0, 0x12345\n  14: 45 23 01 00\n  18: 00 00 81 bf  s_endpgm",
             "7e0002ff 00012345 bf810000",
         ),
+        (
+            "PGM_MEM:\npgm[1@0x1000 + 0x0 ] = 0xffffffff ...\npgm[1@0x1000 + 0x4 ] = 0xbf810000 s_endpgm",
+            "ffffffff bf810000",
+        ),
+        ("a0: 00000000 a1: 3f800000\na2: 00000000\nsize = 4 ; 00000004\n0x7f04 <+8>: s_endpgm", "bf810000"),
         ("bf800000 s_nop 0\nbf810000 s_endpgm", "bf800000 bf810000"),
     ] {
         assert_eq!(words(source, "gfx900"), expected, "{source}");

@@ -121,3 +121,18 @@ fn compiler_explorer_may_demangle_labels() {
         "bf800000 bf810000"
     );
 }
+
+#[test]
+fn of_a_bundle_only_the_first_gpu_part_is_read() {
+    let part = |name, code| {
+        format!(
+            "\n# __CLANG_OFFLOAD_BUNDLE____START__ {name}\nk:\n{code}\n# __CLANG_OFFLOAD_BUNDLE____END__ {name}\n"
+        )
+    };
+    let parts = [
+        part("hip-amdgcn-amd-amdhsa--gfx906", "s_endpgm"),
+        part("hip-amdgcn-amd-amdhsa--gfx1030", "s_nop 0"),
+        part("host-x86_64-linux-gnu-", "retq"),
+    ];
+    assert_eq!(words(&parts.concat(), ""), "bf810000");
+}
