@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gfxasm_core::compare::{Cell, Comparison, Settings, Status};
+use gfxasm_core::compare::{Cell, Comparison, Row, Settings, Status};
 use gfxasm_core::{InputKind, Target, Wave, open_file};
 use serde_json::json;
 
@@ -97,9 +97,13 @@ fn listing(out: &mut Sink, comparison: &Comparison) -> fmt::Result {
     let first = if is_hex { "offset".to_owned() } else { format!("written for {}", detection.target) };
     let mut lines = vec![line(first, &|column| columns[column].title())];
     for row in 0..comparison.row_count() {
+        let Row { text, label, .. } = comparison.row(row);
+        if !label.is_empty() {
+            lines.push(line(label.replace(char::is_control, " "), &|_| String::new()));
+        }
         let first = match is_hex {
             true => format!("{:06x}", comparison.cell(row, 0).offset),
-            false => comparison.row(row).text.replace(char::is_control, " "),
+            false => text.replace(char::is_control, " "),
         };
         lines.push(line(first, &|column| entry(&comparison.cell(row, column), is_hex)));
     }
@@ -162,7 +166,7 @@ fn document(out: &mut Sink, comparison: &Comparison, text: &str) -> fmt::Result 
                 };
                 let row = comparison.row(index);
                 let cells: Vec<_> = (0..comparison.columns().len()).map(cell).collect();
-                list.item(&json!({ "line": row.line + 1, "text": row.text, "is_expansion": row.is_expansion, "cells": cells }))
+                list.item(&json!({ "line": row.line + 1, "label": row.label, "text": row.text, "is_expansion": row.is_expansion, "cells": cells }))
             })
         })
     })

@@ -133,6 +133,20 @@ fn branches_reach_the_same_instruction_when_sizes_change() {
 }
 
 #[test]
+fn a_row_knows_the_label_before_it() {
+    let comparison = compare("top:\n.set n, 1\ns_nop n\ns_nop 2\nout: s_endpgm", "gfx900", &[]);
+    assert_eq!([0, 1, 2].map(|row| comparison.row(row).label), ["top:", "", "out:"]);
+}
+
+#[test]
+fn a_listing_says_nothing_about_the_dimension() {
+    let sample = "image_sample v[8:11], v[6:8], s[24:31], s[12:15] dmask:0xf";
+    let note = |text: &str| compare(text, "gfx803", &["gfx1030"]).cell(0, 0).note;
+    assert_eq!(note(sample), "assumes dim:3D");
+    assert_eq!(note(&format!("{sample} // 000000000020: F0800F00 00660806")), "assumes dim:2D");
+}
+
+#[test]
 fn a_branch_that_no_longer_reaches_is_missing() {
     for branch in ["s_branch out", "s_branch 20000"] {
         let text = format!("{branch}\n.rept 20000\ns_load_dword s0, s[0:1], 0\n.endr\nout: s_endpgm");

@@ -93,6 +93,7 @@ fn scalar_offsets_keep_their_size_in_bytes() {
     check("gfx600", &load("0x4"), "gfx1030", Adapted, &load("0x10"), "offset 0x10: counts bytes");
     check("gfx900", &load("0x1000"), "gfx700", Adapted, &load("0x400"), "offset 0x400: counts dwords");
     check("gfx900", &load("s2"), "gfx700", AsWritten, &load("s2"), "");
+    check("gfx1030", &load("null"), "gfx900", Respelled, &load("0x0"), "0x0 for null");
     check("gfx1030", &load("0x0"), "gfx600", AsWritten, &load("0x0"), "");
     missing("gfx900", &load("0x1000"), "gfx600", "the offset runs from 0 to 255 dwords");
     missing("gfx900", &load("6"), "gfx700", "the offset counts dwords, and 6 bytes is no whole number");
@@ -272,14 +273,7 @@ fn constants_keep_their_value() {
 #[test]
 fn cache_bits_are_carried_only_where_they_mean_the_same() {
     let atomic = "flat_atomic_add v0, v[0:1], v2 sc0";
-    check(
-        "gfx900",
-        "flat_atomic_add v0, v[0:1], v2 glc",
-        "gfx942",
-        Respelled,
-        atomic,
-        &format!("as {atomic}"),
-    );
+    check("gfx900", "flat_atomic_add v0, v[0:1], v2 glc", "gfx942", Respelled, atomic, "sc0 for glc");
     missing("gfx900", "flat_load_dword v0, v[0:1] glc", "gfx942", "glc: removed in CDNA3; nearest: sc0");
     missing("gfx1030", "flat_load_dword v0, v[0:1] dlc", "gfx900", "dlc: added in GFX10");
 }

@@ -24,6 +24,8 @@ pub struct Cell<'a> {
     pub warning: bool,
     /// The bytes that differences are marked against.
     pub(super) reference: &'a [u8],
+    /// `detail`, sentence by sentence, for an operation.
+    pub(super) sentences: Vec<String>,
     pub(super) placed: Option<Placed>,
 }
 

@@ -82,5 +82,17 @@ pub(super) fn reading<'a>(words: &[u32], bytes: &'a [u8], offset: usize, target:
     };
     let note = problem.split(';').next().unwrap_or_default().to_owned();
     let warning = placed.is_some() && !note.is_empty();
-    Cell { status, offset, format, bytes, text, note, detail: problem, warning, reference: bytes, placed }
+    Cell {
+        status,
+        offset,
+        format,
+        bytes,
+        text,
+        note,
+        detail: problem,
+        warning,
+        reference: bytes,
+        placed,
+        ..Cell::default()
+    }
 }

@@ -42,11 +42,9 @@ impl Comparison {
         };
         let mut told = Vec::from_iter(is_raw.then(|| readings(&cells, &targets)).flatten());
         told.extend(source.iter().flat_map(|source| sentences(source, &targets)));
-        for cell in cells.iter().filter(|cell| !is_raw && cell.placed.is_some()) {
-            for sentence in cell.detail.split_inclusive(". ").map(str::trim_end) {
-                if !told.iter().any(|earlier| earlier == sentence) {
-                    told.push(sentence.to_owned());
-                }
+        for sentence in cells.iter().filter(|cell| cell.placed.is_some()).flat_map(|cell| &cell.sentences) {
+            if !told.contains(sentence) {
+                told.push(sentence.clone());
             }
         }
         let mut operands: Vec<PackedOperand> = Vec::new();

@@ -18,6 +18,9 @@ impl Comparison {
         add(first, &|column| self.columns[column].title());
         add("---".to_owned(), &|_| "---".to_owned());
         for row in 0..self.row_count() {
+            if !self.row(row).label.is_empty() {
+                add(code(self.row(row).label), &|_| String::new());
+            }
             let first =
                 if is_hex { format!("{:04x}", self.cell(row, 0).offset) } else { code(self.row(row).text) };
             add(first, &|column| entry(&self.cell(row, column), is_hex));

@@ -77,6 +77,8 @@ pub struct Row<'a> {
     pub text: &'a str,
     /// The statement is not on its line, but comes from a macro or a repeat there.
     pub is_expansion: bool,
+    /// The last label before this row and after the one above, with its colon; or nothing.
+    pub label: &'a str,
 }
 
 impl Comparison {
@@ -144,16 +146,18 @@ impl Comparison {
     pub fn row(&self, row: usize) -> Row<'_> {
         match &self.body {
             Body::Program(program) => {
-                let row = program.row(row);
+                let (label, row) = (program.label(row), program.row(row));
+                let label = label.map_or("", |label| program::statement(&label, &self.text));
                 Row {
                     line: row.line,
                     text: program::statement(&row, &self.text),
                     is_expansion: row.expansion.is_some(),
+                    label,
                 }
             }
             Body::Dump(dump) => {
                 let line = self.line_at(dump.hex.span_of(dump.rows[row] as usize).start as usize);
-                Row { line, text: "", is_expansion: false }
+                Row { line, text: "", is_expansion: false, label: "" }
             }
         }
     }

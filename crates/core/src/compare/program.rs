@@ -110,6 +110,13 @@ impl Program {
         self.source.row(self.rows[row] as usize)
     }
 
+    pub fn label(&self, row: usize) -> Option<Row<'_>> {
+        let after = row.checked_sub(1).map_or(0, |above| self.rows[above] as usize + 1);
+        (after..self.rows[row] as usize)
+            .map(|index| self.source.row(index))
+            .rfind(|row| row.kind == RowKind::Label)
+    }
+
     pub fn column(&self, column: usize) -> &Assembly {
         self.others[column].as_ref().unwrap_or(&self.source)
     }
@@ -173,7 +180,7 @@ impl Program {
             notes.push(relocation.to_string());
         }
         notes.retain(|note| !note.is_empty());
-        Cell { note: notes.join("; "), detail: sentences.join(" "), ..cell }
+        Cell { note: notes.join("; "), detail: sentences.join(" "), sentences, ..cell }
     }
 
     /// `linked` is the instruction in the column's code, with what labels decide filled in.

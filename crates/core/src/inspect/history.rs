@@ -175,7 +175,7 @@ impl Step<'_> {
         } else if !has(self.stops[1], old) {
             format!("{name} dropped the {from} form, which leaves {to} with opcode {opcode:#x}.")
         } else if !has(self.stops[0], new) {
-            format!("{name} added a {to} form, with opcode {opcode:#x}.")
+            format!("{name} added the {to} form, with opcode {opcode:#x}.")
         } else {
             format!("On {name} these operands take the {to} form, with opcode {opcode:#x}.")
         })

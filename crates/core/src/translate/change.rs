@@ -110,8 +110,8 @@ impl Change {
             Change::AssumedDimension(name) => (
                 format!("assumes dim:{name}"),
                 format!(
-                    "{from} takes the dimension from the image descriptor, and {to} needs it in the instruction. \
-                     {name} is assumed, from da and the length of the address."
+                    "{from} takes the dimension from the image descriptor, and {to} needs it in the instruction, \
+                     so {name} is assumed."
                 ),
             ),
             Change::DroppedDimension { name, is_array } => (

@@ -70,11 +70,11 @@ impl Transfer<'_> {
             address.dim.set(&mut words, dimension.value);
             address_dwords(address, &words, self.target).0
         };
+        let written = self.source.address_dwords.filter(|_| self.source.knows_address);
         let usual =
             DIMENSIONS.on(self.target.processor).filter(|one| one.is_usual && one.is_array == is_array);
-        let likeliest = usual.min_by_key(|one| {
-            (Some(size(one)) != self.source.address_dwords, one.counts[1] != PLANE_GRADIENTS)
-        });
+        let likeliest =
+            usual.min_by_key(|one| (Some(size(one)) != written, one.counts[1] != PLANE_GRADIENTS));
         let dimension = likeliest.ok_or(Lack::Form)?;
         let dwords = size(dimension);
         address.dim.set(&mut self.words, dimension.value);

@@ -36,6 +36,8 @@ pub(crate) struct Placed {
     pub target: Target,
     /// The registers in an image address, which the words do not give before GFX10.
     pub address_dwords: Option<u8>,
+    /// That length was given by an author or a compiler. A disassembler cannot know it, and guesses.
+    pub knows_address: bool,
     /// The long form was chosen, and is not merely the only one.
     pub prefers_long: bool,
     /// A label or symbol decides the literal or the branch offset.
@@ -55,7 +57,14 @@ impl Placed {
     pub fn new(instruction: Instruction, target: Target) -> Placed {
         let syntax = instruction.syntax();
         let prefers_long = syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX;
-        Placed { instruction, target, address_dwords: None, prefers_long, has_fixup: false }
+        Placed {
+            instruction,
+            target,
+            address_dwords: None,
+            knows_address: false,
+            prefers_long,
+            has_fixup: false,
+        }
     }
 
     pub fn carry(&self, target: Target) -> Step<Carried> {

@@ -72,8 +72,7 @@ impl<'a> Spelling<'a> {
 }
 
 impl Placed {
-    /// Adds what only the written text says. Few instructions need to look at it. A disassembler
-    /// cannot know the length of an image address and prints the least, so in a listing that says nothing.
+    /// Adds what only the written text says. Few instructions need to look at it.
     #[inline]
     pub fn with_text<'a>(mut self, text: impl FnOnce() -> &'a str, is_listing: bool) -> Placed {
         let syntax = self.instruction.syntax();
@@ -83,9 +82,9 @@ impl Placed {
                 let (least, most) =
                     crate::instruction::address_dwords(address, &self.instruction.words, self.target);
                 let written = Spelling::of(text(), &self.instruction).address_dwords;
-                self.address_dwords = written
-                    .filter(|&dwords| dwords >= least + u8::from(is_listing))
-                    .map(|dwords| dwords.min(most.max(4)));
+                self.knows_address = !is_listing;
+                self.address_dwords =
+                    written.filter(|&dwords| dwords >= least).map(|dwords| dwords.min(most.max(4)));
             }
         } else if !syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX {
             let mnemonic = Cursor::new(text(), 0).peek_word();
@@ -126,10 +125,15 @@ impl Placed {
         text
     }
 
-    pub fn printed(&self) -> (String, Vec<Token>) {
+    fn printed(&self) -> (String, Vec<Token>) {
         let (mut text, mut tokens) = (String::new(), Vec::new());
         Printer::new(&self.instruction, self.target, &mut text).with_tokens(&mut tokens).print();
         (text, tokens)
+    }
+
+    pub fn token_texts(&self) -> Vec<String> {
+        let (text, tokens) = self.printed();
+        tokens.into_iter().map(|token| text[token.range].to_owned()).collect()
     }
 
     /// The text of one part, or nothing if it is not printed.

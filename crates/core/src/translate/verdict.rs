@@ -182,7 +182,7 @@ impl Verdict {
     }
 }
 
-/// For an operation that keeps its name: the suffix if that is what gives way, and else the whole text.
+/// For an operation that keeps its name: the suffix or token that gives way, or else the whole text.
 fn respelling(source: &Placed, there: &Placed, written: &Written) -> Wording {
     let (target, text) = (there.target, there.text(written.symbol.as_deref()));
     let (was, format) = (source.instruction.format_name(), there.instruction.format_name());
@@ -196,7 +196,13 @@ fn respelling(source: &Placed, there: &Placed, written: &Written) -> Wording {
             sentence: format!("{target} has no {was} form for this, so it is {format} there."),
         };
     }
-    Wording { note: format!("as {text}"), sentence: format!("On {target} this is written {text}.") }
+    let [were, are] = [source, there].map(Placed::token_texts);
+    let mut changed = were.iter().zip(&are).filter(|(was, is)| was != is);
+    let note = match (changed.next(), changed.next()) {
+        (Some((was, is)), None) if were.len() == are.len() => format!("{is} for {was}"),
+        _ => format!("as {text}"),
+    };
+    Wording { note, sentence: format!("On {target} this is written {text}.") }
 }
 
 /// How the instruction that the same text gives on another target differs from the source.
