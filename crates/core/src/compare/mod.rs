@@ -13,8 +13,10 @@
 
 mod assist;
 mod branches;
+mod builder;
 mod cell;
 mod column;
+mod distinct;
 mod dump;
 mod export;
 mod flip;

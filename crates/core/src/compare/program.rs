@@ -2,9 +2,11 @@
 
 use gfxasm_isa::MAX_DWORDS;
 
-use super::branches::{Branch, Branches};
+use super::branches::Branches;
+use super::builder::Builder;
+use super::distinct::Distinct;
 use super::{Cell, Column, Settings, dwords};
-use crate::translate::{Change, Lack, Placed, Status, Verdict, Written, encode_line};
+use crate::translate::{Change, Lack, Placed, Status, Verdict, Written};
 use crate::{Assembly, Instruction, Row, RowKind, Target, assemble};
 
 pub(super) struct Program {
@@ -34,76 +36,29 @@ impl Program {
         let mut columns = Column::all(settings, source.target());
         let mut program =
             Program { source, others: Vec::new(), rows: Vec::new(), is_literal: settings.literal };
-        let mut own =
-            Column { target: program.source.target(), size: program.source.code().len(), ..columns[0] };
-        let mut branches = Vec::new();
+        let (mut distinct, mut branches) = (Distinct::new(program.source.row_count()), Vec::new());
         for (index, row) in program.source.rows().enumerate() {
-            if let Some(placed) = program.instruction(text, index) {
-                own.count_registers(&placed);
+            if let Some(placed) = program.instruction_in(&row, index, text) {
+                distinct.add(index, placed);
                 let follows_code = !placed.has_fixup && !settings.literal;
                 branches.extend(
                     placed.instruction.branch_offset().map(|offset| (index, follows_code.then_some(offset))),
                 );
             }
-            if row.kind == RowKind::Error || !row.bytes.is_empty() || row.kind == RowKind::Data {
+            if matches!(row.kind, RowKind::Error | RowKind::Data) || !row.bytes.is_empty() {
                 program.rows.push(index as u32);
             }
         }
-        let branches = Branches::new(&program.source, branches);
-        let mut others = Vec::new();
-        for column in &mut columns {
-            if column.is_source {
-                *column = Column { is_source: true, ..own };
-            }
-            others.push((!column.is_source).then(|| program.settle(text, column, &branches)));
-        }
-        program.others = others;
+        let source = &program.source;
+        let builder = Builder {
+            source,
+            text,
+            distinct,
+            branches: Branches::new(source, branches),
+            is_literal: settings.literal,
+        };
+        program.others = columns.iter_mut().map(|column| builder.build(column)).collect();
         (program, columns)
-    }
-
-    /// Lays a column out until its branches hold. Dropping one that cannot reach moves the others.
-    fn settle(&self, text: &str, column: &mut Column, branches: &Branches) -> Assembly {
-        const MOST_PASSES: usize = 4;
-        let empty = *column;
-        let (mut code, mut moved) = (self.lay_out(text, column, &[]), Vec::new());
-        for _ in 1..MOST_PASSES {
-            let now = branches.moved(&code, &moved);
-            if now == moved {
-                break;
-            }
-            (*column, moved) = (empty, now);
-            code = self.lay_out(text, column, &moved);
-        }
-        code
-    }
-
-    /// Encodes a column and adds up its totals. `moved` is what [`Branches::moved`] gave.
-    fn lay_out(&self, text: &str, column: &mut Column, moved: &[Branch]) -> Assembly {
-        let target = column.target;
-        let mut moved = moved.iter().peekable();
-        let code = self.source.relink(target, &mut |index, words, has_fixup| {
-            let statement = || statement(&self.source.row(index), text);
-            let Some(source) = Placed::decoded(words, self.source.target()) else {
-                return standing_alone(statement(), target)
-                    .inspect(|there| column.count_registers(there))
-                    .map(|there| there.instruction);
-            };
-            let source = self.with_text(Placed { has_fixup, ..source }, statement);
-            let mut there = match self.is_literal {
-                true => Written::new(&source, statement()).on(target, &source),
-                false => source.carry(target).ok().map(|carried| carried.placed),
-            };
-            if let Some(&(_, offset)) = moved.next_if(|moved| moved.0 == index) {
-                there = there.zip(offset).map(|(there, offset)| there.with_branch_offset(offset));
-            }
-            match &there {
-                Some(there) => column.count_registers(there),
-                None => column.missing += 1,
-            }
-            there.map(|there| there.instruction)
-        });
-        column.size = code.code().len();
-        code
     }
 
     pub fn row(&self, row: usize) -> Row<'_> {
@@ -122,18 +77,15 @@ impl Program {
     }
 
     /// The instruction in one of the source's rows.
-    #[inline]
     pub fn instruction(&self, text: &str, index: usize) -> Option<Placed> {
-        let row = self.source.row(index);
-        let placed = decoded(row.bytes, self.source.target()).filter(|_| row.kind == RowKind::Instruction)?;
-        Some(self.with_text(Placed { has_fixup: self.source.has_fixup(index), ..placed }, || {
-            statement(&row, text)
-        }))
+        self.instruction_in(&self.source.row(index), index, text)
     }
 
     #[inline]
-    fn with_text<'a>(&self, placed: Placed, statement: impl FnOnce() -> &'a str) -> Placed {
-        placed.with_text(statement, self.source.detection().dialect.is_listing())
+    fn instruction_in(&self, row: &Row, index: usize, text: &str) -> Option<Placed> {
+        let placed = decoded(row.bytes, self.source.target()).filter(|_| row.kind == RowKind::Instruction)?;
+        let placed = Placed { has_fixup: self.source.has_fixup(index), ..placed };
+        Some(placed.with_text(|| statement(row, text), self.source.detection().dialect.is_listing()))
     }
 
     pub fn is_skipped(&self, line: usize) -> bool {
@@ -150,7 +102,7 @@ impl Program {
         let Some(source) = self.instruction(text, index) else {
             return match (own.kind, decoded(there.bytes, target)) {
                 (RowKind::Error, Some(placed)) if there.kind == RowKind::Instruction => {
-                    let placed = self.with_text(placed, || statement(&own, text));
+                    let placed = placed.with_text(|| statement(&own, text), false);
                     let detail =
                         format!("This is an error on {}, and is shown as it stands.", self.source.target());
                     Cell { detail, ..cell.showing(placed, None) }
@@ -222,10 +174,4 @@ impl Cell<'_> {
             ..self
         }
     }
-}
-
-/// A line that fails on the source's processor may still be an instruction on another.
-fn standing_alone(statement: &str, target: Target) -> Option<Placed> {
-    let encoded = encode_line(statement, target).filter(|encoded| encoded.fixup.is_none())?;
-    Some(Placed::decoded(encoded.instruction.words(), target)?.with_text(|| statement, false))
 }

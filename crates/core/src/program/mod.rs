@@ -36,7 +36,7 @@ pub use self::relocation::Relocation;
 pub(crate) use self::relocation::Specifier;
 pub(crate) use self::report::Report;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};
-use crate::import::{CleanText, Detection, Jury, Options, Survey, Words, whole_characters};
+use crate::import::{CleanText, Detection, Jury, Options, Survey, whole_characters};
 use crate::{Instruction, Target};
 
 /// Assembles a program, or the instructions in a tool's listing.
@@ -158,22 +158,18 @@ impl Assembly {
 
     /// Lays out the same rows for another target, without reading the source again.
     ///
-    /// `replace` gets the index and words of each instruction row, and whether a label decides its
-    /// branch offset or literal. It also gets each instruction that failed, with no words.
+    /// `replace` gets the index of each instruction row, and of each instruction that failed.
     pub(crate) fn relink(
         &self,
         target: Target,
-        replace: &mut impl FnMut(usize, &[u32], bool) -> Option<Instruction>,
+        replace: &mut impl FnMut(usize) -> Option<Instruction>,
     ) -> Assembly {
         let mut contents = Contents::default();
-        let mut fixups = self.parsed.fixups.iter().map(|fixup| fixup.row as usize).peekable();
         for (row, &content) in self.contents.kinds.iter().enumerate() {
-            let has_fixup = std::iter::from_fn(|| fixups.next_if_eq(&row)).count() > 0;
-            let bytes = self.contents.of(row);
             if content != Content::FailedInstruction && content != RowKind::Instruction.into() {
-                contents.bytes.extend_from_slice(bytes);
+                contents.bytes.extend_from_slice(self.contents.of(row));
                 contents.end_row(content);
-            } else if let Some(instruction) = replace(row, &Words::from_bytes(bytes), has_fixup) {
+            } else if let Some(instruction) = replace(row) {
                 contents.add_words(instruction.words());
                 contents.end_row(RowKind::Instruction.into());
             } else {

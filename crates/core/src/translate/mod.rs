@@ -30,7 +30,7 @@ use crate::target::Target;
 const LONG_SUFFIX: &str = "_e64";
 
 /// An instruction on a target, with what its text said and its words do not.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Placed {
     pub instruction: Instruction,
     pub target: Target,
