@@ -266,7 +266,13 @@ fn a_column_exports_in_each_form() {
 fn exported_assembly_of_every_sample_gives_the_column_on_every_series() {
     let loose =
         "a: s_branch 2\n1: s_load_dword s0, s[0:1], 4\n.p2align 4\ns_branch 1b\n.byte 1, 2, 3, 4\ns_branch a";
-    let texts = [TOUR, loose].map(str::to_owned);
+    let paths = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pastes"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let samples = paths.filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
+    let mut texts: Vec<String> = samples.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    assert!(!texts.is_empty());
+    texts.extend([TOUR, loose].map(str::to_owned));
     for (text, literal) in texts.iter().flat_map(|text| [(text, false), (text, true)]) {
         let mut settings = Settings::default();
         (settings.columns, settings.literal) =

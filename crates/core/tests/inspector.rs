@@ -249,6 +249,22 @@ fn tokens_have_kinds() {
 }
 
 #[test]
+fn a_word_that_is_both_register_and_modifier_goes_by_its_place() {
+    let text = "image_load a16, v0, s[0:7] dmask:1 a16";
+    let comparison = compare(text, "gfx90a", &["gfx90a"]);
+    let tokens = comparison.tokens(0);
+    assert_eq!((tokens[1].kind, tokens[6].kind), (TokenKind::Vector, TokenKind::Modifier));
+    assert_eq!(comparison.hover(text.len()).unwrap().text, "a16, bit 15: 1");
+}
+
+#[test]
+fn a_block_comment_runs_over_lines() {
+    let comparison = compare("/* one\ns_nop 0\n*/ s_endpgm", "gfx900", &[]);
+    let kinds = |line| Vec::from_iter(comparison.tokens(line).iter().map(|token| token.kind.name()));
+    assert_eq!([0, 1, 2].map(kinds), [vec!["comment"], vec!["comment"], vec!["comment", "mnemonic"]]);
+}
+
+#[test]
 fn completion_offers_what_the_target_takes_there() {
     let offered = |text: &str, from: &str| -> Vec<String> {
         let completions = compare(text, from, &[]).complete(text.len());

@@ -1,8 +1,8 @@
 //! Every form of every table row, carried between every pair of series and wave sizes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
-use gfxasm_core::compare::{Status, translate};
+use gfxasm_core::compare::{Status, Translation, translate};
 use gfxasm_core::{Target, Wave, assemble_instruction, disassemble_instruction};
 use gfxasm_isa::{FORMS, Form, Group, ModifierKind, OPERATIONS, OperandKind, PROCESSORS, Processor, Role};
 
@@ -78,10 +78,27 @@ fn lines(form: &Form, target: Target, seed: &mut u64) -> Vec<String> {
     found
 }
 
+/// Checks that what a column shows assembles there to the words shown.
+fn check(line: &str, from: Target, to: Target) -> Translation {
+    let there =
+        translate(line, from, to).unwrap_or_else(|error| panic!("`{line}` on {from:?}: {}", error.message));
+    let case = || format!("`{line}` from {from:?} to {to:?} gives {there:x?}");
+    let words = |text: &str| assemble_instruction(text, to).map(|(found, _)| found.words().to_vec());
+    match there.status {
+        Status::AsWritten => assert_eq!(words(line).as_ref(), Ok(&there.words), "{}", case()),
+        _ => assert!(!there.note.is_empty() && !there.note.ends_with(' ') && from != to, "{}", case()),
+    }
+    match there.status {
+        Status::Missing => assert!(there.words.is_empty(), "{}", case()),
+        _ => assert_eq!(words(&there.text).as_ref(), Ok(&there.words), "{}", case()),
+    }
+    there
+}
+
 #[test]
-fn what_a_column_shows_assembles_there_to_the_words_shown() {
+fn every_form_of_every_row_goes_to_the_same_row() {
     let (targets, mut seed) = (targets(), 1);
-    let (mut statuses, mut rows) = (BTreeMap::new(), BTreeSet::new());
+    let (mut statuses, mut rows) = (HashSet::new(), HashSet::new());
     for &from in &targets {
         for form in FORMS.iter().filter(|form| form.role == Role::Primary && form.is_on(processor(from))) {
             let lines = lines(form, from, &mut seed);
@@ -93,29 +110,34 @@ fn what_a_column_shows_assembles_there_to_the_words_shown() {
             );
             rows.insert(form.operation().name);
             for (line, &to) in lines.iter().flat_map(|line| targets.iter().map(move |to| (line, to))) {
-                let there = translate(line, from, to)
-                    .unwrap_or_else(|error| panic!("`{line}` on {from:?}: {}", error.message));
-                let case = || format!("`{line}` from {from:?} to {to:?} gives {there:x?}");
-                *statuses.entry(format!("{:?}", there.status)).or_insert(0) += 1;
-                if there.status != Status::AsWritten {
-                    assert!(!there.note.is_empty() && !there.note.ends_with(' '), "{}", case());
-                }
-                if there.status == Status::Missing {
-                    assert!(there.words.is_empty() && from != to, "{}", case());
-                    continue;
-                }
-                let words =
-                    |text: &str| assemble_instruction(text, to).map(|(found, _)| found.words().to_vec());
-                assert_eq!(words(&there.text).as_ref(), Ok(&there.words), "{}", case());
-                if there.status == Status::AsWritten {
-                    assert_eq!(words(line).as_ref(), Ok(&there.words), "{}", case());
-                }
-                let is_same_row = |one: &Form| there.text.strip_prefix(one.name()).is_some();
-                assert!(form.operation().forms_on(processor(to)).any(is_same_row), "{}", case());
+                let there = check(line, from, to);
+                let is_same_row =
+                    form.operation().forms_on(processor(to)).any(|one| there.text.starts_with(one.name()));
+                assert!(is_same_row || there.status == Status::Missing, "`{line}` from {from:?} to {to:?}");
+                statuses.insert(there.status);
             }
         }
     }
     assert_eq!(rows.len(), OPERATIONS.len());
-    assert_eq!(Vec::from_iter(statuses.keys()), ["Adapted", "AsWritten", "Missing", "Respelled"]);
-    println!("{statuses:?}");
+    assert_eq!(statuses, [Status::AsWritten, Status::Respelled, Status::Adapted, Status::Missing].into());
+}
+
+/// These are written in every way that llvm-mc takes, and not only as it prints them.
+#[test]
+fn the_frozen_vectors_carry_over() {
+    let (targets, mut count) = (targets(), 0);
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vectors")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let wave = if name.ends_with("-w32") { Wave::W32 } else { Wave::W64 };
+        let from = Target::parse(name.split('-').next().unwrap()).unwrap().with_wave(wave).unwrap();
+        for vector in std::fs::read_to_string(&path).unwrap().lines() {
+            // With a third column, llvm-mc has a text that keeps every bit.
+            if let [line, _, _] = vector.split('\t').collect::<Vec<_>>()[..] {
+                targets.iter().for_each(|&to| drop(check(line, from, to)));
+                count += 1;
+            }
+        }
+    }
+    assert!(count > OPERATIONS.len());
 }

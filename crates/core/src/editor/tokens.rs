@@ -57,7 +57,7 @@ impl TokenKind {
 /// The tokens of a line that starts at `base` in the source. Punctuation has none.
 pub(crate) fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) -> Vec<Token> {
     let (mut tokens, mut at): (Vec<Token>, usize) = (Vec::new(), 0);
-    let (mut has_mnemonic, mut has_head) = (false, false);
+    let (mut mnemonic, mut has_head): (Option<Mnemonic>, bool) = (None, false);
     while at < line.len() && tokens.len() < MAX_TOKENS {
         let rest = &line[at..];
         let (length, kind) = match rest.as_bytes() {
@@ -67,11 +67,13 @@ pub(crate) fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) 
                 (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), Some(TokenKind::Comment))
             }
             [b'"', ..] => (string_length(rest), Some(TokenKind::String)),
-            [byte, ..] if is_word_byte(*byte) => word(rest, has_head, has_mnemonic, is_symbol),
+            [byte, ..] if is_word_byte(*byte) => word(line, at, has_head, mnemonic, is_symbol),
             _ => (rest.chars().next().map_or(1, char::len_utf8), None),
         };
-        has_mnemonic |= kind == Some(TokenKind::Mnemonic);
-        has_head |= has_mnemonic || kind == Some(TokenKind::Directive);
+        if kind == Some(TokenKind::Mnemonic) {
+            mnemonic = Mnemonic::find(&rest[..length]);
+        }
+        has_head |= mnemonic.is_some() || kind == Some(TokenKind::Directive);
         tokens.extend(kind.map(|kind| Token { span: Span::new(base + at, base + at + length), kind }));
         at += length;
     }
@@ -90,14 +92,22 @@ fn string_length(text: &str) -> usize {
 
 /// `has_head` says that a mnemonic or a directive has been passed.
 fn word(
-    text: &str,
+    line: &str,
+    at: usize,
     has_head: bool,
-    has_mnemonic: bool,
+    mnemonic: Option<Mnemonic>,
     is_symbol: &dyn Fn(&str) -> bool,
 ) -> (usize, Option<TokenKind>) {
+    let text = &line[at..];
     let length = text.bytes().position(|byte| !is_word_byte(byte)).unwrap_or(text.len());
     let (word, rest) = text.split_at(length);
-    if let Some((length, kind)) = register(word, rest) {
+    // `a16` and `scc` are registers as operands, and modifiers after them.
+    let is_modifier = || {
+        let is_past_operand = line[..at].rsplit_once(',').is_some_and(|(_, since)| !since.trim().is_empty());
+        let forms = mnemonic.filter(|_| is_past_operand).map_or(&[][..], |mnemonic| mnemonic.forms);
+        forms.iter().flat_map(|form| form.syntax().modifiers).any(|modifier| modifier.name == word)
+    };
+    if let Some((length, kind)) = register(word, rest).filter(|_| !is_modifier()) {
         return (length, Some(kind));
     }
     let is_number = word.strip_prefix('.').unwrap_or(word).starts_with(|first: char| first.is_ascii_digit());
@@ -107,7 +117,7 @@ fn word(
         _ if !has_head && Mnemonic::find(word).is_some() => Some(TokenKind::Mnemonic),
         _ if is_symbol(word) => Some(TokenKind::Label),
         _ if !has_head && word.starts_with('.') => Some(TokenKind::Directive),
-        _ => has_mnemonic.then_some(TokenKind::Modifier),
+        _ => mnemonic.map(|_| TokenKind::Modifier),
     };
     (length, kind)
 }

@@ -41,13 +41,16 @@ impl<'a> Spelling<'a> {
         let mut statement = Statement::new(mnemonic, cursor.since(start), cursor);
         let is_whole = statement.read_items(&AnySymbol).is_ok();
         let syntax = instruction.syntax();
-        let is_modifier = |item: &Item| match item.content {
-            Content::Setting(_) => true,
-            Content::Register(_) => false,
-            _ => syntax.modifiers.iter().any(|modifier| modifier.answers_to(item.word)),
-        };
-        let (modifiers, items): (Vec<Item>, Vec<Item>) =
-            statement.items.iter().copied().partition(is_modifier);
+        let (mut modifiers, mut items) = (Vec::new(), Vec::new());
+        for &item in &statement.items {
+            let is_modifier = match item.content {
+                Content::Setting(_) => true,
+                // `a16` and `scc` are also registers.
+                Content::Register(_) if items.len() < syntax.operands.len() => false,
+                _ => syntax.modifiers.iter().any(|modifier| modifier.answers_to(item.word)),
+            };
+            if is_modifier { modifiers.push(item) } else { items.push(item) }
+        }
         let mut left_out = if is_whole { syntax.operands.len().saturating_sub(items.len()) } else { 0 };
         let mut spelling =
             Spelling { mnemonic: Some(statement.mnemonic_span), modifiers, ..Spelling::default() };
