@@ -58,6 +58,8 @@ export interface Summary {
   reason: string;
   errors: number;
   warnings: number;
+  /** The message of the first error, which may be far from the screen. */
+  firstError?: string;
   columns: Column[];
   /** The processor that a new column would show, while there is room for one. */
   nextColumn?: string;

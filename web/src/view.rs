@@ -41,6 +41,7 @@ struct Summary {
     reason: String,
     errors: usize,
     warnings: usize,
+    first_error: Option<String>,
     columns: Vec<Column>,
     next_column: Option<&'static str>,
 }
@@ -164,14 +165,16 @@ impl Viewer<'_> {
         let (detection, columns) = (self.comparison.detection(), self.comparison.columns());
         let count =
             |severity| self.comparison.diagnostics().iter().filter(|d| d.severity == severity).count();
+        let errors = self.comparison.diagnostics().iter().filter(|found| found.severity == Severity::Error);
         Summary {
             kind: kind_name(detection.kind),
             source: detection.target.name(),
             wave: detection.target.wave().lanes(),
             byte_order: detection.byte_order.map(order_name),
-            reason: format!("Read as {}. {}", detection.dialect.name(), detection.reason),
+            reason: format!("Input: {}. {}", detection.dialect.name(), detection.reason),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
+            first_error: errors.min_by_key(|found| found.span.start).map(|found| found.message.clone()),
             columns: columns.iter().map(column).collect(),
             next_column: next_column(columns).map(Target::name),
         }

@@ -14,6 +14,7 @@ test("an error is underlined, explained on hover, and fixed by one click", async
 test("the keyboard finds an error far down and fixes it", async ({ app, page }) => {
   await app.paste(`${"s_nop 0\n".repeat(5000)}v_mov_b23 v0, v1`);
   await expect(page.getByRole("button", { name: "1 error" })).toBeVisible();
+  await expect(page.locator(".first-error")).toContainText("v_mov_b23");
   await page.keyboard.press("F8");
   await expect(app.inspector).toContainText("v_mov_b32");
   await page.keyboard.press("ControlOrMeta+.");

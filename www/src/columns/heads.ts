@@ -98,10 +98,10 @@ function columnHead(
   const facts = [
     `${column.size.toLocaleString("en")} B`,
     column.missing > 0 && (isHex ? `${column.missing} unknown` : `${count(column.missing, "line")} missing`),
+    column.wave && `wave${column.wave}`,
     count(column.sgprs, "SGPR"),
     count(column.vgprs, "VGPR"),
     column.agprs > 0 && count(column.agprs, "AGPR"),
-    column.wave && `wave${column.wave}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -119,13 +119,13 @@ function columnHead(
         column.target,
         (target) => configure({ columns: targets.with(index, target ?? column.target) }),
       ),
-      isHex
-        ? button("Edit", () => editAsAssembly(index), {
-            class: "edit",
-            title: "Edit as assembly",
-            "aria-label": `Edit ${column.target} as assembly`,
-          })
-        : column.target === summary.source && h("small", {}, "source"),
+      column.target === summary.source && h("small", {}, "source"),
+      isHex &&
+        button("Edit", () => editAsAssembly(index), {
+          class: "edit",
+          title: "Edit as assembly",
+          "aria-label": `Edit ${column.target} as assembly`,
+        }),
       h(
         "span.tools",
         {},

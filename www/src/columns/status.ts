@@ -15,7 +15,7 @@ const SWITCHES = [
 /** The bar under the rows: how the text was read, what is wrong with it, and how it is shown. */
 export function drawStatus(
   element: HTMLElement,
-  { errors, warnings, reason, kind }: Summary,
+  { errors, warnings, firstError, reason, kind }: Summary,
   settings: Settings,
   actions: StatusActions,
 ): void {
@@ -34,6 +34,7 @@ export function drawStatus(
         class: errors > 0 ? "problems error" : "problems warning",
         title: "Go to the next one (F8)",
       }),
+    firstError && h("p.first-error", { title: firstError }, ...prose(firstError)),
     h("p.reason", { title: reason }, ...prose(reason)),
     h("div.switches", {}, ...switches),
   );

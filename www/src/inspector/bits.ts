@@ -49,11 +49,12 @@ export class BitDiagram {
     const drawn = words.map((fields) =>
       h("div.word", {}, ...fields.map((field) => this.drawField(field, column))),
     );
+    const remark = note || (words.length === 0 && "not assembled");
     return h(
       "div.encoding",
       { role: "group", "aria-label": `Bits on ${target}`, "data-target": target },
       h("div.label", {}, h("strong", {}, label), label !== target && h("small", {}, target)),
-      h("div.words", {}, ...drawn, note && h("p.note", {}, note)),
+      h("div.words", {}, ...drawn, remark && h("p.note", {}, remark)),
     );
   }
 
