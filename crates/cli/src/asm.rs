@@ -118,6 +118,7 @@ fn listing(out: &mut Sink, assembly: &Assembly, source: &str) -> fmt::Result {
             || index + 1 < assembly.row_count() && assembly.row(index + 1).expansion.is_some();
         match row.kind {
             RowKind::Label => line.push_str(row.text(source)),
+            RowKind::Skipped => line.extend(["; skipped: ", row.text(source)]),
             RowKind::Directive if row.expansion.is_none() && has_expansion() => {
                 line.extend(["; ", row.text(source)])
             }

@@ -48,6 +48,12 @@ fn asm_writes_each_format() {
 }
 
 #[test]
+fn the_listing_shows_skipped_lines_and_macro_calls() {
+    let listing = run("asm -t gfx900", ".type k,@function\n.macro m\ns_nop 0\n.endm\nm").out;
+    assert_eq!(listing, "; skipped: .type k,@function\n; m\n000000: bf800000           s_nop 0\n");
+}
+
+#[test]
 fn disasm_writes_each_format() {
     let disasm = |format| run(&format!("disasm --target gfx900 --format {format}"), CODE);
     assert!(disasm("listing").out.ends_with("000008: bf82fffd           s_branch .L0000\n"));

@@ -156,8 +156,10 @@ impl<'a> Peeled<'a> {
         }
         let words = Words::take(&mut rest);
         // `1:` and `add:` are labels.
-        let is_address =
-            first.len() >= 4 && first.starts_with(|digit: char| digit.is_ascii_digit()) && !rest.is_empty();
+        let is_address = first.len() >= 4
+            && first.starts_with(|digit: char| digit.is_ascii_digit())
+            && !rest.is_empty()
+            && (first.starts_with('0') || !is_decimal(first));
         self.address = Some(address.filter(|_| is_address || !words.is_empty())?);
         (self.words, self.text) = (words, rest);
         Some(shape)

@@ -149,7 +149,7 @@ impl Expander {
         self.check_lines(count, span).map(|()| self.lines += count)
     }
 
-    /// Refuses nested repeats early if, at their pace so far, they would go far past the limit.
+    /// Refuses nested macros and repeats early if, at their pace so far, they would go far past the limit.
     fn forecast(&self) -> Fallible<()> {
         let mut total = 0u64;
         for frame in self.frames.iter().rev() {
@@ -159,6 +159,11 @@ impl Expander {
                 (self.played - frame.played_before) / (frame.round + 1)
             };
             total = round.saturating_mul(frame.rounds.count());
+            // The lines of one body may differ widely, so their pace counts only late.
+            if frame.round == 0 && self.played >= MAX_EXPANDED_LINES / 4 {
+                let pace = (self.played - frame.played_before) / frame.next_line.max(1) as u64;
+                total = total.max(pace.saturating_mul(frame.body.lines.len() as u64));
+            }
             if total / 4 > MAX_EXPANDED_LINES {
                 return self.check_lines(total, frame.span);
             }

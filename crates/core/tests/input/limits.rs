@@ -25,6 +25,11 @@ fn expanded_lines() {
     assert_refused(".rept 0x7fffffffffffffff\ns_nop 0\n.endr", "too many lines");
     assert_refused(".macro m n\n.if \\n\nm \\n-1\nm \\n-1\n.endif\n.endm\nm 60", "this expands to too");
     assert_refused("s_nop 0 ; bf800000\n(then repeated 99999999999999999999999 times)", "too many lines");
+    let level = |depth: usize| format!(".macro m{}\n{}.endm\n", depth + 1, format!("m{depth}\n").repeat(100));
+    assert_refused(
+        &format!(".macro m0\n.endm\n{}m5", (0..5).map(level).collect::<String>()),
+        "too many lines",
+    );
     assert_eq!(assembled(".rept 500\n.rept 500\ns_nop 0\n.endr\n.endr", "gfx900").code().len(), 1_000_000);
 }
 

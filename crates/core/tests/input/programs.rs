@@ -115,6 +115,14 @@ fn code_outside_text_is_shown_and_its_fate_is_told() {
 }
 
 #[test]
+fn a_label_is_not_taken_for_an_address() {
+    assert_eq!(
+        words("beef: s_nop 0\n1000: s_branch 1000b\ns_branch beef", "gfx900"),
+        "bf800000 bf82ffff bf82fffd"
+    );
+}
+
+#[test]
 fn compiler_explorer_may_demangle_labels() {
     assert_eq!(
         words("void ns::scale<float>(float*, int):\ns_nop 0\nns::f() const: ; @f\ns_endpgm", "gfx900"),
