@@ -14,6 +14,12 @@ use crate::registers::{self, Located};
 use crate::syntax::statement::{Content, Item, Wrappers};
 use crate::syntax::{cursor, expression};
 
+/// Whether LLVM reads a number here as it does a source's, with floats and `lit()`, and not as a bare
+/// expression.
+fn is_immediate(operand: &Operand) -> bool {
+    matches!(operand.kind, OperandKind::Number(Number { quiet: false, .. }) | OperandKind::Version)
+}
+
 impl Attempt<'_> {
     #[inline]
     pub(super) fn operand(&mut self, index: usize, operand: &'static Operand, item: &Item) -> Step {
@@ -21,11 +27,7 @@ impl Attempt<'_> {
             return self.value(index, operand, value, item);
         }
         // A plain number has only one encoding, so lit() changes nothing.
-        let lit = item.wrappers.lit
-            && matches!(
-                operand.kind,
-                OperandKind::Number(Number { quiet: false, .. }) | OperandKind::Version
-            );
+        let lit = item.wrappers.lit && is_immediate(operand);
         if item.wrappers != (Wrappers { lit, ..Wrappers::default() }) {
             return self.wrong_class(operand, item);
         }
@@ -69,7 +71,9 @@ impl Attempt<'_> {
             OperandKind::IndexModes => {
                 self.call(operand, item, "gpr_idx", index_modes::all(), index_modes::read)?
             }
-            OperandKind::Version if item.content == Content::Call => return self.wrong_class(operand, item),
+            OperandKind::Version if item.content != Content::Symbolic => {
+                self.within("a version", self.integer(operand, item)?, half_word, item.span)?
+            }
             OperandKind::Version => {
                 let symbols = version::WithVersions(self.symbols);
                 let (value, span) =
@@ -92,9 +96,7 @@ impl Attempt<'_> {
     fn integer(&self, operand: &Operand, item: &Item) -> Step<i64> {
         match item.content {
             Content::Number(cursor::Number::Integer(value)) => Ok(value),
-            Content::Number(cursor::Number::Float(value))
-                if matches!(operand.kind, OperandKind::Number(Number { quiet: false, .. })) =>
-            {
+            Content::Number(cursor::Number::Float(value)) if is_immediate(operand) => {
                 Ok(value.to_bits() as i64)
             }
             Content::Number(cursor::Number::Float(value)) => {
