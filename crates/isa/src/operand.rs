@@ -72,8 +72,6 @@ pub struct Value {
     pub m0_is_free: bool,
     /// Even a single register must have an even number.
     pub even: bool,
-    /// A tuple may start anywhere, even where others must be aligned.
-    pub any_alignment: bool,
     /// LLVM lets a pair stand for one register here, and one for a pair.
     pub either_width: bool,
     /// Must be the same registers as the first operand, or share none with it.

@@ -7,8 +7,6 @@ use crate::{FORMS, Format, Modifier, OPERATIONS, Operand, Processor, Processors,
 #[derive(Debug)]
 pub struct Operation {
     pub name: &'static str,
-    /// What a processor needs beyond the right generation, as a condition on features; or nothing.
-    pub requires: &'static str,
     pub(crate) names: &'static [u16],
     pub(crate) nearest: Option<Nearest>,
 }

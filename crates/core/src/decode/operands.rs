@@ -89,13 +89,7 @@ impl Printer<'_> {
             registers::file_at(code, self.instruction.is_accumulator(value), target)
         {
             let alignment = registers::alignment(file.group, dwords.max(2 * u8::from(value.even)), target);
-            self.tuple(
-                operand.name,
-                file,
-                code - file.code,
-                dwords,
-                if value.any_alignment { 1 } else { alignment },
-            );
+            self.tuple(operand.name, file, code - file.code, dwords, alignment);
             file.group
         } else if let Some(integer) = coded_integer(code) {
             self.out.signed(integer, false);

@@ -86,7 +86,7 @@ impl Attempt<'_> {
             }
             return self.wrong_width(operand, found, item, needed, "");
         }
-        if (found.dwords > 1 || value.even) && !value.any_alignment {
+        if found.dwords > 1 || value.even {
             self.aligned(found, found.dwords.max(2), item)?;
         }
         if value.acc.exists() {

@@ -132,7 +132,7 @@ impl Transfer<'_> {
 
     #[inline]
     fn numbered(&self, was: &'static RegisterFile, first: u16, value: &Value, dwords: u8) -> Step<u16> {
-        let tuple = if value.any_alignment { 1 } else { dwords.max(2 * u8::from(value.even)) };
+        let tuple = dwords.max(2 * u8::from(value.even));
         match self.tuple(was, first, dwords, tuple) {
             Err(Lack::Alignment(_)) if matches!(value.width, Width::LaneMask) => Err(Lack::MaskPair),
             code => code,

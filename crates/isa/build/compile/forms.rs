@@ -270,8 +270,6 @@ fn operation(data: &Data, row: &Row, names: &BTreeSet<usize>, rows: &[Row]) -> R
     let nearest = nearest.map_or("None".to_owned(), |(index, difference, same)| {
         format!("Some(Nearest {{ difference: {difference:?}, same_operands: {same}, operation: {index} }})")
     });
-    let (name, requires, names) = (&row.name, &row.entry.condition, Vec::from_iter(names));
-    Ok(format!(
-        "Operation {{ name: {name:?}, requires: {requires:?}, names: &{names:?}, nearest: {nearest} }}"
-    ))
+    let (name, names) = (&row.name, Vec::from_iter(names));
+    Ok(format!("Operation {{ name: {name:?}, names: &{names:?}, nearest: {nearest} }}"))
 }

@@ -144,7 +144,7 @@ impl<'a> Items<'a> {
         Ok(format!(
             "Value(Value {{ groups: Groups::of(&{}), width: Width::{width}, constants: Constants::{}, \
              type_name: {type_name:?}, shift: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
-             folds_sext: {}, read: {}, m0_is_free: {}, even: {}, any_alignment: {}, either_width: {}, whole_or_apart: {} }})",
+             folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, whole_or_apart: {} }})",
             emit::list(&groups),
             named_type.map_or(Ok("Bits32"), |named| named.word(3))?,
             options.number("shift", 0)?,
@@ -160,7 +160,6 @@ impl<'a> Items<'a> {
             options.has("read"),
             options.has("m0_is_free"),
             options.has("even"),
-            options.has("any_alignment"),
             options.has("either_width"),
             options.has("whole_or_apart"),
         ))

@@ -77,14 +77,11 @@ pub fn having(data: &Data, processors: &[Processor], entries: &[&Entry]) -> Resu
 pub fn emit(data: &Data, processors: &[Processor], layouts: &[Layouts], padding: &[u32], out: &mut Output) {
     let features: Vec<&Entry> = data.all("feature").collect();
     out.line("#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Feature {");
-    let mut described = Vec::new();
     for feature in &features {
         let (name, meaning) = (&feature.words[1], feature.rest(2).join(" "));
         out.line(format!("#[doc = {meaning:?}] {},", camel_case(name)));
-        described.push(format!("(Feature::{}, {name:?}, {meaning:?})", camel_case(name)));
     }
-    out.line("}\n/// Each feature with its name in the tables and its meaning.");
-    out.array("pub", "FEATURES", "(Feature, &str, &str)", &described);
+    out.line("}");
 
     let mut rows = Vec::new();
     for (index, processor) in processors.iter().enumerate() {
