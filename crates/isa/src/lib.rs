@@ -5,19 +5,24 @@
 //! The build resolves every condition in the data for every processor, so nothing here depends on
 //! a generation: a [`Form`] lists exactly the operands and modifiers that its processors take.
 
+mod description;
 mod difference;
 mod field;
 mod format;
+mod glossary;
 mod modifier;
 mod operand;
 mod operation;
 mod processor;
 mod register;
 mod symbols;
+mod template;
 
+pub use description::*;
 pub use difference::*;
 pub use field::*;
 pub use format::*;
+pub use glossary::*;
 pub use modifier::*;
 pub use operand::*;
 pub use operation::*;

@@ -1,10 +1,12 @@
 //! From the text of the data files to Rust source. docs/tables.md describes the notation.
 
 mod condition;
+mod descriptions;
 mod differences;
 mod emit;
 mod formats;
 mod forms;
+mod glossary;
 mod items;
 mod names;
 mod processors;
@@ -12,10 +14,12 @@ mod rows;
 mod signatures;
 mod source;
 
-// The same field arithmetic serves the build and the finished tables.
+// The same field arithmetic and templates serve the build and the finished tables.
 #[path = "../../src/field.rs"]
 #[allow(dead_code)]
 mod field;
+#[path = "../../src/template.rs"]
+mod template;
 
 use std::path::Path;
 
@@ -49,6 +53,8 @@ pub fn compile(files: &[(String, String)]) -> Result<String> {
     let forms = forms::expand(&data, &processors, &layouts, &rows, &mut out)?;
     names::emit(&data, &processors, &mut out)?;
     differences::emit(&data, &processors, &mut out)?;
+    glossary::emit(&data, &rows, &mut out)?;
+    descriptions::emit(&data, &processors, &rows, &mut out)?;
     forms.emit(&data, &rows, &mut out)?;
     processors::emit(&data, &processors, &layouts, &forms.padding, &mut out);
     Ok(out.finish())

@@ -6,7 +6,8 @@ use super::Result;
 
 /// The first words of entries that define something by name. Any other line is an operation's row.
 const KEYWORDS: &str = "feature series processor format part file register constant packed symbols type class \
-                        modifier flag let list signature family section instead counterpart caveat";
+                        modifier flag let list signature family section instead counterpart caveat \
+                        glossary vocabulary category describe";
 
 #[derive(Debug, Default)]
 pub struct Entry {
@@ -36,7 +37,12 @@ impl Data {
         let mut by_name: HashMap<String, HashMap<String, usize>> = HashMap::new();
         for (index, entry) in entries.iter().enumerate() {
             // A register has a line for each place that it has had.
-            if entry.is_row() || matches!(entry.word(0)?, "file" | "register" | "section" | "caveat") {
+            if entry.is_row()
+                || matches!(
+                    entry.word(0)?,
+                    "file" | "register" | "section" | "caveat" | "category" | "describe"
+                )
+            {
                 continue;
             }
             let name = entry.word(1)?;
