@@ -5,6 +5,7 @@ import { shareButton } from "./actions/share";
 import { viewMenu } from "./actions/view";
 import { adoptEditorStyles } from "./editor/styles";
 import { Playground } from "./playground";
+import { Router } from "./router/router";
 import { loadPreferences, prefer, preferences } from "./state/preferences";
 import { Workspace } from "./state/workspace";
 import { byId } from "./ui/dom";
@@ -21,6 +22,10 @@ const playground: Playground = new Playground({
       workspace.create(await playground.engine.call("asAssembly", column));
       playground.focus();
     }),
+});
+const router = new Router(playground.engine, {
+  followUrl: () => void workspace.followUrl(),
+  focus: () => playground.focus(),
 });
 const workspace = new Workspace(playground);
 
@@ -50,4 +55,13 @@ byId("inspector").before(
   }),
 );
 
-void workspace.followUrl();
+// A dropped file opens in the playground, whichever page it lands on.
+addEventListener(
+  "drop",
+  ({ dataTransfer }) => {
+    if (dataTransfer?.files.length && byId("playground").inert) location.hash = "/";
+  },
+  { capture: true },
+);
+
+router.follow(false);
