@@ -136,7 +136,9 @@ impl<'a> Checker<'a> {
                 line.fail(format!("for `{row}`, a placeholder stays in `{text}`"))
             }
             "is" if !self.summarised.insert(row) => line.fail(format!("`{row}` has two summaries")),
-            "types" => text.split(',').try_for_each(|name| known(self.data, "type", name.trim(), line)),
+            "types" => {
+                text.split_terminator(',').try_for_each(|name| known(self.data, "type", name.trim(), line))
+            }
             "see" => {
                 match text.split_whitespace().find(|name| !self.rows.iter().any(|row| row.name == *name)) {
                     Some(name) => line.fail(format!("there is no row `{name}`")),

@@ -1,0 +1,191 @@
+//! Every operation is described, and the descriptions agree with the tables and with themselves.
+
+use gfxasm_isa::EffectKind::{self, *};
+use gfxasm_isa::*;
+
+fn operation(name: &str) -> &'static Operation {
+    OPERATIONS.iter().find(|operation| operation.name == name).expect(name)
+}
+
+fn processor(name: &str) -> &'static Processor {
+    PROCESSORS.iter().find(|processor| processor.name == name).expect(name)
+}
+
+/// Fails with every operation for which `fault` finds something.
+fn assert_all(fault: impl Fn(&'static Operation, Description) -> Option<String>) {
+    let found = |one: &'static Operation| Some(format!("{}: {}", one.name, fault(one, one.description())?));
+    let faults: Vec<String> = OPERATIONS.iter().filter_map(found).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn is_alu(operation: &'static Operation) -> bool {
+    let name = operation.forms().next().unwrap().syntax().format.shown;
+    ["SOP", "VOP", "VINTRP"].iter().any(|start| name.starts_with(start))
+}
+
+fn identifiers(lines: &[String]) -> Vec<&str> {
+    lines
+        .iter()
+        .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+        .collect()
+}
+
+/// The effects of one kind on one processor, as `what when, ...`.
+fn effects(name: &str, kind: EffectKind, on: &str) -> String {
+    let effects = operation(name).description().effects;
+    let held =
+        effects.iter().filter(|effect| effect.kind == kind && effect.processors.contains(processor(on)));
+    let mut texts: Vec<String> =
+        held.map(|effect| format!("{} {}", effect.what, effect.when).trim().into()).collect();
+    texts.sort();
+    texts.join(", ")
+}
+
+#[test]
+fn every_operation_has_one_sentence_and_a_category() {
+    assert_all(|_, Description { summary, category, .. }| {
+        let is_sentence =
+            summary.starts_with(char::is_uppercase) && summary.ends_with('.') && !summary.contains(". ");
+        (!is_sentence || Topic::Category.term(category).is_none()).then_some(summary)
+    });
+}
+
+#[test]
+fn every_alu_operation_has_pseudocode() {
+    assert_all(|one, description| (is_alu(one) && description.pseudocode.is_empty()).then(String::new));
+}
+
+#[test]
+fn no_text_has_a_placeholder_a_gap_or_a_twin() {
+    assert_all(|_, description| {
+        let mut texts = vec![description.summary];
+        texts.extend(description.pseudocode.into_iter().chain(description.words));
+        texts.extend(description.notes.into_iter().map(|note| note.text));
+        let is_odd = |text: &&String| {
+            !text.is_ascii()
+                || ["{", "}", "  ", " ,", ",,", "[:"].iter().any(|odd| text.contains(odd))
+                || texts.iter().filter(|other| other == text).count() > 1
+        };
+        texts.iter().find(is_odd).cloned()
+    });
+}
+
+#[test]
+fn no_effect_is_given_twice() {
+    assert_all(|_, Description { effects, .. }| {
+        let overlap = |a: &Effect, b: &Effect| {
+            (a.kind, a.what) == (b.kind, b.what) && a.processors.iter().any(|one| b.processors.contains(one))
+        };
+        let twice = effects.iter().find(|a| effects.iter().filter(|b| overlap(a, b)).count() > 1)?;
+        Some(twice.what.to_owned())
+    });
+}
+
+#[test]
+fn pseudocode_names_only_operands_that_the_syntax_has() {
+    assert_all(|one, description| {
+        let operands = one.forms().flat_map(|form| form.syntax().operands);
+        let mut known: Vec<&str> = operands.map(|operand| operand.name).collect();
+        if known.contains(&"vsrc1") {
+            known.push("src1");
+        }
+        let is_stray =
+            |name: &&str| *name != "offset" && Topic::Operand.term(name).is_some() && !known.contains(name);
+        identifiers(&description.pseudocode).into_iter().find(is_stray).map(str::to_owned)
+    });
+}
+
+#[test]
+fn pseudocode_and_effects_agree_on_implicit_registers() {
+    assert_all(|one, description| {
+        let named = identifiers(&description.pseudocode);
+        let differs = |register: &&str| {
+            let listed = description.effects.iter().any(|effect| effect.what == *register);
+            if *register == "scc" {
+                named.contains(register) != listed
+            } else {
+                named.contains(register) && !listed
+            }
+        };
+        let implied = one.forms().filter_map(|form| form.syntax().implicit_read);
+        let mut unlisted =
+            implied.filter(|name| !description.effects.iter().any(|effect| effect.what == *name));
+        ["scc", "m0", "exec", "vcc", "status"]
+            .into_iter()
+            .find(differs)
+            .or(unlisted.next())
+            .map(str::to_owned)
+    });
+}
+
+#[test]
+fn every_name_in_the_tables_has_a_meaning() {
+    let mut names = Vec::new();
+    for syntax in FORMS.iter().map(Form::syntax) {
+        names.push((Topic::Format, syntax.format.shown));
+        names.extend(syntax.operands.iter().map(|operand| (Topic::Operand, operand.name)));
+        for modifier in syntax.modifiers {
+            names.extend(modifier.words().chain([modifier.name]).map(|word| (Topic::Modifier, word)));
+        }
+    }
+    names.extend(NAMED_REGISTERS.iter().map(|register| (Topic::Register, register.name)));
+    names.extend(REGISTER_FILES.iter().map(|file| (Topic::Register, file.prefix)));
+    names.sort_by_key(|&(topic, name)| (topic as u8, name));
+    names.dedup();
+    names.retain(|(topic, name)| !name.is_empty() && topic.term(name).is_none());
+    assert_eq!(names, []);
+    let groups = [Group::Vgpr, Group::M0, Group::Aperture, Group::Literal];
+    assert_eq!(groups.map(|group| group.term().name()), ["vgpr", "m0", "aperture", "literal"]);
+}
+
+#[test]
+fn templates_are_filled_in() {
+    let description = operation("v_cmpx_nge_f16").description();
+    assert_eq!(
+        description.pseudocode,
+        ["exec[lane] = !(src0.f16 >= src1.f16)", "vdst = exec // before GFX10"]
+    );
+    assert_eq!((description.category, description.types), ("compare", vec!["f16".to_owned()]));
+    assert_eq!(operation("v_lshlrev_b64").description().pseudocode, ["vdst.b64 = src1.b64 << src0[5:0]"]);
+    assert_eq!(operation("v_mfma_f32_16x16x32_bf8_fp8").description().types, ["f32", "bf8", "fp8"]);
+}
+
+#[test]
+fn loads_stores_and_branches() {
+    let flags = |name| [Loads, Stores, Branches].map(|kind| operation(name).description().has(kind));
+    assert_eq!(flags("s_load_dword"), [true, false, false]);
+    assert_eq!(flags("ds_write2_b32"), [false, true, false]);
+    assert_eq!(flags("ds_write_src2_b32"), [true, true, false]);
+    assert_eq!(flags("image_atomic_add"), [true, true, false]);
+    assert_eq!(flags("s_setpc_b64"), [false, false, true]);
+    assert_eq!(flags("ds_bpermute_b32"), [false; 3]);
+    assert_eq!(flags("image_get_resinfo"), [false; 3]);
+}
+
+#[test]
+fn counters_by_generation() {
+    assert_eq!(effects("buffer_store_dword", Counts, "gfx600"), "expcnt until the data has been read, vmcnt");
+    assert_eq!(effects("buffer_store_dword", Counts, "gfx900"), "vmcnt");
+    assert_eq!(effects("buffer_store_dword", Counts, "gfx1030"), "vscnt");
+    assert_eq!(effects("flat_atomic_add", Counts, "gfx1010"), "lgkmcnt, vmcnt with glc, vscnt without glc");
+    assert_eq!(effects("ds_read_b32", Counts, "gfx90a"), "lgkmcnt");
+    assert_eq!(effects("exp", Counts, "gfx803"), "expcnt");
+}
+
+#[test]
+fn implicit_registers_by_generation() {
+    assert_eq!(effects("ds_read_b32", Reads, "gfx803"), "exec, m0");
+    assert_eq!(effects("ds_read_b32", Reads, "gfx900"), "exec, m0 with gds");
+    assert_eq!(effects("v_cmpx_eq_u32", Writes, "gfx900"), "exec, vcc in forms that imply it");
+    assert_eq!(effects("v_cmpx_eq_u32", Writes, "gfx1030"), "exec");
+    assert_eq!(effects("v_readlane_b32", Reads, "gfx900"), "");
+}
+
+#[test]
+fn required_features() {
+    let required = |name, generation| operation(name).requires(generation).map(Term::name);
+    assert_eq!(required("v_fmac_f32", 9), Some("deep_learning"));
+    assert_eq!([9, 10].map(|generation| required("v_fmamk_f32", generation)), [Some("cdna3"), None]);
+    assert_eq!(required("image_sample", 9), Some("images"));
+    assert_eq!(required("v_add_f32", 9), None);
+}
