@@ -73,7 +73,7 @@ static BOOK: LazyLock<(Vec<Vocabulary>, Vec<Rule>)> = LazyLock::new(|| {
 });
 
 impl Operation {
-    /// Put together anew at each call, which takes some microseconds.
+    /// Put together anew at each call, by trying every rule.
     pub fn description(&'static self) -> Description {
         let (vocabularies, rules) = &*BOOK;
         let (mut description, own) = (Description::default(), self.processors());

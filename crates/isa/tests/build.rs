@@ -38,3 +38,14 @@ fn overlapping_fields() {
 fn a_misspelt_condition() {
     assert!(error_after("export  if graphics", "export  if grafics").contains("`grafics` is not a feature"));
 }
+
+#[test]
+fn a_description_without_a_row() {
+    assert!(error_after("describe v_prng_b32", "describe v_prng_b64").ends_with("no row fits `v_prng_b64`"));
+}
+
+#[test]
+fn a_placeholder_that_nothing_fills() {
+    let error = error_after("is Adds two {T.noun}s.", "is Adds two {T.nown}s.");
+    assert!(error.ends_with("a placeholder stays in `Adds two {T.nown}s.`"), "{error}");
+}

@@ -119,6 +119,27 @@ fn pseudocode_and_effects_agree_on_implicit_registers() {
 }
 
 #[test]
+fn notes_and_effects_name_only_modifiers_that_the_processor_has() {
+    assert_all(|one, Description { notes, effects, .. }| {
+        let quoted = notes
+            .iter()
+            .flat_map(|note| note.text.split('`').skip(1).step_by(2).map(|word| (word, note.processors)));
+        let needed =
+            effects.iter().filter_map(|effect| Some((effect.when.strip_prefix("with ")?, effect.processors)));
+        let takes = |processor, word| {
+            one.forms_on(processor)
+                .flat_map(|form| form.syntax().modifiers)
+                .any(|modifier| modifier.name == word)
+        };
+        quoted
+            .chain(needed)
+            .filter(|(word, _)| Topic::Modifier.term(word).is_some() && Topic::Register.term(word).is_none())
+            .find(|&(word, processors)| !processors.iter().all(|processor| takes(processor, word)))
+            .map(|(word, _)| word.to_owned())
+    });
+}
+
+#[test]
 fn every_name_in_the_tables_has_a_meaning() {
     let mut names = Vec::new();
     for syntax in FORMS.iter().map(Form::syntax) {
