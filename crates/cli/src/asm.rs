@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if verdict.is_ok() || (arguments.format == Format::Json && arguments.output.is_none()) {
         let rows = assembly.code_rows().map(|row| (row.bytes, row.text(&source)));
         output::write(&arguments.output, |out| match arguments.format {
-            Format::Listing => listing(out, &assembly, &source),
+            Format::Listing => assembly.write_listing(&source, out),
             Format::Hex => export::write_hex(out, rows),
             Format::Bin => out.write_bytes(assembly.code()),
             Format::C => export::write_c(out, assembly.code().len(), rows),
@@ -102,46 +102,6 @@ pub fn finish_each_line(answers: &str, has_errors: bool, path: &Option<PathBuf>)
     }
     output::write(path, |out| out.write_str(answers))?;
     if has_errors { Err(Failure::Reported) } else { Ok(()) }
-}
-
-fn listing(out: &mut Sink, assembly: &Assembly, source: &str) -> fmt::Result {
-    /// The most bytes shown for one row of data.
-    const SHOWN: usize = 20;
-    let (mut line, mut section) = (String::new(), ".text");
-    for (index, row) in assembly.rows().enumerate() {
-        line.clear();
-        if !row.bytes.is_empty() && row.section != section {
-            section = row.section;
-            writeln!(line, ".section \"{section}\",\"ax\"")?;
-        }
-        let has_expansion =
-            || index + 1 < assembly.row_count() && assembly.row(index + 1).expansion.is_some();
-        match row.kind {
-            RowKind::Label => line.push_str(row.text(source)),
-            RowKind::Skipped => line.extend(["; skipped: ", row.text(source)]),
-            RowKind::Directive if row.expansion.is_none() && has_expansion() => {
-                line.extend(["; ", row.text(source)])
-            }
-            _ if row.bytes.is_empty() => continue,
-            _ => {
-                export::push_listing_start(
-                    &mut line,
-                    row.offset,
-                    &row.bytes[..if row.bytes.len() > SHOWN { 8 } else { row.bytes.len() }],
-                );
-                line.push_str(row.text(source));
-                if row.bytes.len() > SHOWN {
-                    write!(line, " ; {} bytes in all", row.bytes.len())?;
-                }
-            }
-        }
-        if let Some(relocation) = assembly.relocation(index) {
-            write!(line, " ; {relocation}")?;
-        }
-        line.push('\n');
-        out.write_str(&line)?;
-    }
-    Ok(())
 }
 
 fn document(out: &mut Sink, assembly: &Assembly, source: &str) -> fmt::Result {

@@ -99,14 +99,12 @@ pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result
         }
     };
     let integer = if is_half(kind) { i64::from(literal as i16) } else { i64::from(literal as i32) };
-    let inline =
-        integer_code(integer).or_else(|| inline_float(target, |float| float_bits(float, kind) == literal));
+    let inline = integer_code(integer).or_else(|| inline_float(literal.into(), kind, target));
     Ok(Constant { inline, literal: Some(literal), is_exactly_inline: inline.is_some(), is_cut: false })
 }
 
 fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Constant, Unfit> {
-    let inline =
-        |bits: u64| integer_code(bits as i64).or_else(|| inline_float(target, |float| float.f64 == bits));
+    let inline = |bits: u64| integer_code(bits as i64).or_else(|| inline_float(bits, kind, target));
     let (bits, literal) = match number {
         Number::Integer(value) => (value as u64, fits(value, 32).then_some(value as u32)),
         Number::Float(value) => {
@@ -124,18 +122,18 @@ fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Const
     Ok(Constant { inline: exact.or(as_high_half), literal, is_exactly_inline: exact.is_some(), is_cut })
 }
 
-fn inline_float(target: Target, test: impl Fn(&InlineFloat) -> bool) -> Option<u16> {
-    INLINE_FLOATS
-        .iter()
-        .find(|float| test(float) && float.processors.contains(target.processor))
-        .map(|float| float.code)
+fn inline_float(bits: u64, kind: Constants, target: Target) -> Option<u16> {
+    let float = INLINE_FLOATS.iter().find(|float| float_bits(float, kind) == bits)?;
+    float.processors.contains(target.processor).then_some(float.code)
 }
 
-fn float_bits(float: &InlineFloat, kind: Constants) -> u32 {
+#[inline(always)]
+fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
     match kind {
-        Constants::Float16 | Constants::PackedFloat16 => u32::from(float.f16),
-        Constants::BFloat16 | Constants::PackedBFloat16 => u32::from(float.bf16),
-        _ => float.f32,
+        Constants::Float16 | Constants::PackedFloat16 => float.f16.into(),
+        Constants::BFloat16 | Constants::PackedBFloat16 => float.bf16.into(),
+        Constants::Int64 | Constants::Float64 => float.f64,
+        _ => float.f32.into(),
     }
 }
 
@@ -146,7 +144,7 @@ fn narrow(value: f64, kind: Constants) -> Result<u32, Unfit> {
     // The bf16 form of 1/(2*pi) is cut and not rounded, so an inline float goes by its spelling.
     if let Some(float) = INLINE_FLOATS.iter().find(|float| is_brain_float && float.text.parse() == Ok(value))
     {
-        return Ok(float_bits(float, kind));
+        return Ok(float.bf16.into());
     }
     let Narrow(name, exponent_bits, fraction_bits) = narrow_format(kind);
     let bias = (1 << (exponent_bits - 1)) - 1;
@@ -154,7 +152,7 @@ fn narrow(value: f64, kind: Constants) -> Result<u32, Unfit> {
     if exponent > bias {
         return Err(Unfit::Overflow(name));
     }
-    let steps = value.abs() * 2f64.powi(fraction_bits as i32 - exponent);
+    let steps = value.abs() * f64::from_bits(((1023 + fraction_bits as i32 - exponent) as u64) << 52);
     // A normal number's leading one carries into the exponent.
     let magnitude = (((exponent + bias - 1) as u32) << fraction_bits) + steps.round_ties_even() as u32;
     if magnitude >> fraction_bits >= (1 << exponent_bits) - 1 {

@@ -26,12 +26,6 @@ pub(crate) fn push_number(out: &mut String, bytes: &[u8]) {
     }
 }
 
-/// An offset in hex, with the digits of at least `least` bytes.
-#[inline]
-pub(crate) fn push_offset(out: &mut String, offset: usize, least: usize) {
-    push_number(out, &offset.to_le_bytes()[..least.max((offset | 1).ilog2() as usize / 8 + 1)]);
-}
-
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 #[inline]
 pub fn push_hex(out: &mut String, bytes: &[u8]) {
@@ -110,15 +104,4 @@ pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std
         }
     })?;
     out.write_str("};\n")
-}
-
-/// The offset and words that start a line of a listing, padded up to where its text goes.
-#[inline]
-pub fn push_listing_start(out: &mut String, offset: usize, bytes: &[u8]) {
-    const PADDING: &str = "                   ";
-    push_offset(out, offset, 3);
-    out.push_str(": ");
-    let start = out.len();
-    push_hex(out, bytes);
-    out.push_str(&PADDING[(out.len() - start).min(PADDING.len() - 2)..]);
 }

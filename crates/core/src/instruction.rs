@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use gfxasm_isa::{
-    DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, Operand, OperandKind, Syntax, VECTOR_CODE, Value,
-    Width, Words,
-};
+use gfxasm_isa::{DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, Operand, Syntax, Value, Width, Words};
 
 use crate::target::Target;
 
@@ -29,32 +26,31 @@ impl Instruction {
     }
 
     /// Takes the length from the form and the fields, and drops the words past it.
-    #[inline]
-    pub(crate) fn new(form: &'static Form, mut words: Words) -> Instruction {
-        let syntax = form.syntax();
+    #[inline(always)]
+    pub(crate) fn new(form: &'static Form, [first, second, third, fourth, fifth]: Words) -> Instruction {
+        let (syntax, words) = (form.syntax(), &[first, second, third, fourth, fifth]);
         let format = syntax.format;
-        let announces_literal = |operand: &&Operand| {
-            matches!(&operand.kind, OperandKind::Value(value) if value.groups.contains(Group::Literal))
-                && operand.field.get(&words) == u32::from(LITERAL_CODE)
-        };
-        let literal = !format.literal_sources.is_empty() && syntax.operands.iter().any(announces_literal);
-        let dwords =
-            syntax.dwords.max(format.dwords + u8::from(literal)) + format.more_dwords.get(&words) as u8;
-        for (at, word) in words.iter_mut().enumerate() {
-            *word = if at < usize::from(dwords) { *word } else { 0 };
+        let mut dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
+        if format.more_dwords.exists() {
+            dwords += format.more_dwords.get(words) as u8;
         }
-        Instruction { form, words, dwords }
+        let kept = |at: u8, word: u32| word * u32::from(at < dwords);
+        Instruction {
+            form,
+            words: [first, kept(1, second), kept(2, third), kept(3, fourth), kept(4, fifth)],
+            dwords,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn syntax(&self) -> &'static Syntax {
         self.form.syntax()
     }
 
     /// For a branch, how many dwords lie between the next instruction and its target.
+    #[inline(always)]
     pub(crate) fn branch_offset(&self) -> Option<i16> {
-        let operand =
-            self.syntax().operands.iter().find(|operand| matches!(operand.kind, OperandKind::Branch))?;
+        let operand = self.syntax().operands[usize::from(self.syntax().summary.branch?)];
         Some(operand.field.get(&self.words) as i16)
     }
 
@@ -68,28 +64,25 @@ impl Instruction {
     }
 
     /// The operand code that a register-or-constant operand holds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn code(&self, operand: &Operand, value: &Value) -> u16 {
-        let raw = operand.field.get(&self.words) as u16;
-        let is_vector = value.groups.contains(Group::Vgpr) || value.groups.contains(Group::Agpr);
-        match operand.field.width() {
-            32 => LITERAL_CODE,
-            9 => raw,
-            _ if is_vector && !value.scalar.is_set(&self.words) => VECTOR_CODE + raw,
-            _ => raw << value.shift,
+        if operand.field.is_dword() {
+            return LITERAL_CODE;
         }
+        let base = if value.scalar.is_set(&self.words) { 0 } else { value.base };
+        base + ((operand.field.get(&self.words) as u16) << value.shift)
     }
 
     /// Whether a vector code in this operand means an accumulation register.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_accumulator(&self, value: &Value) -> bool {
-        value.acc.is_set(&self.words)
-            || (value.groups.contains(Group::Agpr) && !value.groups.contains(Group::Vgpr))
+        value.groups.contains(Group::Agpr)
+            && (value.acc.is_set(&self.words) || !value.groups.contains(Group::Vgpr))
     }
 }
 
 /// How many registers an operand takes; `None` where the modifiers allow it no size.
-#[inline]
+#[inline(always)]
 pub(crate) fn operand_dwords(value: &Value, words: &Words, target: Target) -> Option<u8> {
     match value.width {
         Width::Dwords(dwords) => Some(dwords),
@@ -117,7 +110,7 @@ pub(crate) fn address_dwords(address: &ImageAddress, words: &Words, target: Targ
     }
 }
 
-fn address_size(address: &ImageAddress, [coordinates, gradients]: [u8; 2], a16: bool) -> u8 {
+pub(crate) fn address_size(address: &ImageAddress, [coordinates, gradients]: [u8; 2], a16: bool) -> u8 {
     let components = coordinates * u8::from(address.coordinates) + u8::from(address.level);
     let gradients = if address.half_gradients { (gradients / 2).next_multiple_of(2) } else { gradients };
     address.extra + components.div_ceil(1 + u8::from(a16)) + gradients * u8::from(address.gradients)

@@ -13,6 +13,8 @@ mod import;
 mod inspect;
 mod instruction;
 pub mod link;
+mod names;
+mod order;
 mod packed;
 mod program;
 mod registers;

@@ -4,6 +4,8 @@ use gfxasm_isa::{
     Feature, Group, NAMED_REGISTERS, NamedRegister, REGISTER_FILES, RegisterFile, VECTOR_CODE, Value,
 };
 
+use crate::syntax::cursor::same_word;
+use crate::syntax::register::Register;
 use crate::target::Target;
 
 /// A register or tuple that the target has.
@@ -15,9 +17,33 @@ pub(crate) struct Located {
     pub group: Group,
 }
 
-#[inline]
+/// Where the target has a register or tuple, if it has it.
+#[inline(always)]
+pub(crate) fn locate(register: Register, target: Target) -> Option<Located> {
+    const LONGEST_TUPLE: u32 = 32;
+    match register {
+        Register::Numbered { file: mut found, first, count } => {
+            if !found.processors.contains(target.processor) {
+                found = file(found.prefix, target)?;
+            }
+            if u64::from(first) + u64::from(count) > u64::from(found.count) {
+                return None;
+            }
+            let dwords = count.min(LONGEST_TUPLE + 1) as u8;
+            Some(Located { code: found.code + first as u16, dwords, group: found.group })
+        }
+        Register::Named(mut found) => {
+            if !found.processors.contains(target.processor) {
+                found = named(found.name, target)?;
+            }
+            Some(Located { code: found.code, dwords: found.dwords, group: found.group })
+        }
+    }
+}
+
 pub(crate) fn file(prefix: &str, target: Target) -> Option<&'static RegisterFile> {
-    REGISTER_FILES.iter().find(|file| file.processors.contains(target.processor) && file.prefix == prefix)
+    let is_wanted = |file: &RegisterFile| same_word(file.prefix.as_bytes(), prefix.as_bytes());
+    REGISTER_FILES.iter().find(|file| file.processors.contains(target.processor) && is_wanted(file))
 }
 
 pub(crate) fn named(name: &str, target: Target) -> Option<&'static NamedRegister> {
@@ -52,7 +78,7 @@ pub(crate) fn implied_mask(dwords: u8) -> &'static NamedRegister {
 }
 
 /// Whether an operand of that many dwords takes registers of that group.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_allowed(group: Group, value: &Value, dwords: u8) -> bool {
     // A condition is a 32-bit value, which reaches a wider operand only where an aperture can.
     value.groups.contains(group)

@@ -1,7 +1,7 @@
 //! Rules about several operands at once. The assembler and the decoder share them.
 
 use arrayvec::ArrayVec;
-use gfxasm_isa::{Group, LITERAL_CODE, OperandKind, VECTOR_CODE};
+use gfxasm_isa::{Group, INTEGER_CODES, LITERAL_CODE, OperandKind, VECTOR_CODE, Value};
 
 use crate::constants::is_wide;
 use crate::instruction::{Instruction, operand_dwords};
@@ -22,7 +22,22 @@ pub(crate) enum Violation {
     },
 }
 
-#[inline]
+/// False for the operands that never take the constant bus, which is most of them.
+#[inline(always)]
+pub(crate) fn may_take_bus(value: &Value, code: u16) -> bool {
+    value.read & (code < VECTOR_CODE) & !INTEGER_CODES.contains(&code)
+}
+
+/// Like [`check`], for a caller that has counted the operands that [`may_take_bus`].
+#[inline(always)]
+pub(crate) fn check_counted(instruction: &Instruction, target: Target, scalars: u8) -> Option<Violation> {
+    let syntax = instruction.syntax();
+    let unnamed = u8::from(syntax.implicit_read.is_some() | syntax.summary.reads_mask);
+    let may_exceed = (syntax.bus_limit != 0) & (scalars + unnamed > syntax.bus_limit);
+    if may_exceed | syntax.summary.whole_or_apart.is_some() { check(instruction, target) } else { None }
+}
+
+#[inline(never)]
 pub(crate) fn check(instruction: &Instruction, target: Target) -> Option<Violation> {
     if instruction.syntax().bus_limit == 0 {
         overlap(instruction, target)
@@ -35,21 +50,16 @@ pub(crate) fn check(instruction: &Instruction, target: Target) -> Option<Violati
 fn constant_bus(instruction: &Instruction, target: Target) -> Option<Violation> {
     let syntax = instruction.syntax();
     let mut reads: ArrayVec<(u16, u8), 8> = ArrayVec::new();
-    let reads_mask =
-        syntax.operands.iter().any(|operand| matches!(operand.kind, OperandKind::Vcc { read: true }));
     let unnamed = match syntax.implicit_read {
         Some(name) => registers::named(name, target),
-        None => reads_mask.then(|| registers::implied_mask(2)),
+        None => syntax.summary.reads_mask.then(|| registers::implied_mask(2)),
     };
     reads.extend(unnamed.map(|register| (register.code, register.dwords)));
     let mut first_excess = None;
     for (index, operand) in syntax.operands.iter().enumerate() {
         let OperandKind::Value(value) = &operand.kind else { continue };
-        if !value.read {
-            continue;
-        }
         let code = instruction.code(operand, value);
-        if code >= VECTOR_CODE {
+        if !may_take_bus(value, code) {
             continue;
         }
         let dwords = operand_dwords(value, &instruction.words, target).unwrap_or(1);
@@ -81,9 +91,7 @@ fn constant_bus(instruction: &Instruction, target: Target) -> Option<Violation> 
 fn overlap(instruction: &Instruction, target: Target) -> Option<Violation> {
     const LARGEST_FREE: u8 = 4;
     let operands = instruction.syntax().operands;
-    let index = operands
-        .iter()
-        .position(|one| matches!(&one.kind, OperandKind::Value(value) if value.whole_or_apart))?;
+    let index = usize::from(instruction.syntax().summary.whole_or_apart?);
     let (OperandKind::Value(result), OperandKind::Value(addend)) = (&operands[0].kind, &operands[index].kind)
     else {
         return None;

@@ -6,6 +6,13 @@ pub const MAX_DWORDS: usize = 5;
 /// The dwords of an instruction, padded with zeros.
 pub type Words = [u32; MAX_DWORDS];
 
+/// The first four dwords as one number, for testing many bits at once. No format has more.
+#[inline(always)]
+pub fn joined(words: &Words) -> u128 {
+    let (low, high) = (u64::from(words[0]), u64::from(words[2]));
+    u128::from(low | u64::from(words[1]) << 32) | u128::from(high | u64::from(words[3]) << 32) << 64
+}
+
 /// Adjacent bits within one dword.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Piece {
@@ -20,17 +27,17 @@ pub struct Piece {
 pub struct Field(pub [Piece; 3]);
 
 impl Piece {
-    #[inline]
+    #[inline(always)]
     fn ones(self) -> u32 {
-        ((1u64 << self.width) - 1) as u32
+        (1u64.wrapping_shl(self.width.into()) - 1) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(self, words: &Words) -> u32 {
         (words[usize::from(self.low / 32)] >> (self.low % 32)) & self.ones()
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(self, words: &mut Words, value: u32) {
         let (word, shift) = (&mut words[usize::from(self.low / 32)], self.low % 32);
         *word = (*word & !(self.ones() << shift)) | ((value & self.ones()) << shift);
@@ -45,45 +52,56 @@ impl Field {
         Field([Piece { low, width }, none, none])
     }
 
-    #[inline]
-    pub fn exists(self) -> bool {
+    #[inline(always)]
+    pub fn exists(&self) -> bool {
         self.0[0].width != 0
     }
 
-    #[inline]
-    pub fn width(self) -> u32 {
+    #[inline(always)]
+    pub fn width(&self) -> u32 {
         u32::from(self.0[0].width + self.0[1].width + self.0[2].width)
     }
 
+    /// Whether it is a whole dword, as the literal is.
+    #[inline(always)]
+    pub fn is_dword(&self) -> bool {
+        self.0[0].width == 32
+    }
+
     /// The largest value that the field holds.
-    #[inline]
-    pub fn max(self) -> u32 {
+    #[inline(always)]
+    pub fn max(&self) -> u32 {
         ((1u64 << self.width()) - 1) as u32
     }
 
-    #[inline]
-    pub fn get(self, words: &Words) -> u32 {
+    #[inline(always)]
+    pub fn get(&self, words: &Words) -> u32 {
+        if self.0[1].width == 0 { self.0[0].get(words) } else { self.get_pieces(words) }
+    }
+
+    #[inline(never)]
+    fn get_pieces(&self, words: &Words) -> u32 {
         let [first, second, third] = self.0;
-        if second.width == 0 {
-            return first.get(words);
-        }
         first.get(words) | (second.get(words) | third.get(words) << second.width) << first.width
     }
 
-    #[inline]
-    pub fn is_set(self, words: &Words) -> bool {
+    #[inline(always)]
+    pub fn is_set(&self, words: &Words) -> bool {
         self.exists() && self.get(words) != 0
     }
 
     /// Stores the low bits of `value`.
-    #[inline]
-    pub fn set(self, words: &mut Words, value: u32) {
+    #[inline(always)]
+    pub fn set(&self, words: &mut Words, value: u32) {
+        if self.0[1].width == 0 { self.0[0].set(words, value) } else { self.set_pieces(words, value) }
+    }
+
+    #[inline(never)]
+    fn set_pieces(&self, words: &mut Words, value: u32) {
         let [first, second, third] = self.0;
         first.set(words, value);
-        if second.width != 0 {
-            second.set(words, value >> first.width);
-            third.set(words, value >> first.width >> second.width);
-        }
+        second.set(words, value >> first.width);
+        third.set(words, value >> first.width >> second.width);
     }
 
     pub fn mask(self) -> Words {

@@ -1,6 +1,6 @@
 //! Instruction formats: which bits mean what.
 
-use crate::{FORMS, Field, Form, Words};
+use crate::{Field, Words};
 
 /// One format as some processors lay it out.
 #[derive(Debug)]
@@ -31,30 +31,7 @@ pub struct NamedField {
     pub field: Field,
 }
 
-/// The forms of one format, by opcode.
-pub(crate) struct OpcodeIndex {
-    /// Where each opcode's run starts in `forms`; one more entry ends the last run.
-    pub starts: &'static [u16],
-    pub forms: &'static [u16],
-}
-
 impl Format {
-    #[inline]
-    pub fn matches(&self, words: &Words) -> bool {
-        self.prefixes.iter().any(|prefix| (0..words.len()).all(|at| words[at] & self.mask[at] == prefix[at]))
-    }
-
-    /// The forms with that opcode, on any processor that has this layout.
-    #[inline]
-    pub fn forms(&self, opcode: u32) -> impl Iterator<Item = &'static Form> + use<> {
-        let index = &crate::tables::OPCODE_INDEXES[usize::from(self.index)];
-        let run = match index.starts.get(opcode as usize..) {
-            Some(&[start, end, ..]) => usize::from(start)..usize::from(end),
-            _ => 0..0,
-        };
-        index.forms[run].iter().map(|&form| &FORMS[usize::from(form)])
-    }
-
     pub fn field(&self, name: &str) -> Option<Field> {
         self.fields.iter().find(|named| named.name == name).map(|named| named.field)
     }

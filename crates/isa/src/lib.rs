@@ -10,26 +10,34 @@ mod difference;
 mod field;
 mod format;
 mod glossary;
+mod mnemonic;
 mod modifier;
+mod opcodes;
 mod operand;
 mod operation;
 mod processor;
 mod register;
+mod summary;
 mod symbols;
 mod template;
+mod unpack;
 
 pub use description::*;
 pub use difference::*;
 pub use field::*;
 pub use format::*;
 pub use glossary::*;
+pub use mnemonic::*;
 pub use modifier::*;
+pub use opcodes::*;
 pub use operand::*;
 pub use operation::*;
 pub use processor::*;
 pub use register::*;
+pub use summary::*;
 pub use symbols::*;
 pub use tables::*;
+pub use unpack::{FORMS, OPERATIONS};
 
 mod tables {
     use super::*;

@@ -55,6 +55,8 @@ pub struct Value {
     pub type_name: &'static str,
     /// How many low bits of the code the field leaves out.
     pub shift: u8,
+    /// What the field adds to the code: a narrow field holds just the number of a vector register.
+    pub base: u16,
     /// Set when an 8-bit field holds a scalar code rather than a vector register's number.
     pub scalar: Field,
     /// Set when the register is an accumulation register. Several operands may share it.

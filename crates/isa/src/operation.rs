@@ -1,14 +1,14 @@
-//! Operations, the forms in which processors encode them, and the mnemonics that name those.
+//! Operations, and the forms in which processors encode them.
 
-use crate::tables::{MNEMONICS, NAME_STARTS, NAMES, PROCESSOR_SETS, SYNTAXES};
-use crate::{FORMS, Format, Modifier, OPERATIONS, Operand, Processor, Processors, Words};
+use crate::tables::NAMES;
+use crate::{Format, Modifier, OPERATIONS, Operand, Processor, Processors, Summary, Words};
 
 /// One operation through all generations, whatever each calls it.
 #[derive(Debug)]
 pub struct Operation {
     pub name: &'static str,
-    pub(crate) names: &'static [u16],
-    pub(crate) nearest: Option<Nearest>,
+    pub(crate) forms: Vec<&'static Form>,
+    pub(crate) nearest: Option<&'static Nearest>,
 }
 
 /// What to use where an operation is missing.
@@ -32,10 +32,11 @@ impl Nearest {
 pub struct Form {
     pub opcode: u16,
     pub role: Role,
-    pub(crate) name: u16,
+    pub(crate) name_start: u16,
+    pub(crate) name_length: u8,
     pub(crate) operation: u16,
-    pub(crate) syntax: u16,
-    pub(crate) processors: u8,
+    pub(crate) syntax: &'static Syntax,
+    pub(crate) processors: Processors,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,29 +70,13 @@ pub struct Syntax {
     /// The scalar register that it reads without naming it.
     pub implicit_read: Option<&'static str>,
     pub ends_program: bool,
-}
-
-/// The forms that a lower-case mnemonic without suffix names, in the order to try them.
-#[inline]
-pub fn forms_named(mnemonic: &str) -> &'static [Form] {
-    MNEMONICS.get(mnemonic).map_or(&[], |&name| forms_of_name(name))
-}
-
-/// Every mnemonic of every processor.
-pub fn mnemonics() -> &'static [&'static str] {
-    &NAMES
-}
-
-fn forms_of_name(name: u16) -> &'static [Form] {
-    let name = usize::from(name);
-    &FORMS[usize::from(NAME_STARTS[name])..usize::from(NAME_STARTS[name + 1])]
+    pub summary: Summary,
 }
 
 impl Operation {
     /// Its primary forms on all processors.
     pub fn forms(&'static self) -> impl Iterator<Item = &'static Form> + Clone {
-        let forms = self.names.iter().flat_map(|&name| forms_of_name(name));
-        forms.filter(move |form| form.role == Role::Primary && std::ptr::eq(form.operation(), self))
+        self.forms.iter().copied()
     }
 
     pub fn forms_on(&'static self, processor: &Processor) -> impl Iterator<Item = &'static Form> + Clone {
@@ -103,38 +88,39 @@ impl Operation {
     }
 
     pub fn nearest(&self) -> Option<Nearest> {
-        self.nearest
+        self.nearest.copied()
     }
 }
 
 impl Form {
     /// The mnemonic that is printed, without suffix.
-    #[inline]
+    #[inline(always)]
     pub fn name(&self) -> &'static str {
-        NAMES[usize::from(self.name)]
+        let start = usize::from(self.name_start);
+        &NAMES[start..start + usize::from(self.name_length)]
     }
 
     pub fn operation(&self) -> &'static Operation {
         &OPERATIONS[usize::from(self.operation)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn syntax(&self) -> &'static Syntax {
-        &SYNTAXES[usize::from(self.syntax)]
+        self.syntax
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn processors(&self) -> Processors {
-        PROCESSOR_SETS[usize::from(self.processors)]
+        self.processors
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_on(&self, processor: &Processor) -> bool {
         self.processors().contains(processor)
     }
 
     /// The words with the opcode in place, all operands zero and all modifiers at their defaults.
-    #[inline]
+    #[inline(always)]
     pub fn blank(&self) -> Words {
         let syntax = self.syntax();
         let mut words = syntax.fixed;

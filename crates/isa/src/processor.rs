@@ -21,14 +21,12 @@ pub struct Processor {
     pub padding: u32,
     /// Longest prefix first.
     pub formats: &'static [&'static Format],
-    /// For the top seven bits of an instruction, one bit for each of `formats` that may match.
-    pub formats_by_top_bits: &'static [u64; 128],
     pub features: u64,
     pub(crate) index: u8,
 }
 
 impl Processor {
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, feature: Feature) -> bool {
         self.features >> feature as u8 & 1 != 0
     }
@@ -44,7 +42,7 @@ impl Processor {
 pub struct Processors(pub(crate) u64);
 
 impl Processors {
-    #[inline]
+    #[inline(always)]
     pub fn contains(self, processor: &Processor) -> bool {
         self.0 >> processor.index & 1 != 0
     }
@@ -59,6 +57,30 @@ impl Processors {
 
     pub fn iter(self) -> impl Iterator<Item = &'static Processor> + Clone {
         PROCESSORS.iter().filter(move |processor| self.contains(processor))
+    }
+}
+
+impl std::ops::BitOr for Processors {
+    type Output = Processors;
+
+    fn bitor(self, other: Processors) -> Processors {
+        Processors(self.0 | other.0)
+    }
+}
+
+impl std::ops::BitAnd for Processors {
+    type Output = Processors;
+
+    fn bitand(self, other: Processors) -> Processors {
+        Processors(self.0 & other.0)
+    }
+}
+
+impl std::ops::Sub for Processors {
+    type Output = Processors;
+
+    fn sub(self, other: Processors) -> Processors {
+        Processors(self.0 & !other.0)
     }
 }
 

@@ -10,7 +10,10 @@ pub const LITERAL_CODE: u16 = 255;
 pub const VECTOR_CODE: u16 = 256;
 /// The integers that have a code of their own.
 pub const INLINE_INTEGERS: RangeInclusive<i64> = -16..=64;
+/// Their codes.
+pub const INTEGER_CODES: RangeInclusive<u16> = 128..=208;
 
+#[inline(always)]
 pub fn integer_code(value: i64) -> Option<u16> {
     INLINE_INTEGERS.contains(&value).then(|| if value < 0 { 192 - value } else { 128 + value } as u16)
 }
@@ -57,14 +60,14 @@ impl Groups {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(self, group: Group) -> bool {
         self.0 >> group as u8 & 1 != 0
     }
 }
 
 /// Numbered registers with one prefix.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct RegisterFile {
     pub prefix: &'static str,
     pub code: u16,
@@ -73,7 +76,7 @@ pub struct RegisterFile {
     pub processors: Processors,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct NamedRegister {
     pub name: &'static str,
     pub code: u16,

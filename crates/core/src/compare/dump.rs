@@ -70,8 +70,9 @@ fn walk(words: &[u32], size: usize, column: &mut Column) -> Vec<bool> {
 
 /// What the start of some code is on a target. `words` and `bytes` are the same code, and not empty.
 pub(super) fn reading<'a>(words: &[u32], bytes: &'a [u8], offset: usize, target: Target) -> Cell<'a> {
-    let (decoded, mut text) = (decode(words, target), String::new());
-    let problem = decoded.print(words, target, None, &mut text).unwrap_or_default();
+    let decoded = decode(words, target);
+    let (text, problem) = decoded.printed(words, target);
+    let problem = problem.unwrap_or_default();
     let bytes = &bytes[..4 * decoded.dwords()];
     let (status, format, placed) = match decoded {
         Decoded::Instruction(instruction) => {

@@ -121,7 +121,7 @@ impl Comparison {
 /// The instruction that the words start with, if its text gives those words back.
 fn clean(words: &[u32], target: Target) -> Result<Placed, String> {
     let decoded = decode(words, target);
-    match (decoded, decoded.print(words, target, None, &mut String::new())) {
+    match (decoded, decoded.printed(words, target).1) {
         (Decoded::Instruction(instruction), None) => Ok(Placed::new(instruction, target)),
         (_, problem) => Err(problem.unwrap_or_default()),
     }

@@ -1,6 +1,6 @@
 //! Why an instruction's text would not assemble back to its words.
 
-use gfxasm_isa::Words;
+use gfxasm_isa::{Words, joined};
 
 use crate::diagnostic::{counted, listed};
 use crate::instruction::Instruction;
@@ -24,11 +24,8 @@ pub(crate) enum Flaw {
 #[inline]
 pub(crate) fn odd_bits(instruction: &Instruction) -> Option<Words> {
     let syntax = instruction.syntax();
-    let own = usize::from(syntax.format.dwords);
-    let odd: Words = std::array::from_fn(|at| {
-        if at < own { (instruction.words[at] ^ syntax.fixed[at]) & !syntax.used[at] } else { 0 }
-    });
-    (odd != Words::default()).then_some(odd)
+    let odd = (joined(&instruction.words) ^ joined(&syntax.fixed)) & syntax.summary.unused_bits;
+    (odd != 0).then_some([odd as u32, (odd >> 32) as u32, (odd >> 64) as u32, (odd >> 96) as u32, 0])
 }
 
 impl Flaw {

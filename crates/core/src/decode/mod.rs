@@ -4,13 +4,16 @@ mod flaw;
 mod modifiers;
 mod operands;
 mod printer;
+mod spelling;
 pub(crate) mod text;
 
-use gfxasm_isa::{Form, Format, LITERAL_CODE, Processors, Words};
+use gfxasm_isa::{Form, Format, LITERAL_CODE, Opcodes, Processors, Words};
 
 pub(crate) use flaw::{Flaw, odd_bits};
-pub(crate) use printer::{Printer, Token, TokenRole};
+pub(crate) use printer::{Token, TokenRole};
 
+use self::spelling::Spellings;
+use self::text::Text;
 use crate::availability;
 use crate::diagnostic::counted;
 use crate::instruction::Instruction;
@@ -28,52 +31,43 @@ pub(crate) enum Decoded {
 }
 
 /// Decodes the instruction that `code` starts with. `code` must not be empty.
-#[inline]
 pub(crate) fn decode(code: &[u32], target: Target) -> Decoded {
-    let words: Words = match code.first_chunk() {
-        Some(&words) => words,
-        None => std::array::from_fn(|at| code.get(at).copied().unwrap_or(0)),
-    };
-    let (format, form) = identify(&words, target);
-    let instruction = form.map(|form| Instruction::new(form, words));
-    let Some(format) = format else { return Decoded::Unknown { format, dwords: 1 } };
-    let needed = instruction.map_or_else(|| format_dwords(format, &words), |instruction| instruction.dwords);
-    match instruction {
-        _ if usize::from(needed) > code.len() => {
-            Decoded::CutOff { format, form, needed, dwords: code.len() as u8 }
+    Decoder::new(target).decode(code)
+}
+
+/// A target, with its indexes at hand.
+#[derive(Clone, Copy)]
+pub(crate) struct Decoder {
+    target: Target,
+    opcodes: &'static Opcodes,
+    spellings: &'static Spellings,
+}
+
+impl Decoder {
+    pub fn new(target: Target) -> Decoder {
+        Decoder { target, opcodes: target.processor.opcodes(), spellings: Spellings::of(target) }
+    }
+
+    #[inline(always)]
+    pub fn decode(&self, code: &[u32]) -> Decoded {
+        let words = code.first_chunk().copied().unwrap_or_else(|| padded(code));
+        let (format, form) = self.opcodes.identify(&words);
+        let Some(format) = format else { return Decoded::Unknown { format, dwords: 1 } };
+        let instruction = form.map(|form| Instruction::new(form, words));
+        let needed =
+            instruction.map_or_else(|| format_dwords(format, &words), |instruction| instruction.dwords);
+        match instruction {
+            _ if usize::from(needed) > code.len() => {
+                Decoded::CutOff { format, form, needed, dwords: code.len() as u8 }
+            }
+            Some(instruction) => Decoded::Instruction(instruction),
+            None => Decoded::Unknown { format: Some(format), dwords: needed },
         }
-        Some(instruction) => Decoded::Instruction(instruction),
-        None => Decoded::Unknown { format: Some(format), dwords: needed },
     }
 }
 
-/// The format with the longest matching prefix, and the form in it or in one with the same prefix.
-#[inline]
-fn identify(words: &Words, target: Target) -> (Option<&'static Format>, Option<&'static Form>) {
-    let processor = target.processor;
-    let mut candidates = processor.formats_by_top_bits[(words[0] >> 25) as usize];
-    let mut found: Option<&'static Format> = None;
-    let mut nearest = None;
-    while candidates != 0 {
-        let format = processor.formats[candidates.trailing_zeros() as usize];
-        candidates &= candidates - 1;
-        if !format.matches(words) || found.is_some_and(|first| first.mask != format.mask) {
-            continue;
-        }
-        found.get_or_insert(format);
-        for form in format.forms(format.opcode.get(words)).filter(|form| form.is_on(processor)) {
-            let syntax = form.syntax();
-            let misses: u32 =
-                (0..2).map(|at| ((words[at] ^ syntax.fixed[at]) & syntax.selector[at]).count_ones()).sum();
-            if misses == 0 {
-                return (Some(format), Some(form));
-            }
-            if nearest.is_none_or(|(fewest, _)| misses < fewest) {
-                nearest = Some((misses, form));
-            }
-        }
-    }
-    (found, nearest.map(|(_, form)| form))
+fn padded(code: &[u32]) -> Words {
+    std::array::from_fn(|at| code.get(at).copied().unwrap_or(0))
 }
 
 fn format_dwords(format: &Format, words: &Words) -> u8 {
@@ -92,37 +86,36 @@ impl Decoded {
         })
     }
 
-    /// Appends the instruction's text, if there is an instruction, and says what is wrong with the
-    /// words, if anything. With nothing wrong, the text assembles to exactly these words.
-    /// `code` is what was decoded, and `label` stands for a branch's offset.
-    #[inline]
-    pub fn print(
-        &self,
-        code: &[u32],
-        target: Target,
-        label: Option<&str>,
-        out: &mut String,
-    ) -> Option<String> {
+    /// The instruction's text, if there is an instruction, and what is wrong with the words, if
+    /// anything. With nothing wrong, the text assembles to exactly these words. `code` is what was decoded.
+    pub fn printed(&self, code: &[u32], target: Target) -> (String, Option<String>) {
+        let Decoded::Instruction(instruction) = self else {
+            return (String::new(), Some(self.problem(None, code, target)));
+        };
+        let printed = instruction.printed(target);
+        (printed.text, printed.flaw.map(|flaw| self.problem(Some(flaw), code, target)))
+    }
+
+    /// Why no text gives these words. For an instruction, that is the flaw that its printer found.
+    pub fn problem(&self, flaw: Option<Flaw>, code: &[u32], target: Target) -> String {
         let problem = match *self {
-            Decoded::Instruction(instruction) => Printer::new(&instruction, target, out)
-                .with_label(label)
-                .print()?
-                .describe(&instruction, target),
+            Decoded::Instruction(instruction) => {
+                flaw.map(|flaw| flaw.describe(&instruction, target)).unwrap_or_default()
+            }
             Decoded::Unknown { format: None, .. } => format!("no {target} format starts with these bits"),
             Decoded::Unknown { format: Some(format), .. } => {
-                let words = std::array::from_fn(|at| code.get(at).copied().unwrap_or(0));
-                format!("unknown {} opcode {:#x} on {target}", format.shown, format.opcode.get(&words))
+                format!("unknown {} opcode {:#x} on {target}", format.shown, format.opcode.get(&padded(code)))
             }
             Decoded::CutOff { format, form, needed, dwords } => {
                 let what = form
                     .map_or_else(|| format!("a {} instruction", format.shown), |form| form.name().to_owned());
-                return Some(format!(
+                return format!(
                     "cut off: {what} needs {}, and the code ends after {dwords}",
                     counted(needed, "dword")
-                ));
+                );
             }
         };
-        Some(problem + &valid_elsewhere(code, target))
+        problem + &valid_elsewhere(code, target)
     }
 }
 
@@ -130,17 +123,17 @@ impl Decoded {
 #[cold]
 fn valid_elsewhere(code: &[u32], here: Target) -> String {
     let mut readings: Vec<(&str, Processors)> = Vec::new();
-    let mut scratch = String::new();
+    let mut scratch = Text::default();
     for target in Target::all().filter(|target| target.name() != here.name()) {
         let Decoded::Instruction(instruction) = decode(code, target) else { continue };
         if odd_bits(&instruction).is_some()
-            || Printer::new(&instruction, target, &mut scratch).print().is_some()
+            || Decoder::new(target).printer(&instruction, &mut scratch).print().is_some()
         {
             continue;
         }
         let (name, one) = (instruction.form.name(), Processors::only(target.processor));
         match readings.iter_mut().find(|reading| reading.0 == name) {
-            Some((_, having)) => *having = [*having, one].into_iter().collect(),
+            Some((_, having)) => *having = *having | one,
             None => readings.push((name, one)),
         }
     }
@@ -162,8 +155,9 @@ fn valid_elsewhere(code: &[u32], here: Target) -> String {
 /// ```
 pub fn disassemble_instruction(code: &[u32], target: Target) -> Option<(String, usize)> {
     code.first()?;
-    let (decoded, mut text) = (decode(code, target), String::new());
-    if let Some(problem) = decoded.print(code, target, None, &mut text) {
+    let decoded = decode(code, target);
+    let (mut text, problem) = decoded.printed(code, target);
+    if let Some(problem) = problem {
         let words: Vec<String> =
             code[..decoded.dwords()].iter().map(|word| format!("{word:#010x}")).collect();
         let separator = if text.is_empty() { "" } else { ": " };

@@ -3,7 +3,6 @@
 use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind};
 
 use super::printer::Printer;
-use super::text::Text;
 use crate::packed::{buffer_format, swizzle};
 
 impl Printer<'_> {
@@ -35,7 +34,7 @@ impl Printer<'_> {
 
     fn choice(&mut self, modifier: &Modifier, choices: &[Choice], code: u32) {
         let Some(choice) = choices.iter().find(|choice| choice.covers(code)) else {
-            self.out.extend([modifier.name, ":"]);
+            self.out.extend(&[modifier.name, ":"]);
             self.out.hex(code);
             return self.reject(modifier.name, code, "is reserved");
         };

@@ -2,23 +2,23 @@
 
 use gfxasm_isa::{
     ATTRIBUTES, CHANNELS, Constants, Field, Group, INLINE_FLOATS, ImageAddress, LITERAL_CODE, Number,
-    Operand, OperandKind, RegisterFile, Symbols, VECTOR_CODE, Value, coded_integer,
+    Operand, OperandKind, Symbols, VECTOR_CODE, Value, coded_integer,
 };
 
 use super::printer::Printer;
-use super::text::Text;
-use crate::constants;
+use super::spelling::{self, Code};
 use crate::instruction::{address_dwords, address_exists, address_field, operand_dwords};
 use crate::packed::{counters, hardware_register, index_modes, message, version};
-use crate::registers;
 use crate::syntax::cursor;
+use crate::{constants, registers, rules};
 
 impl Printer<'_> {
-    #[inline]
+    /// Any operand but a register or constant.
+    #[inline(never)]
     pub(super) fn operand(&mut self, operand: &'static Operand) {
         let (raw, target) = (self.get(operand.field), self.target);
         match &operand.kind {
-            OperandKind::Value(value) => self.value(operand, value),
+            OperandKind::Value(_) => {}
             OperandKind::Vcc { .. } => {
                 self.out.push_str(registers::implied_mask(target.wave().mask_dwords()).name)
             }
@@ -49,143 +49,162 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
-    fn value(&mut self, operand: &Operand, value: &Value) {
-        let code = self.instruction.code(operand, value);
-        let dwords = operand_dwords(value, &self.instruction.words, self.target).unwrap_or_else(|| {
-            self.reject(operand.name, self.get(operand.field), "has no size that suits the modifiers");
-            1
-        });
-        if dwords == 0 {
-            self.out.push_str("off");
-            return self.expect_zero(operand.field);
+    #[inline(always)]
+    pub(super) fn value(&mut self, operand: &Operand, value: &Value) {
+        let code = Code {
+            code: self.instruction.code(operand, value),
+            dwords: match operand_dwords(value, &self.instruction.words, self.target) {
+                Some(0) => return self.off(operand),
+                Some(dwords) => dwords,
+                None => self.no_size(operand),
+            },
+            is_accumulator: self.instruction.is_accumulator(value),
+            even: value.even,
+        };
+        self.scalars += u8::from(rules::may_take_bus(value, code.code));
+        let (before, after) = if self.has_wrappers { self.wrappers(value, code) } else { ("", "") };
+        if !before.is_empty() {
+            self.out.push_str(before);
         }
-        let (neg, abs, sext) = (self.is_set(value.neg), self.is_set(value.abs), self.is_set(value.sext));
-        if !(neg || abs || sext) {
-            return self.register_or_constant(operand, value, code, dwords);
+        let group = match self.spellings.get(code) {
+            Some(spelling) => {
+                self.out.push_first(&spelling.text, spelling.length.into());
+                Some(spelling.group)
+            }
+            None => self.spell(operand, value, code),
+        };
+        if group.is_some_and(|group| !registers::is_allowed(group, value, code.dwords)) {
+            self.reject(operand.name, u32::from(code.code), "this operand does not take");
         }
-        let start = self.out.len();
-        self.register_or_constant(operand, value, code, dwords);
-        let inner = &self.out[start..];
-        let is_forced = inner.starts_with("lit(");
-        let (before, after) = match (neg, abs) {
-            _ if sext => ("sext(", ")"),
+        if !after.is_empty() {
+            self.out.push_str(after);
+        }
+    }
+
+    fn off(&mut self, operand: &Operand) {
+        self.out.push_str("off");
+        self.expect_zero(operand.field);
+    }
+
+    #[cold]
+    fn no_size(&mut self, operand: &Operand) -> u8 {
+        self.reject(operand.name, self.get(operand.field), "has no size that suits the modifiers");
+        1
+    }
+
+    /// What goes before and after an operand for `neg`, `abs` and `sext`.
+    #[inline(never)]
+    fn wrappers(&self, value: &Value, code: Code) -> (&'static str, &'static str) {
+        let (neg, abs) = (self.is_set(value.neg), self.is_set(value.abs));
+        if self.is_set(value.sext) {
+            return ("sext(", ")");
+        }
+        if !neg && !abs {
+            return ("", "");
+        }
+        let is_literal = code.code == LITERAL_CODE && value.groups.contains(Group::Literal);
+        let is_forced = is_literal && self.literal_spelling(value).is_some_and(|(_, is_forced)| is_forced);
+        let is_register = || {
+            code.code >= VECTOR_CODE
+                || registers::file_at(code.code, false, self.target).is_some()
+                || registers::named_at(code.code, code.dwords, self.target).is_some()
+        };
+        match (neg, abs) {
             (true, true) if is_forced => ("-abs(", ")"),
             (false, true) if is_forced => ("abs(", ")"),
             (true, true) => ("-|", "|"),
             (false, _) => ("|", "|"),
+            _ if is_register() => ("-", ""),
             // `-1` would be another constant, and not this one negated.
-            _ if is_forced || !inner.starts_with(char::is_alphabetic) => ("neg(", ")"),
-            _ => ("-", ""),
-        };
-        self.out.insert_str(start, before);
-        self.out.push_str(after);
+            _ => ("neg(", ")"),
+        }
     }
 
-    #[inline]
-    fn register_or_constant(&mut self, operand: &Operand, value: &Value, code: u16, dwords: u8) {
-        let target = self.target;
-        let group = if let Some(file) =
-            registers::file_at(code, self.instruction.is_accumulator(value), target)
-        {
-            let alignment = registers::alignment(file.group, dwords.max(2 * u8::from(value.even)), target);
-            self.tuple(operand.name, file, code - file.code, dwords, alignment);
-            file.group
-        } else if let Some(integer) = coded_integer(code) {
-            self.out.signed(integer, false);
-            Group::Inline
-        } else if code == LITERAL_CODE && value.groups.contains(Group::Literal) {
-            return self.literal(operand, value);
-        } else if let Some(register) = registers::named_at(code, dwords, target) {
-            self.out.push_str(register.name);
-            register.group
-        } else if let Some(float) =
-            INLINE_FLOATS.iter().find(|one| one.code == code && one.processors.contains(target.processor))
+    /// Prints an operand code, and returns its group if it names anything.
+    #[inline(never)]
+    fn spell(&mut self, operand: &Operand, value: &Value, code: Code) -> Option<Group> {
+        let processor = self.target.processor;
+        if code.code == LITERAL_CODE && value.groups.contains(Group::Literal) {
+            self.literal(operand, value);
+            return Some(Group::Literal);
+        }
+        if let Some(float) =
+            INLINE_FLOATS.iter().find(|one| one.code == code.code && one.processors.contains(processor))
         {
             self.out.push_str(if constants::is_wide(value.constants) { float.f64_text } else { float.text });
-            Group::Inline
-        } else {
-            self.out.push('?');
-            let reason = if code == LITERAL_CODE {
-                "asks for a literal where none fits"
-            } else {
-                "names nothing of this size"
-            };
-            return self.reject(operand.name, u32::from(code), reason);
-        };
-        if !registers::is_allowed(group, value, dwords) {
-            self.reject(operand.name, u32::from(code), "this operand does not take");
+            return Some(Group::Inline);
         }
+        if let Some((group, fault)) = spelling::spell(code, self.target, self.out) {
+            self.reject_tuple(operand.name, fault);
+            return Some(group);
+        }
+        self.out.push('?');
+        let reason = match code.code {
+            LITERAL_CODE => "asks for a literal where none fits",
+            _ => "names nothing of this size",
+        };
+        self.reject(operand.name, u32::from(code.code), reason);
+        None
     }
 
-    #[inline]
-    fn tuple(&mut self, name: &'static str, file: &RegisterFile, first: u16, dwords: u8, alignment: u16) {
-        let end = first + u16::from(dwords);
-        self.out.push_str(file.prefix);
-        if dwords == 1 {
-            self.out.decimal(u32::from(first));
-        } else {
-            self.out.push('[');
-            self.out.decimal(u32::from(first));
-            self.out.push(':');
-            self.out.decimal(u32::from(end - 1));
-            self.out.push(']');
-        }
-        if end > file.count {
-            self.reject(name, u32::from(first), "runs past the last register");
-        } else if first & (alignment - 1) != 0 {
-            self.reject(name, u32::from(first), "is not aligned");
+    fn reject_tuple(&mut self, name: &'static str, fault: Option<spelling::Fault>) {
+        if let Some((first, reason)) = fault {
+            self.reject(name, u32::from(first), reason);
         }
     }
 
     fn vector_tuple(&mut self, name: &'static str, first: u32, dwords: u8) {
         if let Some(file) = registers::file_at(VECTOR_CODE, false, self.target) {
-            self.tuple(
-                name,
-                file,
-                first as u16,
-                dwords,
-                registers::alignment(file.group, dwords, self.target),
-            );
+            let alignment = registers::alignment(file.group, dwords, self.target);
+            let fault = spelling::tuple(file, first as u16, dwords, alignment, self.out);
+            self.reject_tuple(name, fault);
         }
     }
 
-    /// Prints the first of hex, a negative number and a float that assembles to this very literal.
     fn literal(&mut self, operand: &Operand, value: &Value) {
+        let Some((number, is_forced)) = self.literal_spelling(value) else {
+            self.out.hex(self.instruction.literal());
+            let reason = "takes a literal that no text gives for this operand";
+            return self.reject(operand.name, u32::from(LITERAL_CODE), reason);
+        };
+        if is_forced {
+            self.out.push_str("lit(");
+        }
+        match number {
+            cursor::Number::Integer(integer) if integer >= 0 => self.out.hex(integer as u32),
+            cursor::Number::Integer(integer) => self.out.signed(integer, false),
+            cursor::Number::Float(float) => {
+                self.out.push_str(&float_text(float, value.constants == Constants::Float64))
+            }
+        }
+        if is_forced {
+            self.out.push(')');
+        }
+    }
+
+    /// The first of hex, a negative number and a float that assembles to this very literal, and
+    /// whether it needs `lit()` to keep it from becoming an inline constant.
+    #[inline]
+    fn literal_spelling(&self, value: &Value) -> Option<(cursor::Number, bool)> {
         let literal = self.instruction.literal();
+        let fitting = |number: cursor::Number| {
+            let constant = constants::convert_for(number, value, self.target).ok()?;
+            (constant.literal == Some(literal)).then_some((number, constant.inline.is_some()))
+        };
         let is_double = value.constants == Constants::Float64;
+        if !(is_double && (self.is_set(value.neg) || self.is_set(value.abs))) {
+            for integer in [i64::from(literal), i64::from(literal as i32)] {
+                if let Some(found) = fitting(cursor::Number::Integer(integer)) {
+                    return Some(found);
+                }
+            }
+        }
         let float = if is_double {
             f64::from_bits(u64::from(literal) << 32)
         } else {
             f64::from(f32::from_bits(literal))
         };
-        let spellings = [i64::from(literal), i64::from(literal as i32)].map(cursor::Number::Integer);
-        let float = float.is_finite().then_some(cursor::Number::Float(float));
-        let needs_float = is_double && (self.is_set(value.neg) || self.is_set(value.abs));
-        for number in spellings.into_iter().filter(|_| !needs_float).chain(float) {
-            let Ok(constant) = constants::convert_for(number, value, self.target) else { continue };
-            if constant.literal != Some(literal) {
-                continue;
-            }
-            let is_forced = constant.inline.is_some();
-            if is_forced {
-                self.out.push_str("lit(");
-            }
-            match number {
-                cursor::Number::Integer(integer) => self.out.signed(integer, integer >= 0),
-                cursor::Number::Float(float) => self.out.push_str(&float_text(float, is_double)),
-            }
-            if is_forced {
-                self.out.push(')');
-            }
-            return;
-        }
-        self.out.hex(literal);
-        self.reject(
-            operand.name,
-            u32::from(LITERAL_CODE),
-            "takes a literal that no text gives for this operand",
-        );
+        fitting(cursor::Number::Float(float)).filter(|_| float.is_finite())
     }
 
     pub(super) fn number(&mut self, name: &'static str, field: Field, number: &Number) {
@@ -209,7 +228,7 @@ impl Printer<'_> {
 
     pub(super) fn symbol(&mut self, name: &'static str, value: u32, symbols: &Symbols) {
         match symbols.by_value(value, self.target.processor) {
-            Some(symbol) => self.out.extend([symbols.prefix, symbol.name]),
+            Some(symbol) => self.out.extend(&[symbols.prefix, symbol.name]),
             None => {
                 self.out.decimal(value);
                 self.reject(name, value, "is reserved");
@@ -219,8 +238,7 @@ impl Printer<'_> {
 
     fn export(&mut self, operand: &Operand, enable: Field) {
         if !self.is_set(enable) {
-            self.out.push_str("off");
-            return self.expect_zero(operand.field);
+            return self.off(operand);
         }
         self.vector_tuple(operand.name, self.get(operand.field), 1);
         if self.get(enable) != enable.max() {

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use gfxasm_isa::{Field, OperandKind, Words};
+use gfxasm_isa::{Field, OperandKind, Words, joined};
 
+use super::Decoder;
 use super::flaw::{Flaw, odd_bits};
+use super::spelling::Spellings;
+use super::text::Text;
 use crate::instruction::Instruction;
 use crate::rules;
 use crate::target::Target;
@@ -24,34 +27,65 @@ pub(crate) enum TokenRole {
     Modifier(usize),
 }
 
+/// An instruction's text. Without a flaw, it assembles to exactly the instruction's words.
+pub(crate) struct Printed {
+    pub text: String,
+    pub tokens: Vec<Token>,
+    pub flaw: Option<Flaw>,
+}
+
+impl Instruction {
+    pub(crate) fn printed(&self, target: Target) -> Printed {
+        let (mut text, mut tokens) = (Text::default(), Vec::new());
+        let flaw =
+            Printer { tokens: Some(&mut tokens), ..Decoder::new(target).printer(self, &mut text) }.print();
+        Printed { text: text.into_string(), tokens, flaw }
+    }
+}
+
 pub(crate) struct Printer<'a> {
     pub(super) instruction: &'a Instruction,
     pub(super) target: Target,
-    pub(super) out: &'a mut String,
+    pub(super) spellings: &'static Spellings,
+    pub(super) out: &'a mut Text,
     pub(super) label: Option<&'a str>,
+    /// Whether any operand has `neg`, `abs` or `sext`.
+    pub(super) has_wrappers: bool,
+    /// How many operands so far may take the constant bus.
+    pub(super) scalars: u8,
     tokens: Option<&'a mut Vec<Token>>,
     flaw: Option<Flaw>,
 }
 
+impl Decoder {
+    #[inline(always)]
+    pub fn printer<'a>(&self, instruction: &'a Instruction, out: &'a mut Text) -> Printer<'a> {
+        let Decoder { target, spellings, .. } = *self;
+        let has_wrappers = joined(&instruction.words) & instruction.syntax().summary.wrapper_bits != 0;
+        Printer {
+            instruction,
+            target,
+            spellings,
+            out,
+            label: None,
+            has_wrappers,
+            scalars: 0,
+            tokens: None,
+            flaw: None,
+        }
+    }
+}
+
 impl<'a> Printer<'a> {
-    #[inline]
-    pub fn new(instruction: &'a Instruction, target: Target, out: &'a mut String) -> Self {
-        Printer { instruction, target, out, label: None, tokens: None, flaw: None }
-    }
-
     /// Prints `label` in place of a branch's offset.
-    #[inline]
-    pub fn with_label(self, label: Option<&'a str>) -> Self {
-        Printer { label, ..self }
+    #[inline(always)]
+    pub fn with_label(mut self, label: Option<&'a str>) -> Self {
+        self.label = label;
+        self
     }
 
-    /// Also records where each part lands in the text.
-    pub fn with_tokens(self, tokens: &'a mut Vec<Token>) -> Self {
-        Printer { tokens: Some(tokens), ..self }
-    }
-
-    /// Appends the text. Without a flaw, it assembles to exactly the instruction's words.
-    pub fn print(mut self) -> Option<Flaw> {
+    /// Appends the text, and returns what keeps it from assembling to the same words.
+    pub fn print(&mut self) -> Option<Flaw> {
         let syntax = self.instruction.syntax();
         let start = self.out.len();
         self.out.push_str(self.instruction.form.name());
@@ -60,24 +94,42 @@ impl<'a> Printer<'a> {
         }
         self.mark(start, TokenRole::Mnemonic);
 
-        let mut comma = false;
+        let mut separator = (b"  ", 1);
         for (index, operand) in syntax.operands.iter().enumerate() {
-            if matches!(&operand.kind, OperandKind::Number(number) if number.quiet)
-                && self.get(operand.field) == 0
+            if matches!(&operand.kind, OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0)
             {
                 continue;
             }
-            if comma {
-                self.out.push(',');
-            }
-            self.out.push(' ');
+            self.out.push_first(separator.0, separator.1);
             let start = self.out.len();
-            self.operand(operand);
+            separator = (b", ", 2);
+            if let OperandKind::Value(value) = &operand.kind {
+                self.value(operand, value);
+            } else {
+                self.operand(operand);
+                // An export's target has no comma after it.
+                if index == 0 && matches!(operand.kind, OperandKind::Symbol(_)) {
+                    separator = (b"  ", 1);
+                }
+            }
             self.mark(start, TokenRole::Operand(index));
-            // An export's target has no comma after it.
-            comma = index > 0 || !matches!(operand.kind, OperandKind::Symbol(_));
         }
-        for (index, modifier) in syntax.modifiers.iter().enumerate() {
+        let changed = joined(&self.instruction.words) ^ joined(&syntax.fixed);
+        if changed & syntax.summary.modifier_bits != 0 || syntax.summary.always_has_modifiers {
+            self.modifiers();
+        }
+        if self.flaw.is_some() {
+            return self.flaw;
+        }
+        if changed & syntax.summary.unused_bits != 0 {
+            return odd_bits(self.instruction).map(Flaw::OddBits);
+        }
+        rules::check_counted(self.instruction, self.target, self.scalars).map(Flaw::Rule)
+    }
+
+    #[inline(never)]
+    fn modifiers(&mut self) {
+        for (index, modifier) in self.instruction.syntax().modifiers.iter().enumerate() {
             let value = self.get(modifier.field);
             if modifier.always || value != modifier.default {
                 self.out.push(' ');
@@ -86,15 +138,9 @@ impl<'a> Printer<'a> {
                 self.mark(start, TokenRole::Modifier(index));
             }
         }
-        if self.flaw.is_some() {
-            return self.flaw;
-        }
-        odd_bits(self.instruction)
-            .map(Flaw::OddBits)
-            .or_else(|| rules::check(self.instruction, self.target).map(Flaw::Rule))
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, start: usize, role: TokenRole) {
         if let Some(tokens) = &mut self.tokens {
             tokens.push(Token { range: start..self.out.len(), role });

@@ -1,25 +1,23 @@
 //! Decodes a whole run of bytes, so that its text assembles back to every one of them.
 
 mod code;
+mod items;
 mod text;
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 pub use self::code::Code;
 pub(crate) use self::code::{Mark, MarkKind, footer_start};
 pub(crate) use self::text::HEADER;
-use crate::decode::{Decoded, decode};
-use crate::diagnostic::{Span, counted};
-use crate::export::push_offset;
-use crate::program::{FAULTY_OFFSET, needs_padding};
+use crate::decode::text::Text;
+use crate::decode::{Decoded, Decoder};
+use crate::diagnostic::Span;
+use crate::names::Names;
+use crate::order::sort_by_number;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::NoSymbols;
 use crate::syntax::statement::{Content, Statement};
 use crate::target::Target;
-
-/// The most dwords that an instruction has.
-const LONGEST: usize = size_of::<gfxasm_isa::Words>() / 4;
 
 /// Decoded code, with labels at the targets of its branches.
 pub struct Disassembly<'a> {
@@ -28,10 +26,10 @@ pub struct Disassembly<'a> {
     segments: Vec<Segment>,
     /// For each byte offset, whether a branch goes there and an item starts there.
     labels: Bits,
-    /// The symbols that can stand as labels, by their place among the marks.
-    usable: HashSet<usize>,
-    /// The first of those at each offset.
-    names: HashMap<usize, &'a str>,
+    /// For each mark, whether it is a symbol that can stand as a label.
+    is_label: Vec<bool>,
+    /// Those symbols, by offset.
+    symbols: Vec<(usize, &'a str)>,
 }
 
 /// Bytes that are decoded in one go: no symbol or section starts inside them.
@@ -80,14 +78,14 @@ pub enum ItemKind {
 /// # Ok::<(), gfxasm_core::TargetError>(())
 /// ```
 pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
-    let segments = segments(code);
+    let (segments, decoder) = (segments(code), Decoder::new(target));
     let (mut starts, mut labels) = (Bits::new(code.bytes.len()), Bits::new(code.bytes.len()));
     for segment in &segments {
         starts.set(segment.bytes.start);
         let words = if segment.is_data { Vec::new() } else { words_of(&code.bytes[segment.bytes.clone()]) };
         let mut at = 0;
         while at < words.len() {
-            let decoded = decode(&words[at..], target);
+            let decoded = decoder.decode(&words[at..]);
             if let Some(goal) = segment.goal(&decoded, segment.bytes.start + 4 * at, code) {
                 labels.set(goal);
             }
@@ -96,17 +94,18 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
         }
     }
     labels.0.iter_mut().zip(starts.0).for_each(|(labels, starts)| *labels &= starts);
-    let (mut usable, mut names, mut taken) = (HashSet::new(), HashMap::new(), HashSet::new());
+    let (mut is_label, mut symbols, mut taken) =
+        (vec![false; code.marks.len()], Vec::new(), Names::default());
     for (index, mark) in code.marks.iter().enumerate() {
         if let MarkKind::Symbol(name) = &mark.kind
             && is_plain_label(name)
-            && taken.insert(name)
+            && taken.add(name).1
         {
-            usable.insert(index);
-            names.entry(mark.offset).or_insert(name.as_str());
+            is_label[index] = true;
+            symbols.push((mark.offset, name.as_str()));
         }
     }
-    Disassembly { code, target, segments, labels, usable, names }
+    Disassembly { code, target, segments, labels, is_label, symbols }
 }
 
 fn segments(code: &Code) -> Vec<Segment> {
@@ -121,7 +120,7 @@ fn segments(code: &Code) -> Vec<Segment> {
     }
     sections.push(code.bytes.len());
     cuts.extend(&sections);
-    cuts.sort_unstable();
+    sort_by_number(&mut cuts, |&cut| cut as u64);
     cuts.dedup();
     let (mut marks, mut data_end) = (code.marks.iter().peekable(), 0);
     let segment = |pair: &[usize]| {
@@ -154,7 +153,7 @@ fn is_plain_label(name: &str) -> bool {
 
 impl Segment {
     /// Where a branch at that offset goes, if that is in its own section.
-    #[inline]
+    #[inline(always)]
     fn goal(&self, decoded: &Decoded, offset: usize, code: &Code) -> Option<usize> {
         let Decoded::Instruction(instruction) = decoded else { return None };
         let goal = (offset + 4).checked_add_signed(4 * isize::from(instruction.branch_offset()?))?;
@@ -168,130 +167,20 @@ impl Disassembly<'_> {
         self.target
     }
 
-    /// Visits each item in order, and stops at the first error that `visit` returns.
-    pub fn try_for_each<E>(&self, mut visit: impl FnMut(&Item) -> Result<(), E>) -> Result<(), E> {
-        let (mut text, mut label) = (String::new(), String::new());
-        let mut marks = self.code.marks.iter().enumerate().peekable();
-        for segment in &self.segments {
-            let words = words_of(&self.code.bytes[segment.bytes.clone()]);
-            let mut offset = segment.bytes.start;
-            let mut latest_data: Option<(&[u32], usize, String)> = None;
-            while offset < segment.bytes.end {
-                while let Some((index, mark)) = marks.next_if(|(_, mark)| {
-                    mark.offset <= offset && !matches!(mark.kind, MarkKind::Relocation(_))
-                }) {
-                    match &mark.kind {
-                        MarkKind::Section(name) => visit(&Item::named(ItemKind::Section, offset, name))?,
-                        MarkKind::Symbol(name) if self.usable.contains(&index) => {
-                            visit(&Item::named(ItemKind::Label, offset, name))?
-                        }
-                        MarkKind::Symbol(remark) => {
-                            visit(&Item { remark, ..Item::named(ItemKind::Comment, offset, "") })?
-                        }
-                        _ => visit(&Item {
-                            remark: "data, not code",
-                            ..Item::named(ItemKind::Comment, offset, "")
-                        })?,
-                    }
-                }
-                self.visit_label(offset, &mut label, &mut visit)?;
-                let rest = &words[(offset - segment.bytes.start) / 4..];
-                let ahead = &rest[..rest.len().min(LONGEST)];
-                // Explaining bad words is slow, and padding has long runs of the same ones.
-                let (kind, size, mut remark) = match latest_data.take().filter(|latest| latest.0 == ahead) {
-                    Some((_, size, remark)) => (ItemKind::Data, size, remark),
-                    None => self.read(segment, offset, rest, &mut label, &mut text),
-                };
-                if kind == ItemKind::Data && ahead.len() == LONGEST {
-                    latest_data = Some((ahead, size, remark.clone()));
-                }
-                while let Some((_, Mark { kind: MarkKind::Relocation(relocation), .. })) =
-                    marks.next_if(|(_, mark)| mark.offset < offset + size)
-                {
-                    remark.extend([if remark.is_empty() { "" } else { "; " }, relocation]);
-                }
-                visit(&Item {
-                    kind,
-                    offset,
-                    bytes: &self.code.bytes[offset..offset + size],
-                    text: &text,
-                    remark: &remark,
-                })?;
-                offset += size;
+    /// The first symbol at an offset that can stand as a label.
+    fn symbol_at(&self, offset: usize) -> Option<&str> {
+        let &(at, name) = self.symbols.get(self.symbols.partition_point(|symbol| symbol.0 < offset))?;
+        (at == offset).then_some(name)
+    }
+
+    fn push_label(&self, offset: usize, out: &mut Text) {
+        match self.symbol_at(offset) {
+            Some(name) => out.push_str(name),
+            None => {
+                out.push_str(".L");
+                out.offset(offset, 2);
             }
         }
-        self.visit_label(self.code.bytes.len(), &mut label, &mut visit)
-    }
-
-    #[inline]
-    fn visit_label<E>(
-        &self,
-        offset: usize,
-        label: &mut String,
-        visit: &mut impl FnMut(&Item) -> Result<(), E>,
-    ) -> Result<(), E> {
-        if !self.labels.get(offset) || self.names.contains_key(&offset) {
-            return Ok(());
-        }
-        visit(&Item::named(ItemKind::Label, offset, self.label(offset, label)))
-    }
-
-    fn label<'s>(&'s self, offset: usize, buffer: &'s mut String) -> &'s str {
-        self.names.get(&offset).copied().unwrap_or_else(|| {
-            buffer.clear();
-            buffer.push_str(".L");
-            push_offset(buffer, offset, 2);
-            buffer
-        })
-    }
-
-    /// Prints what `words` start with. Returns its kind, its size and a remark.
-    #[inline]
-    fn read(
-        &self,
-        segment: &Segment,
-        offset: usize,
-        words: &[u32],
-        label: &mut String,
-        text: &mut String,
-    ) -> (ItemKind, usize, String) {
-        text.clear();
-        let left = segment.bytes.end - offset;
-        if words.is_empty() {
-            let remark = format!("{}, too few for an instruction", counted(left as u64, "trailing byte"));
-            return (ItemKind::Data, left, if segment.is_data { String::new() } else { remark });
-        }
-        if segment.is_data {
-            return (ItemKind::Data, 4 * words.len().min(4), String::new());
-        }
-        let decoded = decode(words, self.target);
-        let goal = segment.goal(&decoded, offset, self.code).filter(|&goal| self.labels.get(goal));
-        let name = goal.map(|goal| self.label(goal, label));
-        // Given a label, an assembler would pad this branch and move the code after it.
-        let is_faulty =
-            name.is_some() && words[0] as i16 == FAULTY_OFFSET && needs_padding(words, self.target);
-        match decoded.print(words, self.target, name.filter(|_| !is_faulty), text) {
-            Some(problem) => {
-                // As data it keeps its offset, whatever becomes of the label.
-                if name.is_some() {
-                    text.clear();
-                    decoded.print(words, self.target, None, text);
-                }
-                (ItemKind::Data, 4 * decoded.dwords(), problem)
-            }
-            None if is_faulty => (
-                ItemKind::Instruction,
-                4,
-                format!("to {}; {} mishandles this offset", name.unwrap_or_default(), self.target),
-            ),
-            None => (ItemKind::Instruction, 4 * decoded.dwords(), String::new()),
-        }
-    }
-}
-
-impl<'a> Item<'a> {
-    fn named(kind: ItemKind, offset: usize, text: &'a str) -> Self {
-        Item { kind, offset, bytes: &[], text, remark: "" }
     }
 }
 
@@ -303,12 +192,12 @@ impl Bits {
         Bits(vec![0; limit / 64 + 1])
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, at: usize) {
         self.0[at / 64] |= 1 << (at % 64);
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, at: usize) -> bool {
         self.0[at / 64] >> (at % 64) & 1 != 0
     }

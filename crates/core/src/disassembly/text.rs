@@ -1,9 +1,11 @@
 //! Writes a disassembly as assembly or as a listing.
 
 use std::fmt::{self, Write};
+use std::ops::ControlFlow;
 
-use super::{Disassembly, Item, ItemKind};
-use crate::export::{push_listing_start, push_number};
+use super::items::{Entry, Lead};
+use super::{Disassembly, ItemKind};
+use crate::decode::text::Text;
 
 /// Starts the comment that lets the assembler find the target again.
 pub(crate) const HEADER: &str = "; target: ";
@@ -22,62 +24,61 @@ impl Disassembly<'_> {
     /// Writes what [`to_assembly`](Self::to_assembly) returns.
     pub fn write_assembly(&self, out: &mut dyn Write) -> fmt::Result {
         writeln!(out, "{HEADER}{}, wave{}", self.target, self.target.wave().lanes())?;
-        self.write(out, |line, item| {
-            line.push('\t');
-            if item.kind == ItemKind::Instruction {
-                line.push_str(item.text);
-                return push_remark(line, "", item.remark);
-            }
-            push_data(line, item.bytes);
-            push_remark(line, item.text, item.remark);
-        })
+        self.write(out, Lead::Tab)
     }
 
     /// Writes each instruction with its offset and words.
     pub fn write_listing(&self, out: &mut dyn Write) -> fmt::Result {
-        self.write(out, |line, item| {
-            push_listing_start(line, item.offset, item.bytes);
-            if item.text.is_empty() {
-                push_data(line, item.bytes)
-            } else {
-                line.push_str(item.text)
-            }
-            push_remark(line, "", item.remark);
-        })
+        self.write(out, Lead::OffsetAndWords)
     }
 
-    fn write(&self, out: &mut dyn Write, push_code: impl Fn(&mut String, &Item)) -> fmt::Result {
-        let mut text = String::with_capacity(CHUNK + 1024);
-        self.try_for_each(|item| {
-            match item.kind {
-                ItemKind::Instruction | ItemKind::Data => push_code(&mut text, item),
-                ItemKind::Label => text.extend([item.text, ":"]),
-                ItemKind::Section => text.extend(["\t.section \"", item.text, "\",\"ax\",@progbits"]),
-                ItemKind::Comment => text.extend(["; ", item.remark]),
+    fn write(&self, out: &mut dyn Write, lead: Lead) -> fmt::Result {
+        let mut text = Text::default();
+        let flow = self.walk(lead, &mut text, &mut |text, entry| {
+            if entry.kind != ItemKind::Instruction || !entry.remark.is_empty() {
+                complete(text, entry, matches!(lead, Lead::OffsetAndWords));
             }
             text.push('\n');
             if text.len() >= CHUNK {
-                out.write_str(&text)?;
-                text.clear();
+                if out.write_str(text.since(0)).is_err() {
+                    return ControlFlow::Break(());
+                }
+                text.truncate(0);
             }
-            Ok(())
-        })?;
-        out.write_str(&text)
+            ControlFlow::Continue(())
+        });
+        if flow.is_break() { Err(fmt::Error) } else { out.write_str(text.since(0)) }
     }
 }
 
-fn push_data(line: &mut String, bytes: &[u8]) {
+/// Adds what a line needs beside its item's text.
+#[inline(never)]
+fn complete(line: &mut Text, entry: &Entry, shows_words: bool) {
+    let mut reading = String::new();
+    match entry.kind {
+        ItemKind::Label => line.push(':'),
+        ItemKind::Comment => return line.extend(&["; ", entry.remark]),
+        ItemKind::Section => {
+            let name = line.take_since(entry.start);
+            line.extend(&["\t.section \"", &name, "\",\"ax\",@progbits"]);
+        }
+        // Beside its words, the nearest reading can stand for the bytes.
+        ItemKind::Data if !shows_words || line.len() == entry.start => {
+            reading = line.take_since(entry.start);
+            push_data(line, entry.bytes);
+        }
+        ItemKind::Instruction | ItemKind::Data => {}
+    }
+    if !entry.remark.is_empty() {
+        line.extend(&[" ; ", &reading, if reading.is_empty() { "" } else { ": " }, entry.remark]);
+    }
+}
+
+fn push_data(line: &mut Text, bytes: &[u8]) {
     let (directive, unit) = if bytes.len().is_multiple_of(4) { (".long", 4) } else { (".byte", 1) };
     line.push_str(directive);
     for (index, number) in bytes.chunks(unit).enumerate() {
         line.push_str(if index == 0 { " 0x" } else { ", 0x" });
-        push_number(line, number);
-    }
-}
-
-#[inline]
-fn push_remark(line: &mut String, reading: &str, remark: &str) {
-    if !remark.is_empty() {
-        line.extend([" ; ", reading, if reading.is_empty() { "" } else { ": " }, remark]);
+        number.iter().rev().for_each(|&byte| line.hex_digits(byte.into(), 2));
     }
 }

@@ -61,6 +61,8 @@ pub(super) struct Attempt<'a> {
     /// An operand to pass over, to see whether it is the only thing missing.
     pub skipped: Option<usize>,
     pub warnings: Vec<Diagnostic>,
+    /// How many operands so far may take the constant bus.
+    pub scalars: u8,
     next: usize,
     is_thorough: bool,
     /// The sum of the distances of all misses.
@@ -69,7 +71,7 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         statement: &'a Statement,
         form: &'static Form,
@@ -91,6 +93,7 @@ impl<'a> Attempt<'a> {
             sizes: [None; MAX_OPERANDS],
             skipped: None,
             warnings: Vec::new(),
+            scalars: 0,
             next: 0,
             is_thorough: false,
             cost: 0,
@@ -105,42 +108,69 @@ impl<'a> Attempt<'a> {
     }
 
     /// Whether every item fits.
-    #[inline]
+    #[inline(never)]
     pub fn run(&mut self) -> bool {
-        for index in 0..self.syntax.operands.len() {
-            let step = self.take_operand(index);
-            if !self.goes_on(step) {
+        let mut index = 0;
+        while index < self.syntax.operands.len() {
+            if let Err(miss) = self.take_operand(index)
+                && !self.goes_on(miss)
+            {
                 return false;
             }
+            index += 1;
         }
         while let Some(item) = self.take() {
-            let step = self.modifier(item);
-            if !self.goes_on(step) {
+            if let Err(miss) = self.modifier(item)
+                && !self.goes_on(miss)
+            {
                 return false;
             }
         }
         // What is left to check would only repeat an earlier miss.
-        if self.cost == 0 {
-            let step = self.required_modifiers().and_then(|()| self.dependent_sizes());
-            self.goes_on(step);
+        if self.cost == 0
+            && let Err(miss) = self.check_whole()
+        {
+            self.goes_on(miss);
         }
         self.cost == 0
     }
 
-    #[inline]
-    fn goes_on(&mut self, step: Step) -> bool {
-        let Err(miss) = step else { return true };
+    #[inline(always)]
+    fn check_whole(&self) -> Step {
+        self.required_modifiers()?;
+        if self.syntax.summary.has_dependent_sizes { self.dependent_sizes() } else { Ok(()) }
+    }
+
+    fn goes_on(&mut self, miss: Miss) -> bool {
         self.cost += miss.distance as u32;
         self.first_miss = self.first_miss.take().or(miss.diagnostic);
         self.is_thorough
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_operand(&mut self, index: usize) -> Step {
         if self.skipped == Some(index) {
             return Ok(());
         }
         let operand = self.syntax.operands[index];
+        let item = match self.peek() {
+            Some(item) if !matches!(item.content, Content::Setting(_) | Content::Symbolic) => item,
+            _ => match self.doubtful_operand(index)? {
+                Some(item) => item,
+                None => return Ok(()),
+            },
+        };
+        self.sources[index] = Some(self.next as u8);
+        self.next += 1;
+        match &operand.kind {
+            OperandKind::Value(value) => self.value(index, operand, value, item),
+            _ => self.operand(index, operand, item),
+        }
+    }
+
+    /// The item for an operand where a modifier, or nothing, may come next. `None` if it is left out.
+    #[inline(never)]
+    fn doubtful_operand(&mut self, index: usize) -> Step<Option<&'a Item<'a>>> {
         while index + 1 == self.syntax.operands.len() && self.early_format()? {}
         let is_operand = |item: &&Item| match item.content {
             Content::Setting(_) => false,
@@ -148,33 +178,35 @@ impl<'a> Attempt<'a> {
             Content::Symbolic => !self.syntax.modifiers.iter().any(|modifier| modifier.answers_to(item.word)),
             _ => true,
         };
-        match self.peek().filter(is_operand) {
-            Some(item) => {
-                self.sources[index] = Some(self.next as u8);
-                self.next += 1;
-                self.operand(index, operand, item)
-            }
-            None if matches!(&operand.kind, OperandKind::Number(number) if number.optional) => Ok(()),
-            None => self.miss(Distance::Misplaced, || {
-                explain::too_few_operands(self.statement, self.form, self.next)
-            }),
+        let item = self.peek().filter(is_operand);
+        if item.is_some()
+            || matches!(&self.syntax.operands[index].kind, OperandKind::Number(number) if number.optional)
+        {
+            return Ok(item);
         }
+        self.miss(Distance::Misplaced, || explain::too_few_operands(self.statement, self.form, self.next))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> Option<&'a Item<'a>> {
         self.statement.items.get(self.next)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Option<&'a Item<'a>> {
         self.peek().inspect(|_| self.next += 1)
     }
 
     /// Fails, and explains why only if anyone will read it.
-    #[inline]
-    pub fn miss<T>(&self, distance: Distance, explain: impl FnOnce() -> Box<Diagnostic>) -> Step<T> {
-        Err(Miss { distance, diagnostic: (self.is_thorough && self.first_miss.is_none()).then(explain) })
+    #[inline(always)]
+    pub fn miss<T>(&self, distance: Distance, explain: impl Fn() -> Box<Diagnostic>) -> Step<T> {
+        Err(Miss { distance, diagnostic: self.explanation(&explain) })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn explanation(&self, explain: &dyn Fn() -> Box<Diagnostic>) -> Option<Box<Diagnostic>> {
+        (self.is_thorough && self.first_miss.is_none()).then(explain)
     }
 
     #[cold]
@@ -203,13 +235,13 @@ impl<'a> Attempt<'a> {
     }
 
     /// Completes an attempt in which every item fitted.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, warnings: &mut Vec<Diagnostic>) -> Fallible<Encoded> {
         if let Some(literal) = self.literal {
             self.words[usize::from(self.syntax.format.dwords)] = literal;
         }
         let instruction = Instruction::new(self.form, self.words);
-        if let Some(violation) = rules::check(&instruction, self.target) {
+        if let Some(violation) = rules::check_counted(&instruction, self.target, self.scalars) {
             return Err(explain::violation(self, violation));
         }
         if !self.warnings.is_empty() {

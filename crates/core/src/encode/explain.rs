@@ -1,18 +1,20 @@
 //! Builds the errors that need a look beyond one form: at other forms, spellings and processors.
 
 use gfxasm_isa::{
-    Form, Group, INLINE_INTEGERS, Modifier, ModifierKind, NAMED_REGISTERS, Operand, OperandKind, Operation,
-    Processors, Value, Width, mnemonics,
+    Form, Group, INLINE_INTEGERS, Modifier, ModifierKind, NAMED_REGISTERS, NamedRegister, Operand,
+    OperandKind, Operation, Processors, REGISTER_FILES, RegisterFile, Value, Width, mnemonics,
 };
 
 use super::attempt::Attempt;
 use super::{Mnemonic, split_suffix, wording};
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
+use crate::order::sort_by_number;
 use crate::registers;
 use crate::rules::Violation;
 use crate::syntax::cursor::Number;
 use crate::syntax::expression::Symbols;
+use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
 
@@ -362,7 +364,7 @@ pub(super) fn modifier_order(attempt: &Attempt, item: &Item) -> Box<Diagnostic> 
     let all = items.first().zip(items.last()).map_or(item.span, |(first, last)| first.1.span.to(last.1.span));
     let own = items.iter().find(|one| one.1.span == item.span).map_or(0, |one| one.0);
     let before = items.iter().find(|one| one.0 > own).map_or("", |one| one.1.word);
-    items.sort_by_key(|one| one.0);
+    sort_by_number(&mut items, |one| one.0 as u64);
     let sorted: Vec<&str> = items.iter().map(|one| attempt.statement.text(one.1.span)).collect();
     Diagnostic::error(Kind::Modifier, item.span, format!("`{}` must come before `{before}`", item.word))
         .with_fix(all, sorted.join(" "), "put the modifiers in order")
@@ -419,4 +421,27 @@ pub(super) fn violation(attempt: &Attempt, violation: Violation) -> Box<Diagnost
             "this must be the same registers as the result, or share none with it",
         ),
     }
+}
+
+/// For a register that the target lacks.
+pub(super) fn missing_register(register: Register, span: Span, target: Target) -> Box<Diagnostic> {
+    let (what, having) = match register {
+        Register::Named(NamedRegister { name, .. }) => {
+            let same = NAMED_REGISTERS.iter().filter(|register| register.name == *name);
+            (format!("`{name}`"), same.map(|register| register.processors).collect())
+        }
+        Register::Numbered { file: RegisterFile { prefix, .. }, .. } => {
+            if let Some(file) = registers::file(prefix, target) {
+                let message = format!("{target} has only {prefix}0 to {prefix}{}", file.count - 1);
+                return Diagnostic::error(Kind::Range, span, message);
+            }
+            let same = REGISTER_FILES.iter().filter(|file| file.prefix == *prefix);
+            (format!("`{prefix}` registers"), same.map(|file| file.processors).collect())
+        }
+    };
+    Diagnostic::error(
+        Kind::Unavailable,
+        span,
+        format!("{target} has no {what}: {}", history(having, target.processor)),
+    )
 }

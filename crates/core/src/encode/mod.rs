@@ -7,12 +7,12 @@ mod operands;
 mod values;
 pub(crate) mod wording;
 
-use gfxasm_isa::{Form, Role, forms_named};
+use gfxasm_isa::{Form, Role, SUFFIXES, forms_named};
 
 use self::attempt::Attempt;
 use crate::diagnostic::{Diagnostic, Fallible, Span};
 use crate::instruction::Instruction;
-use crate::syntax::cursor::Cursor;
+use crate::syntax::cursor::{Cursor, same_word};
 use crate::syntax::expression::{self, NoSymbols, Symbols};
 use crate::syntax::statement::Statement;
 use crate::target::Target;
@@ -56,7 +56,6 @@ pub(crate) struct Mnemonic {
 }
 
 const SHORT_SUFFIX: &str = "_e32";
-const SUFFIXES: [&str; 4] = [SHORT_SUFFIX, "_e64", "_sdwa", "_dpp"];
 
 impl Mnemonic {
     /// `None` if no processor knows the word, in any letter case.
@@ -73,10 +72,11 @@ impl Mnemonic {
     }
 
     /// Whether the suffix allows that form. `_e32` also suits formats that have no suffix.
-    #[inline]
+    #[inline(always)]
     pub fn admits(self, form: &Form) -> bool {
         let own = form.syntax().format.suffix;
-        self.suffix.is_empty() || own == self.suffix || (own.is_empty() && self.suffix == SHORT_SUFFIX)
+        self.suffix.is_empty()
+            || same_word(self.suffix.as_bytes(), if own.is_empty() { SHORT_SUFFIX } else { own }.as_bytes())
     }
 
     /// The forms to try, in order.
@@ -90,7 +90,12 @@ impl Mnemonic {
 
 #[inline]
 fn split_suffix(word: &str) -> (&str, &'static str) {
-    SUFFIXES.iter().find_map(|&suffix| Some((word.strip_suffix(suffix)?, suffix))).unwrap_or((word, ""))
+    for suffix in SUFFIXES {
+        if let Some(stem) = word.strip_suffix(suffix) {
+            return (stem, suffix);
+        }
+    }
+    (word, "")
 }
 
 pub(crate) fn is_mnemonic(word: &str) -> bool {

@@ -5,6 +5,7 @@ use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind, Symbols};
 use super::attempt::{Attempt, Distance, Step};
 use super::{explain, wording};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, counted, listed};
+use crate::order::sort_by_number;
 use crate::packed::{self, Reader, buffer_format, swizzle};
 use crate::syntax::expression;
 use crate::syntax::statement::{Content, Item};
@@ -13,6 +14,7 @@ use crate::syntax::statement::{Content, Item};
 const MAX_BITS: u32 = 4;
 
 impl Attempt<'_> {
+    #[inline(never)]
     pub(super) fn modifier(&mut self, item: &Item) -> Step {
         let modifiers = self.syntax.modifiers;
         let found = modifiers.iter().position(|modifier| modifier.answers_to(item.word));
@@ -161,8 +163,8 @@ impl Attempt<'_> {
             let range = |choice: &Choice| {
                 if let Argument::Range { min, max } = choice.argument { Some((min, max)) } else { None }
             };
-            let mut ranges: Vec<(u32, u32)> = options.filter_map(range).collect();
-            ranges.sort_unstable();
+            let mut ranges: Vec<(u32, u32)> = options.clone().filter_map(range).collect();
+            sort_by_number(&mut ranges, |range| range.0.into());
             let allowed = ranges
                 .iter()
                 .map(|(min, max)| if min == max { format!("{min}") } else { format!("from {min} to {max}") });
@@ -176,7 +178,7 @@ impl Attempt<'_> {
 
     /// Takes a buffer format in its older place, before the last operand, if one stands there:
     /// `dfmt:4, nfmt:7` before GFX10, and `format:22` on it.
-    #[inline]
+    #[inline(never)]
     pub(super) fn early_format(&mut self) -> Step<bool> {
         let Some(item) = self.peek().filter(|item| matches!(item.content, Content::Setting(Some(_)))) else {
             return Ok(false);
@@ -207,12 +209,12 @@ impl Attempt<'_> {
         Ok(false)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn required_modifiers(&self) -> Step {
-        let mut modifiers = self.syntax.modifiers.iter().enumerate();
-        match modifiers.find(|(index, modifier)| modifier.required && self.given >> index & 1 == 0) {
-            Some((index, _)) => self.miss(Distance::Far, || explain::missing_modifier(self, index)),
-            None => Ok(()),
+        match self.syntax.summary.required_modifiers & !self.given {
+            0 => Ok(()),
+            missing => self
+                .miss(Distance::Far, || explain::missing_modifier(self, missing.trailing_zeros() as usize)),
         }
     }
 }

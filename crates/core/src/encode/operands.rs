@@ -21,11 +21,8 @@ fn is_immediate(operand: &Operand) -> bool {
 }
 
 impl Attempt<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn operand(&mut self, index: usize, operand: &'static Operand, item: &Item) -> Step {
-        if let OperandKind::Value(value) = &operand.kind {
-            return self.value(index, operand, value, item);
-        }
         // A plain number has only one encoding, so lit() changes nothing.
         let lit = item.wrappers.lit && is_immediate(operand);
         if item.wrappers != (Wrappers { lit, ..Wrappers::default() }) {
@@ -110,7 +107,7 @@ impl Attempt<'_> {
         if range.contains(&value) {
             return Ok(value as u32);
         }
-        self.miss(Distance::Near, || packed::out_of_range(what, value, range, span, self.target))
+        self.miss(Distance::Near, || packed::out_of_range(what, value, range.clone(), span, self.target))
     }
 
     /// The bits of `value` that the field holds, with a warning if that changes it.

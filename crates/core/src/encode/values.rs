@@ -1,90 +1,78 @@
 //! Fits registers and constants to the operands that take them.
 
-use gfxasm_isa::{
-    Constants, Feature, Group, LITERAL_CODE, NAMED_REGISTERS, Operand, OperandKind, Processors,
-    REGISTER_FILES, VECTOR_CODE, Value, Width,
-};
+use gfxasm_isa::{Constants, Feature, Group, LITERAL_CODE, Operand, OperandKind, VECTOR_CODE, Value, Width};
 
 use super::attempt::{Attempt, Distance, Step};
 use super::{Fixup, FixupKind, explain, wording};
-use crate::availability::history;
 use crate::constants::{self, Unfit};
 use crate::diagnostic::{Diagnostic, Kind, Span, counted};
 use crate::instruction::operand_dwords;
 use crate::registers::{self, Located};
+use crate::rules;
 use crate::syntax::cursor::{Cursor, Number};
-use crate::syntax::statement::{self, Content, Item, Register, Wrappers};
+use crate::syntax::register::{Register, register};
+use crate::syntax::statement::{Content, Item, Wrappers};
 
 impl Attempt<'_> {
-    #[inline]
-    pub(super) fn value(
-        &mut self,
-        index: usize,
-        operand: &'static Operand,
-        value: &'static Value,
-        item: &Item,
-    ) -> Step {
-        let takes_constants = value.groups.contains(Group::Inline) || value.groups.contains(Group::Literal);
+    #[inline(always)]
+    pub(super) fn value(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> Step {
+        let takes_literal = value.groups.contains(Group::Literal);
         let code = match item.content {
             Content::Register(_) | Content::List => self.register(index, operand, value, item)?,
-            Content::Number(number) if takes_constants => self.constant(index, value, number, item)?,
+            Content::Number(number) if takes_literal || value.groups.contains(Group::Inline) => {
+                self.constant(index, value, number, item)?
+            }
             Content::Symbolic
                 if item.word == "off" && matches!(value.width, Width::By { dwords: [Some(0), ..], .. }) =>
             {
                 self.sizes[index] = Some(0);
                 return Ok(());
             }
-            Content::Symbolic
-                if value.groups.contains(Group::Literal) && item.wrappers == Wrappers::default() =>
-            {
-                self.take_literal(None, item)?
-            }
+            Content::Symbolic if takes_literal && !item.wrappers.any() => self.take_literal(None, item)?,
             _ => return self.wrong_class(operand, item),
         };
-        if operand.field.width() == 32 {
+        self.scalars += u8::from(rules::may_take_bus(value, code));
+        if operand.field.is_dword() {
             return Ok(());
         }
         let stored = u32::from(code >> value.shift);
-        if stored > operand.field.max() && code < VECTOR_CODE {
-            let message = format!(
-                "`{}` can only be read as a source; here its code is cut to {}",
-                self.quote(item),
-                stored & operand.field.max()
-            );
-            self.warn_lost(item.span, message);
-        }
         operand.field.set(&mut self.words, stored);
-        if code < VECTOR_CODE && value.scalar.exists() {
-            value.scalar.set(&mut self.words, 1);
+        if code < VECTOR_CODE {
+            if stored > operand.field.max() {
+                self.warn_cut_code(stored & operand.field.max(), item);
+            }
+            if value.scalar.exists() {
+                value.scalar.set(&mut self.words, 1);
+            }
         }
         Ok(())
     }
 
-    #[inline]
+    #[cold]
+    fn warn_cut_code(&mut self, kept: u32, item: &Item) {
+        let text = self.quote(item);
+        self.warn_lost(
+            item.span,
+            format!("`{text}` can only be read as a source; here its code is cut to {kept}"),
+        );
+    }
+
+    #[inline(always)]
     fn register(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> Step<u16> {
-        let Some(found) = self.locate(item)? else { return self.wrong_class(operand, item) };
+        let Some(found) = self.locate_inline(item)? else { return self.wrong_class(operand, item) };
         let needed = match value.width {
+            Width::Dwords(dwords) => dwords,
+            Width::LaneMask => self.target.wave().mask_dwords(),
             Width::By { .. } => {
                 self.sizes[index] = Some(found.dwords);
                 found.dwords
             }
-            _ => operand_dwords(value, &self.words, self.target).unwrap_or(0),
         };
         if !registers::is_allowed(found.group, value, needed) {
             return self.wrong_class(operand, item);
         }
-        if value.either_width && found.dwords + needed == 3 {
-            let message = format!(
-                "{} takes {}; only the first register's number is encoded",
-                operand.name,
-                counted(needed, "register")
-            );
-            self.warn_lost(item.inner, message);
-        } else if found.dwords != needed && found.dwords != 0 {
-            if matches!(value.width, Width::LaneMask) && found.dwords <= 2 {
-                self.lane_mask_size(found, item)?;
-            }
-            return self.wrong_width(operand, found, item, needed, "");
+        if found.dwords != needed {
+            self.other_width(operand, value, found, item, needed)?;
         }
         if found.dwords > 1 || value.even {
             self.aligned(found, found.dwords.max(2), item)?;
@@ -92,7 +80,7 @@ impl Attempt<'_> {
         if value.acc.exists() {
             self.accumulator_bit(value, found, item)?;
         }
-        if item.wrappers != Wrappers::default() {
+        if item.wrappers.any() {
             self.wrappers(value, item.wrappers, item)?;
             if item.wrappers.lit {
                 return Err(Diagnostic::error(
@@ -106,50 +94,50 @@ impl Attempt<'_> {
         Ok(found.code)
     }
 
-    /// The register or tuple that an item names on the target, or `None` if it is no register.
-    #[inline]
-    pub(super) fn locate(&self, item: &Item) -> Step<Option<Located>> {
-        match item.content {
-            Content::Register(register) => self.locate_register(register, item.inner).map(Some),
-            Content::List => self.joined(item).map(Some),
-            _ => Ok(None),
+    /// Judges a register whose size is not the operand's.
+    #[cold]
+    fn other_width(
+        &mut self,
+        operand: &Operand,
+        value: &Value,
+        found: Located,
+        item: &Item,
+        needed: u8,
+    ) -> Step {
+        if value.either_width && found.dwords + needed == 3 {
+            let size = counted(needed, "register");
+            let message =
+                format!("{} takes {size}; only the first register's number is encoded", operand.name);
+            self.warn_lost(item.inner, message);
+        } else if found.dwords != 0 {
+            if matches!(value.width, Width::LaneMask) && found.dwords <= 2 {
+                self.lane_mask_size(found, item)?;
+            }
+            return self.wrong_width(operand, found, item, needed, "");
         }
+        Ok(())
     }
 
-    #[inline]
+    /// The register or tuple that an item names on the target, or `None` if it is no register.
+    #[inline(never)]
+    pub(super) fn locate(&self, item: &Item) -> Step<Option<Located>> {
+        self.locate_inline(item)
+    }
+
+    #[inline(always)]
+    fn locate_inline(&self, item: &Item) -> Step<Option<Located>> {
+        Ok(Some(match item.content {
+            Content::Register(register) => self.locate_register(register, item.inner)?,
+            Content::List => self.joined(item)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    #[inline(always)]
     fn locate_register(&self, register: Register, span: Span) -> Step<Located> {
-        const LONGEST_TUPLE: u32 = 32;
-        let target = self.target;
-        let lacks = |what: String, having: Processors| {
-            Diagnostic::error(
-                Kind::Unavailable,
-                span,
-                format!("{target} has no {what}: {}", history(having, target.processor)),
-            )
-        };
-        match register {
-            Register::Named(name) => match registers::named(name, target) {
-                Some(found) => Ok(Located { code: found.code, dwords: found.dwords, group: found.group }),
-                None => self.miss(Distance::Near, || {
-                    let same = NAMED_REGISTERS.iter().filter(|register| register.name == name);
-                    lacks(format!("`{name}`"), same.map(|register| register.processors).collect())
-                }),
-            },
-            Register::Numbered { prefix, first, count } => match registers::file(prefix, target) {
-                Some(file) if first.saturating_add(count) <= u32::from(file.count) => Ok(Located {
-                    code: file.code + first as u16,
-                    dwords: count.min(LONGEST_TUPLE + 1) as u8,
-                    group: file.group,
-                }),
-                Some(file) => self.miss(Distance::Near, || {
-                    let message = format!("{target} has only {prefix}0 to {prefix}{}", file.count - 1);
-                    Diagnostic::error(Kind::Range, span, message)
-                }),
-                None => self.miss(Distance::Near, || {
-                    let same = REGISTER_FILES.iter().filter(|file| file.prefix == prefix);
-                    lacks(format!("`{prefix}` registers"), same.map(|file| file.processors).collect())
-                }),
-            },
+        match registers::locate(register, self.target) {
+            Some(found) => Ok(found),
+            None => self.miss(Distance::Near, || explain::missing_register(register, span, self.target)),
         }
     }
 
@@ -160,8 +148,8 @@ impl Attempt<'_> {
         let mut members = Vec::new();
         loop {
             let start = cursor.position();
-            let register = statement::register(&mut cursor, self.symbols)?
-                .ok_or_else(|| cursor.expected("a register"))?;
+            let register =
+                register(&mut cursor, self.symbols)?.ok_or_else(|| cursor.expected("a register"))?;
             members.push((self.locate_register(register, cursor.since(start))?, cursor.since(start)));
             if !cursor.eat(b',') || members.len() > usize::from(u8::MAX) {
                 cursor.expect(b']')?;
@@ -199,6 +187,7 @@ impl Attempt<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn wrong_class<T>(&self, operand: &Operand, item: &Item) -> Step<T> {
         self.miss(Distance::Far, || explain::wrong_class(self, operand, item))
     }
@@ -302,20 +291,21 @@ impl Attempt<'_> {
 
     /// Sets the bits for `neg`, `abs` and `sext`.
     fn wrappers(&mut self, value: &Value, wrappers: Wrappers, item: &Item) -> Step {
-        let all = [
+        for (name, wanted, field) in &[
             ("neg", wrappers.neg, value.neg),
             ("abs", wrappers.abs, value.abs),
             ("sext", wrappers.sext, value.sext),
-        ];
-        for (name, _, field) in all.into_iter().filter(|&(_, wanted, _)| wanted) {
-            if !field.exists() {
+        ] {
+            if *wanted && !field.exists() {
                 return self.miss(Distance::Far, || explain::no_source_modifier(self, name, item));
+            } else if *wanted {
+                field.set(&mut self.words, 1);
             }
-            field.set(&mut self.words, 1);
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn constant(&mut self, index: usize, value: &Value, mut number: Number, item: &Item) -> Step<u16> {
         let mut wrappers = item.wrappers;
         if (value.folds_sign || value.neg.exists()) && self.statement.text(item.inner).starts_with("--") {
@@ -332,7 +322,9 @@ impl Attempt<'_> {
             (number, wrappers.neg, wrappers.abs) = (folded, false, false);
         }
         wrappers.sext &= !value.folds_sext;
-        self.wrappers(value, wrappers, item)?;
+        if wrappers.any() {
+            self.wrappers(value, wrappers, item)?;
+        }
         let constant = match constants::convert_for(number, value, self.target) {
             Ok(constant) => constant,
             Err(unfit) => return self.miss(Distance::Near, || self.unfit(unfit, value, item)),
@@ -408,7 +400,7 @@ impl Attempt<'_> {
     }
 
     /// Checks the sizes that had to wait for the modifiers.
-    #[inline]
+    #[inline(never)]
     pub(super) fn dependent_sizes(&self) -> Step {
         for (index, operand) in self.syntax.operands.iter().enumerate() {
             let Some((written, item)) = self.sizes[index].zip(self.item_of(index)) else { continue };

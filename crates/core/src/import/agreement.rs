@@ -6,7 +6,7 @@
 use gfxasm_isa::OperandKind;
 
 use super::Accepted;
-use crate::decode::{Decoded, Printer, decode};
+use crate::decode::{Decoded, decode};
 use crate::encode::{FixupKind, Mnemonic, assemble_instruction};
 use crate::instruction::Instruction;
 use crate::packed::counters;
@@ -52,8 +52,7 @@ fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction
             operand.field.set(&mut instruction.words, counts);
         }
     }
-    let mut text = String::new();
-    Printer::new(&instruction, target, &mut text).print();
+    let text = instruction.printed(target).text;
     let operands = text.split_once(' ').map_or("", |(_, operands)| operands);
     let suffix = Some(instruction.syntax().format.suffix).filter(|suffix| !["_e32", "_e64"].contains(suffix));
     let text = format!(

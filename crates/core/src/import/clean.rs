@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2_iter, memchr3, memchr3_iter, memmem, memrchr};
+use memchr::{memchr, memchr2, memchr2_iter, memchr3, memchr3_iter, memmem, memrchr};
 
 use super::looks_like_instruction;
 use crate::diagnostic::{Diagnostic, Kind, Span};
@@ -110,7 +110,10 @@ impl<'a> Iterator for Lines<'a> {
             None | Some(b'\n') => (stop, &rest[..stop]),
             _ => {
                 let length = memchr(b'\n', &rest.as_bytes()[stop..]).map_or(rest.len(), |more| stop + more);
-                (length, without_comment(&rest[..length]))
+                // Only a quote can hide a semicolon.
+                let is_comment =
+                    rest.as_bytes()[stop] == b';' && memchr2(b'"', b'\'', &rest.as_bytes()[..stop]).is_none();
+                (length, if is_comment { &rest[..stop] } else { without_comment(&rest[..length]) })
             }
         };
         let indented = code.trim_ascii_end();

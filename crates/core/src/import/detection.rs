@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{CleanText, Survey};
+use crate::order::sort_by_number;
 use crate::program::limits::MAX_INPUT_BYTES;
 use crate::target::{Target, Wave};
 
@@ -165,13 +166,14 @@ impl Options {
             self.target.is_some() || self.wave.is_none_or(|wave| target.with_wave(wave).is_some())
         };
         let mut all: Vec<Target> = Target::all().filter(has_wave).collect();
-        all.sort_by_key(|target| {
-            (
-                hint.is_none_or(|hint| hint.name() != target.name()),
-                hint.is_none_or(|hint| hint.version().0 != target.version().0),
-                COMMONEST.iter().position(|&name| name == target.name()).unwrap_or(COMMONEST.len()),
-                !target.represents_series(),
-            )
+        sort_by_number(&mut all, |target| {
+            let ranks = [
+                hint.is_none_or(|hint| hint.name() != target.name()).into(),
+                hint.is_none_or(|hint| hint.version().0 != target.version().0).into(),
+                COMMONEST.iter().take_while(|&&name| name != target.name()).count() as u8,
+                (!target.represents_series()).into(),
+            ];
+            u32::from_be_bytes(ranks).into()
         });
         let mut distinct: Vec<Target> = Vec::new();
         for target in all {

@@ -56,6 +56,10 @@ impl LenientEncoder {
     }
 
     #[inline]
+    pub fn has_warnings(&self) -> bool {
+        !self.encoder.warnings.is_empty()
+    }
+
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.encoder.warnings)
     }

@@ -4,7 +4,8 @@ use gfxasm_isa::OperandKind;
 
 use super::detection::is_alike;
 use super::{ByteOrder, Detection, Dialect, InputKind, Options};
-use crate::decode::{Decoded, Flaw, Printer, decode};
+use crate::decode::text::Text;
+use crate::decode::{Decoded, Decoder, Flaw};
 use crate::disassembly::Code;
 use crate::instruction::Instruction;
 use crate::packed::counters;
@@ -32,17 +33,18 @@ impl Reading {
         Reading { target, at: 0, faults: 0, undecoded: 0, evidence: 0, wave: None }
     }
 
-    fn read_to(&mut self, end: usize, words: &[u32], text: &mut String) {
+    fn read_to(&mut self, end: usize, words: &[u32], text: &mut Text) {
+        let decoder = Decoder::new(self.target);
         while self.at < end.min(words.len()) {
-            let decoded = decode(&words[self.at..], self.target);
+            let decoded = decoder.decode(&words[self.at..]);
             self.at += decoded.dwords();
             let Decoded::Instruction(instruction) = decoded else {
                 (self.faults, self.undecoded, self.evidence) =
                     (self.faults + 4, self.undecoded + 1, self.evidence - 4);
                 continue;
             };
-            text.clear();
-            match Printer::new(&instruction, self.target, text).print() {
+            text.truncate(0);
+            match decoder.printer(&instruction, text).print() {
                 None => {
                     self.faults += u32::from(has_foreign_counts(&instruction, self.target));
                     self.evidence += i64::from(instruction.syntax().format.mask[0].count_ones());
@@ -52,8 +54,8 @@ impl Reading {
                 Some(Flaw::OddBits(_)) => self.faults += 1,
                 Some(_) => (self.faults, self.evidence) = (self.faults + 3, self.evidence - 2),
             }
-            if self.wave.is_none() && self.target.wave() == Wave::W32 && text.contains("exec") {
-                self.wave = wave_of_masks(text);
+            if self.wave.is_none() && self.target.wave() == Wave::W32 && text.since(0).contains("exec") {
+                self.wave = wave_of_masks(text.since(0));
             }
         }
     }
@@ -96,7 +98,7 @@ pub(super) fn infer_order(written: &[u8], usual: ByteOrder, is_firm: bool, optio
         );
         let of_target = |&target: &Target| {
             let mut reading = Reading::new(target);
-            reading.read_to(words.len(), &words, &mut String::new());
+            reading.read_to(words.len(), &words, &mut Text::default());
             reading.evidence
         };
         targets.iter().map(of_target).max().unwrap_or(0)
@@ -122,7 +124,7 @@ pub(crate) fn detect_code(code: &Code, options: &Options) -> Detection {
     let mut readings: Vec<Reading> =
         candidates.iter().map(|target| Reading::new(Target::new(target.processor))).collect();
     let least = |readings: &[Reading]| readings.iter().map(|reading| reading.faults).min().unwrap_or(0);
-    let mut text = String::new();
+    let mut text = Text::default();
     for start in (0..words.len()).step_by(STRIDE) {
         readings.iter_mut().for_each(|reading| reading.read_to(start + STRIDE, &words, &mut text));
         let least = least(&readings);

@@ -66,7 +66,9 @@ pub(super) fn in_dialect(
     let result = strict(encoder, statement, symbols);
     let may_mean_more = |encoded: &Encoded| match dialect {
         // `S4` and `t0` pass as symbols.
-        _ if encoded.fixup.is_some_and(|fixup| fixup.kind == FixupKind::Literal) => true,
+        _ if encoded.fixup.is_some_and(|fixup| fixup.kind == FixupKind::Literal) => {
+            dialect != Dialect::Llvm || !statement.bytes().contains(&b'@')
+        }
         Dialect::Amd => statement.rest().contains("0x"),
         Dialect::Clrx => {
             encoded.instruction.syntax().modifiers.iter().any(|modifier| modifier.name == "dst_unused")

@@ -59,7 +59,7 @@ pub(crate) fn read(reader: &mut Reader, modifier: &Modifier, unified: bool) -> F
     })
 }
 
-pub(crate) fn print(format: u32, unified: bool, target: Target, out: &mut String) {
+pub(crate) fn print(format: u32, unified: bool, target: Target, out: &mut Text) {
     let named = |names: &'static Symbols, value: u32| {
         Some((names.prefix, names.by_value(value, target.processor)?.name))
     };
@@ -70,6 +70,6 @@ pub(crate) fn print(format: u32, unified: bool, target: Target, out: &mut String
         return out.decimal(format);
     }
     out.push('[');
-    out.separated(",", names.into_iter().flatten(), |out, (prefix, name)| out.extend([prefix, name]));
+    out.separated(",", names.into_iter().flatten(), |out, (prefix, name)| out.extend(&[prefix, name]));
     out.push(']');
 }

@@ -54,7 +54,7 @@ fn unknown(word: &str, span: Span, parts: &'static [Part], target: Target) -> Bo
     }
 }
 
-pub(crate) fn print(packed: u32, parts: &'static [Part], target: Target, out: &mut String) {
+pub(crate) fn print(packed: u32, parts: &'static [Part], target: Target, out: &mut Text) {
     let idle = idle(parts, target);
     if packed & !idle != 0 {
         return out.hex(packed);

@@ -54,7 +54,7 @@ pub(crate) fn read_by_name(reader: &mut Reader) -> Fallible<u32> {
     }
 }
 
-pub(crate) fn print(packed: u32, target: Target, out: &mut String) {
+pub(crate) fn print(packed: u32, target: Target, out: &mut Text) {
     out.push_str("hwreg(");
     match HARDWARE_REGISTERS.by_value(REGISTER.get(packed), target.processor) {
         Some(register) => out.push_str(register.name),

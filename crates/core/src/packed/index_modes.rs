@@ -27,7 +27,7 @@ pub(crate) fn read(reader: &mut Reader) -> Fallible<u32> {
     Ok(modes)
 }
 
-pub(crate) fn print(modes: u32, out: &mut String) {
+pub(crate) fn print(modes: u32, out: &mut Text) {
     out.push_str("gpr_idx(");
     out.separated(",", INDEX_MODES.entries.iter().filter(|mode| modes & mode.value != 0), |out, mode| {
         out.push_str(mode.name)

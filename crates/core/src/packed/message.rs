@@ -69,7 +69,7 @@ pub(crate) fn names(packed: u32, target: Target) -> Option<Vec<&'static Symbol>>
     Some(found)
 }
 
-pub(crate) fn print(packed: u32, target: Target, out: &mut String) {
+pub(crate) fn print(packed: u32, target: Target, out: &mut Text) {
     if MESSAGE_PARTS.iter().fold(packed, |rest, part| part.with(rest, 0)) != 0 {
         return out.decimal(packed);
     }

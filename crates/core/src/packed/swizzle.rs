@@ -125,7 +125,7 @@ fn letters(reader: &mut Reader) -> Fallible<Swizzle> {
     }
 }
 
-pub(crate) fn print(packed: u32, target: Target, out: &mut String) {
+pub(crate) fn print(packed: u32, target: Target, out: &mut Text) {
     let Some(pattern) = Swizzle::unpack(packed, target) else { return out.decimal(packed) };
     let (mode, numbers): (&str, Vec<u32>) = match pattern {
         Swizzle::Quad(lanes) => (pattern.mode(), lanes.to_vec()),
@@ -143,18 +143,18 @@ pub(crate) fn print(packed: u32, target: Target, out: &mut String) {
             ("BROADCAST", vec![size, or])
         }
     };
-    out.extend(["swizzle(", mode, ","]);
+    out.extend(&["swizzle(", mode, ","]);
     out.separated(",", numbers, |out, number| out.decimal(number));
     out.push(')');
 }
 
 /// Masks that say the same thing in a roundabout way have no letters, and are printed as a number.
-fn print_letters(packed: u32, masks: [u32; 3], out: &mut String) {
+fn print_letters(packed: u32, masks: [u32; 3], out: &mut Text) {
     let letter = |bit: u32| {
         LETTERS.iter().find(|known| known.1 == masks.map(|mask| mask >> bit & 1)).map(|known| known.0)
     };
     match (0..LANE_BITS).rev().map(letter).collect::<Option<String>>() {
-        Some(letters) => out.extend(["swizzle(BITMASK_PERM,\"", &letters, "\")"]),
+        Some(letters) => out.extend(&["swizzle(BITMASK_PERM,\"", &letters, "\")"]),
         None => out.decimal(packed),
     }
 }

@@ -17,7 +17,7 @@ impl Symbols for WithVersions<'_> {
     }
 }
 
-pub(crate) fn print(packed: u32, out: &mut String) {
+pub(crate) fn print(packed: u32, out: &mut Text) {
     let flags = VERSION_FLAGS.entries.iter().filter(|flag| packed & flag.value != 0);
     if packed & !NUMBER_BITS != flags.clone().map(|flag| flag.value).sum::<u32>() {
         return out.hex(packed);

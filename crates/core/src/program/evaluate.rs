@@ -1,10 +1,9 @@
 //! Follows a stored expression to a number, or to a symbol and an addend.
 
-use std::collections::HashMap;
-
 use super::relocation::Specifier;
 use super::symbols::{Definition, NodeId, Place, SymbolId, SymbolTable, Term};
 use crate::diagnostic::Span;
+use crate::names::Names;
 use crate::syntax::expression::Operator;
 
 pub(super) enum Stage<'a> {
@@ -70,19 +69,21 @@ pub(super) struct Evaluator<'a> {
     stage: Stage<'a>,
     /// The values of the symbols that are set to expressions. One that is still being worked out
     /// reads as circular.
-    known: HashMap<NodeId, Result<Value, Failure>>,
+    known: Vec<Result<Value, Failure>>,
+    /// The roots of those expressions.
+    roots: Names,
     pub steps: u64,
 }
 
 enum Task {
     Evaluate(Term),
     Apply(Operator),
-    Remember(NodeId),
+    Remember(u32),
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(table: &'a SymbolTable, stage: Stage<'a>) -> Self {
-        Evaluator { table, stage, known: HashMap::new(), steps: 0 }
+        Evaluator { table, stage, known: Vec::new(), roots: Names::default(), steps: 0 }
     }
 
     /// Keeps its own stack, because a chain of symbols or operators can be as long as the input.
@@ -95,11 +96,11 @@ impl<'a> Evaluator<'a> {
             match task {
                 Task::Evaluate(term) => match (self.leaf(term), term) {
                     (Ok(value), _) => values.push(Ok(value)),
-                    (Err(root), Term::Symbol(..)) => match self.known.get(&root) {
-                        Some(&value) => values.push(value),
-                        None => {
-                            self.known.insert(root, Err(Failure::Circular));
-                            tasks.extend([Task::Remember(root), Task::Evaluate(Term::Node(root))]);
+                    (Err(root), Term::Symbol(..)) => match self.roots.add_number(root.into()) {
+                        (place, false) => values.push(self.known[place as usize]),
+                        (place, true) => {
+                            self.known.push(Err(Failure::Circular));
+                            tasks.extend([Task::Remember(place), Task::Evaluate(Term::Node(root))]);
                         }
                     },
                     (Err(node), _) => {
@@ -117,7 +118,11 @@ impl<'a> Evaluator<'a> {
                         *left = left.and_then(|left| combine(operator, left, right?));
                     }
                 }
-                Task::Remember(root) => self.known.extend(values.last().map(|&value| (root, value))),
+                Task::Remember(place) => {
+                    if let Some(&value) = values.last() {
+                        self.known[place as usize] = value;
+                    }
+                }
             }
         }
         values.pop().unwrap_or(Err(Failure::NotLinear))

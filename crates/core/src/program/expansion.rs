@@ -1,6 +1,5 @@
 //! Plays back recorded bodies one line at a time, with their arguments put in.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
@@ -9,6 +8,7 @@ use super::limits::{self, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING, U
 use super::reader::Reader;
 use crate::diagnostic::{Fallible, Span};
 use crate::import::without_comment;
+use crate::names::Names;
 use crate::syntax::cursor::Cursor;
 
 /// After each so many lines, the repeats under way are checked for where they are heading.
@@ -26,7 +26,9 @@ pub(super) struct Origin {
 pub(super) struct Body {
     text: String,
     lines: Vec<(Range<usize>, Origin)>,
-    parameters: HashMap<String, usize>,
+    parameters: Names,
+    /// For each of those names, the last parameter that has it.
+    places: Vec<usize>,
 }
 
 pub(super) enum Rounds {
@@ -69,8 +71,15 @@ pub(super) struct Expander {
 
 impl Body {
     pub fn new<'a>(parameters: impl IntoIterator<Item = &'a str>) -> Body {
-        let parameters = parameters.into_iter().map(str::to_owned).zip(0..).collect();
-        Body { text: String::new(), lines: Vec::new(), parameters }
+        let mut body =
+            Body { text: String::new(), lines: Vec::new(), parameters: Names::default(), places: Vec::new() };
+        for (place, name) in parameters.into_iter().enumerate() {
+            match body.parameters.add(name) {
+                (_, true) => body.places.push(place),
+                (number, false) => body.places[number as usize] = place,
+            }
+        }
+        body
     }
 
     pub fn push(&mut self, line: &str, span: Span, is_verbatim: bool) {
@@ -80,7 +89,7 @@ impl Body {
     }
 
     pub fn parameter(&self, name: &str) -> Option<usize> {
-        self.parameters.get(name).copied()
+        self.parameters.find(name).map(|number| self.places[number as usize])
     }
 }
 

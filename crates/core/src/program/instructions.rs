@@ -55,8 +55,10 @@ impl Reader<'_> {
         if self.counts_registers {
             self.count_registers(statement);
         }
-        for warning in self.encoder.take_warnings().into_iter().filter(|_| !is_kept) {
-            self.diagnose(Box::new(warning), statement.rest());
+        if self.encoder.has_warnings() {
+            for warning in self.encoder.take_warnings().into_iter().filter(|_| !is_kept) {
+                self.diagnose(Box::new(warning), statement.rest());
+            }
         }
         if !is_kept && (!listed.is_empty() || accepted.rewrite.is_some() || accepted.changes_wave) {
             self.report_changes(accepted, statement, listed);
@@ -64,6 +66,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn defer(
         &mut self,
         fixup: Fixup,
@@ -183,9 +186,7 @@ impl Reader<'_> {
             error.fix = None;
             return error.with_help(help);
         }
-        let mut macros: Vec<&str> =
-            self.macros.names().take(if self.report.errors < 100 { 1000 } else { 0 }).collect();
-        macros.sort_unstable();
+        let macros = self.macros.names().take(if self.report.errors < 100 { 1000 } else { 0 });
         match closest(mnemonic, macros).filter(|_| error.fix.is_none()) {
             Some(similar) => {
                 error.with_help(format!("did you mean the macro `{similar}`?")).with_replacement(similar)

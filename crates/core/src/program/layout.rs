@@ -1,13 +1,11 @@
 //! Gives each row its offset, and each code section its bytes.
 
-use std::ops::Range;
-
 use gfxasm_isa::Feature;
 
 use super::evaluate::{Evaluator, Stage};
 use super::limits::{self, MAX_LAYOUT_STEPS, MAX_OUTPUT_BYTES};
 use super::link::failure_error;
-use super::parsed::{Contents, Extent, Field, Fixup, Gap, Parsed, Pattern};
+use super::parsed::{Contents, Extent, Field, Fixup, Gap, Parsed, Pattern, RunRows};
 use super::symbols::Place;
 use crate::Target;
 use crate::decode::{self, Decoded};
@@ -39,11 +37,12 @@ pub(super) struct Planner<'a> {
 impl Planner<'_> {
     pub fn lay_out(&self) -> Layout {
         let rows = self.contents.ends.len();
-        let mut layout = Layout {
-            offsets: vec![0; rows],
-            sizes: (0..rows).map(|row| self.contents.of(row).len() as u32).collect(),
-            ..Layout::default()
-        };
+        let mut layout =
+            Layout { offsets: vec![0; rows], sizes: self.contents.ends.clone(), ..Layout::default() };
+        let mut start = 0;
+        for size in &mut layout.sizes {
+            (*size, start) = (*size - start, *size);
+        }
         let order = self.parsed.runs_in_order();
         if let Err((row, error)) = self.settle(&order, &mut layout) {
             layout.errors = vec![(row, error)];
@@ -57,11 +56,7 @@ impl Planner<'_> {
     }
 
     /// Sizes can depend on offsets, so this goes round until nothing moves.
-    fn settle(
-        &self,
-        order: &[(u32, Range<usize>)],
-        layout: &mut Layout,
-    ) -> Result<(), (u32, Box<Diagnostic>)> {
+    fn settle(&self, order: &[RunRows], layout: &mut Layout) -> Result<(), (u32, Box<Diagnostic>)> {
         let mut amounts = self.amounts(None);
         let most_passes =
             (MAX_LAYOUT_STEPS / (layout.sizes.len() + 8 * self.parsed.fixups.len() + 64)).clamp(8, 1 << 14);
@@ -113,14 +108,14 @@ impl Planner<'_> {
 
     fn place_rows(
         &self,
-        order: &[(u32, Range<usize>)],
+        order: &[RunRows],
         amounts: &[Fallible<i64>],
         layout: &mut Layout,
     ) -> Result<(), (u32, Box<Diagnostic>)> {
         let gaps = &self.parsed.gaps;
         let (mut lengths, mut code) = (vec![0u64; self.parsed.sections.len()], 0u64);
         layout.errors.clear();
-        for (section, rows) in order {
+        for RunRows { section, rows, .. } in order {
             let is_code = self.parsed.sections[*section as usize].is_code;
             let offset = &mut lengths[*section as usize];
             let mut next_gap = gaps.partition_point(|gap| (gap.row as usize) < rows.start);
@@ -182,17 +177,21 @@ impl Planner<'_> {
         last
     }
 
-    fn fill(&self, order: &[(u32, Range<usize>)], layout: &Layout) -> Vec<Vec<u8>> {
+    fn fill(&self, order: &[RunRows], layout: &Layout) -> Vec<Vec<u8>> {
         let mut sections = vec![Vec::new(); self.parsed.sections.len()];
         sections[0].reserve(self.contents.bytes.len());
         let gaps = &self.parsed.gaps;
-        for (section, rows) in order.iter().filter(|run| self.parsed.sections[run.0 as usize].is_code) {
+        for RunRows { section, rows, .. } in
+            order.iter().filter(|run| self.parsed.sections[run.section as usize].is_code)
+        {
             let bytes = &mut sections[*section as usize];
+            // The rows between two paddings are copied in one go.
+            let mut uncopied = self.contents.start(rows.start);
             for row in rows.clone() {
-                let own = self.contents.of(row);
-                bytes.extend_from_slice(own);
-                let missing = layout.sizes[row] as usize - own.len();
+                let end = self.contents.ends[row] as usize;
+                let missing = layout.sizes[row] as usize - (end - self.contents.start(row));
                 if missing > 0 {
+                    bytes.extend_from_slice(&self.contents.bytes[std::mem::replace(&mut uncopied, end)..end]);
                     let gap = gaps.binary_search_by_key(&(row as u32), |gap| gap.row);
                     gap.map_or(Pattern::Padding, |index| gaps[index].pattern).write(
                         missing,
@@ -201,6 +200,7 @@ impl Planner<'_> {
                     );
                 }
             }
+            bytes.extend_from_slice(&self.contents.bytes[uncopied..self.contents.start(rows.end)]);
         }
         sections
     }

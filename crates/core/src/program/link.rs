@@ -83,7 +83,7 @@ impl Linker<'_> {
                 "a branch needs a label, or a number that is set before it",
             ));
         };
-        let name = &self.parsed.symbols.symbol(address.symbol).name;
+        let name = self.parsed.symbols.name(address.symbol);
         let Some((section, offset)) = address.location else {
             if !is_listed {
                 return Err(self.undefined_label(name, span));
@@ -173,7 +173,7 @@ impl Linker<'_> {
             site.write(value.addend);
             return Ok(());
         };
-        let name = &self.parsed.symbols.symbol(address.symbol).name;
+        let name = self.parsed.symbols.name(address.symbol);
         let is_temporary = name.starts_with(".L") || name.bytes().all(|byte| byte.is_ascii_digit());
         match address.location {
             None if is_temporary && !self.parsed.symbols.labels_may_repeat => {
@@ -215,8 +215,7 @@ impl Linker<'_> {
     }
 
     fn relocate(&mut self, site: &Site, kind: Specifier, address: Option<Address>, addend: i64) {
-        let symbol =
-            address.map_or("", |address| &self.parsed.symbols.symbol(address.symbol).name).to_owned();
+        let symbol = address.map_or("", |address| self.parsed.symbols.name(address.symbol)).to_owned();
         let (row, offset) = (site.fixup.row as usize, site.offset as usize);
         self.relocations.push(Relocation { row, offset, kind: kind.name(), symbol, addend });
     }
@@ -255,7 +254,7 @@ pub(super) fn failure_error(parsed: &Parsed, failure: Failure, span: Span) -> Bo
     let message = match failure {
         Failure::Circular => "this depends on a symbol that is defined by itself".to_owned(),
         Failure::Undefined(symbol) => {
-            format!("`{}` is not defined", excerpt(&parsed.symbols.symbol(symbol).name))
+            format!("`{}` is not defined", excerpt(parsed.symbols.name(symbol)))
         }
         Failure::NotLinear => {
             "this needs the address of a label; only distances within one section are known".to_owned()

@@ -218,8 +218,7 @@ impl<'s> Reader<'s> {
         };
         let (bytes, content) = (self.contents.of(row).to_vec(), self.contents.kinds[row]);
         let original = &self.text.as_str()[self.parsed.statements[row].span.range()];
-        let statement =
-            Statement { line: self.line, span: self.span, expansion: self.keep_expansion(original) };
+        let expansion = self.keep_expansion(original);
         let fixup =
             self.parsed.fixups.last().copied().filter(|fixup| {
                 fixup.row as usize == row && fixup.field != Field::Branch { is_listed: true }
@@ -228,7 +227,8 @@ impl<'s> Reader<'s> {
             self.parsed
                 .fixups
                 .extend(fixup.map(|fixup| Fixup { row: self.parsed.statements.len() as u32, ..fixup }));
-            self.parsed.statements.push(statement);
+            self.parsed.expanded.push((self.next_row(), expansion));
+            self.parsed.statements.push(Statement { line: self.line, span: self.span });
             self.contents.bytes.extend_from_slice(&bytes);
             self.contents.end_row(content);
             self.sections.advance(bytes.len());

@@ -1,6 +1,5 @@
 //! Records the bodies of macros and repeats, and binds their arguments.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::RowKind;
@@ -9,11 +8,14 @@ use super::expansion::{Body, Rounds};
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use crate::import::lower_case;
+use crate::names::Names;
 use crate::syntax::cursor::Cursor;
 
 #[derive(Default)]
 pub(super) struct Macros {
-    defined: HashMap<String, Macro>,
+    names: Names,
+    /// For each of those names. A purged macro leaves a gap.
+    defined: Vec<Option<Macro>>,
     recording: Option<Recording>,
 }
 
@@ -62,11 +64,20 @@ impl Macros {
 
     #[inline]
     pub fn has(&self, name: &str) -> bool {
-        !self.defined.is_empty() && self.defined.contains_key(name)
+        !self.defined.is_empty()
+            && self.names.find(name).is_some_and(|number| self.defined[number as usize].is_some())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.defined.keys().map(String::as_str)
+        self.names.iter().zip(&self.defined).filter(|pair| pair.1.is_some()).map(|pair| pair.0)
+    }
+
+    fn slot(&mut self, name: &str) -> &mut Option<Macro> {
+        let (number, is_new) = self.names.add(name);
+        if is_new {
+            self.defined.push(None);
+        }
+        &mut self.defined[number as usize]
     }
 
     /// The opening line of a body that never ended, and the directive that it lacks.
@@ -193,9 +204,8 @@ impl Reader<'_> {
         match purpose {
             Purpose::Macro(None) => {}
             Purpose::Macro(Some((name, parameters))) => {
-                self.macros
-                    .defined
-                    .insert(name, Macro { body: Rc::new(body), parameters: parameters.into(), calls: 0 });
+                *self.macros.slot(&name) =
+                    Some(Macro { body: Rc::new(body), parameters: parameters.into(), calls: 0 });
             }
             Purpose::Repeat(rounds) => {
                 if let Err(error) = self.expander.begin(Rc::new(body), rounds, span, self.conditions.depth())
@@ -211,7 +221,7 @@ impl Reader<'_> {
     }
 
     pub fn call_macro(&mut self, name: &str, span: Span, operands: Cursor) -> Fallible<RowKind> {
-        let Some(called) = self.macros.defined.get_mut(name) else { return Ok(RowKind::Skipped) };
+        let Some(called) = self.macros.slot(name) else { return Ok(RowKind::Skipped) };
         let (body, parameters, earlier_calls) =
             (called.body.clone(), called.parameters.clone(), called.calls);
         called.calls += 1;
@@ -303,7 +313,7 @@ impl Reader<'_> {
         let start = operands.position();
         let name = operands.identifier().ok_or_else(|| operands.expected("the name of a macro"))?;
         let message = || format!("there is no macro `{}`", excerpt(name));
-        let removed = self.macros.defined.remove(name);
+        let removed = self.macros.slot(name).take();
         removed
             .map(|_| RowKind::Directive)
             .ok_or_else(|| Diagnostic::error(Kind::Directive, operands.since(start), message()))

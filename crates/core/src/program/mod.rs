@@ -14,6 +14,7 @@ mod layout;
 pub(crate) mod limits;
 mod link;
 mod listed;
+mod listing;
 mod macros;
 mod parsed;
 mod predefined;
@@ -227,8 +228,7 @@ impl Assembly {
                 Content::FailedInstruction => RowKind::Error,
             },
             span: statement.span,
-            expansion: Some(&self.parsed.expansions[statement.expansion.range()])
-                .filter(|text| !text.is_empty()),
+            expansion: self.parsed.expansion(index),
             section: &self.parsed.sections[section].name,
             offset,
             bytes: bytes.unwrap_or_default(),
@@ -242,8 +242,8 @@ impl Assembly {
     /// The rows whose bytes make up [`code`](Self::code), in that order.
     pub fn code_rows(&self) -> impl Iterator<Item = Row<'_>> {
         let runs =
-            self.parsed.runs_in_order().into_iter().filter(|run| run.0 == 0 || !self.joined.is_empty());
-        runs.flat_map(|run| run.1).map(|index| self.row(index)).filter(|row| !row.bytes.is_empty())
+            self.parsed.runs_in_order().into_iter().filter(|run| run.section == 0 || !self.joined.is_empty());
+        runs.flat_map(|run| run.rows).map(|index| self.row(index)).filter(|row| !row.bytes.is_empty())
     }
 
     /// The indices of the rows of a line, which counts from zero.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::RowKind;
 use super::symbols::{SymbolTable, Term};
 use crate::diagnostic::Span;
+use crate::order::sort_by_number;
 
 pub(super) const TEXT: &str = ".text";
 
@@ -14,6 +15,8 @@ pub(super) struct Parsed {
     /// One for each row, in the order of their lines.
     pub statements: Vec<Statement>,
     pub expansions: String,
+    /// The rows that are expansions, in order, each with its text in `expansions`.
+    pub expanded: Vec<(u32, Span)>,
     /// The first is `.text`.
     pub sections: Vec<Section>,
     pub runs: Vec<Run>,
@@ -26,8 +29,6 @@ pub(super) struct Parsed {
 pub(super) struct Statement {
     pub line: u32,
     pub span: Span,
-    /// Its text in `expansions`, or an empty span.
-    pub expansion: Span,
 }
 
 /// What each row holds, apart from gaps and fixups.
@@ -64,6 +65,12 @@ pub(super) struct Run {
     pub first_row: u32,
     pub section: u32,
     pub subsection: u32,
+}
+
+pub(super) struct RunRows {
+    pub section: u32,
+    subsection: u32,
+    pub rows: Range<usize>,
 }
 
 /// A row that is filled with a pattern, for a length that layout works out.
@@ -120,12 +127,23 @@ pub(super) enum Field {
 
 impl Parsed {
     /// The runs of rows and their sections, in the order of their addresses.
-    pub fn runs_in_order(&self) -> Vec<(u32, Range<usize>)> {
-        let runs = &self.runs;
-        let ends = runs.iter().skip(1).map(|run| run.first_row as usize).chain([self.statements.len()]);
-        let mut order: Vec<_> = runs.iter().zip(ends).collect();
-        order.sort_by_key(|(run, _)| (run.section, run.subsection));
-        order.into_iter().map(|(run, end)| (run.section, run.first_row as usize..end)).collect()
+    pub fn runs_in_order(&self) -> Vec<RunRows> {
+        let mut order = Vec::with_capacity(self.runs.len());
+        for (index, run) in self.runs.iter().enumerate() {
+            let end = self.runs.get(index + 1).map_or(self.statements.len(), |next| next.first_row as usize);
+            order.push(RunRows {
+                section: run.section,
+                subsection: run.subsection,
+                rows: run.first_row as usize..end,
+            });
+        }
+        sort_by_number(&mut order, |run| u64::from(run.section) << 32 | u64::from(run.subsection));
+        order
+    }
+
+    pub fn expansion(&self, row: usize) -> Option<&str> {
+        let index = self.expanded.binary_search_by_key(&row, |entry| entry.0 as usize).ok()?;
+        Some(&self.expansions[self.expanded[index].1.range()]).filter(|text| !text.is_empty())
     }
 
     pub fn section_of(&self, row: u32) -> u32 {
@@ -134,12 +152,18 @@ impl Parsed {
 }
 
 impl Contents {
+    #[inline(always)]
     pub fn of(&self, row: usize) -> &[u8] {
-        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.bytes[start as usize..self.ends[row] as usize]
+        &self.bytes[self.start(row)..self.ends[row] as usize]
     }
 
-    #[inline]
+    /// Where a row's bytes start in `bytes`.
+    #[inline(always)]
+    pub fn start(&self, row: usize) -> usize {
+        if row == 0 { 0 } else { self.ends[row - 1] as usize }
+    }
+
+    #[inline(always)]
     pub fn add_words(&mut self, words: &[u32]) {
         for word in words {
             self.bytes.extend_from_slice(&word.to_le_bytes());
@@ -147,15 +171,15 @@ impl Contents {
     }
 
     /// Ends a row, which holds the bytes added since the last one.
-    #[inline]
+    #[inline(always)]
     pub fn end_row(&mut self, content: Content) {
         self.kinds.push(content);
         self.ends.push(self.bytes.len() as u32);
     }
 
     /// Where the bytes of the row that is being read start.
-    #[inline]
+    #[inline(always)]
     pub fn row_start(&self) -> usize {
-        self.ends.last().map_or(0, |&end| end as usize)
+        self.start(self.ends.len())
     }
 }

@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::symbols::Definition;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
-use crate::syntax::statement::{Register, register};
+use crate::syntax::register::{Register, register};
 
 /// Stands for the line of a symbol that no line defines.
 pub(super) const NO_LINE: u32 = u32::MAX;
@@ -16,14 +16,14 @@ impl Reader<'_> {
     pub fn count_registers(&mut self, mut cursor: Cursor) {
         let symbols = &mut self.parsed.symbols;
         while !cursor.at_end() {
-            let Ok(Some(Register::Numbered { prefix, first, count })) = register(&mut cursor, symbols) else {
+            let Ok(Some(Register::Numbered { file, first, count })) = register(&mut cursor, symbols) else {
                 let first = cursor.rest().chars().next().map_or(0, char::len_utf8);
                 cursor.advance(cursor.peek_word().len().max(first));
                 continue;
             };
             let next = i64::from(first) + i64::from(count);
             let is_passed =
-                |&(file, name): &(&str, &str)| file == prefix && symbols.constant(name) < Some(next);
+                |&(prefix, name): &(&str, &str)| file.prefix == prefix && symbols.constant(name) < Some(next);
             if let Some((_, name)) = NEXT_FREE.into_iter().find(is_passed) {
                 symbols.define(name, Definition::Constant(next), NO_LINE);
             }

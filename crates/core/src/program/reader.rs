@@ -220,12 +220,12 @@ impl<'s> Reader<'s> {
     /// Ends the row of the statement being read. `text` is kept if it is an expansion.
     #[inline]
     pub fn add_row(&mut self, content: impl Into<Content>, text: &str) {
-        let mut expansion = Span::default();
         if self.origin.is_some() {
-            expansion = self.keep_expansion(text);
+            let text = self.keep_expansion(text);
+            self.parsed.expanded.push((self.next_row(), text));
         }
         self.sections.advance(self.contents.bytes.len() - self.contents.row_start());
-        self.parsed.statements.push(Statement { line: self.line, span: self.span, expansion });
+        self.parsed.statements.push(Statement { line: self.line, span: self.span });
         self.contents.end_row(content.into());
         self.used_here = false;
     }

@@ -1,14 +1,15 @@
 //! Collects diagnostics, without letting a repeat or a long listing flood the reader.
 
-use std::collections::HashSet;
-
 use super::limits::MAX_ERRORS;
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::names::Names;
+use crate::order::sort_by_number;
 
 #[derive(Default)]
 pub(crate) struct Report {
     diagnostics: Vec<Diagnostic>,
-    seen: HashSet<(Span, String)>,
+    /// The span and message of each.
+    seen: Names,
     /// For each topic that is reported once: its diagnostic, and how often it came up again.
     topics: Vec<(&'static str, usize, usize)>,
     pub errors: usize,
@@ -26,7 +27,11 @@ impl Report {
             let message = format!("there are more than {MAX_ERRORS} warnings; the rest are left out");
             return self.add_once("warnings", Diagnostic::warning(diagnostic.kind, diagnostic.span, message));
         }
-        if self.seen.insert((diagnostic.span, diagnostic.message.clone())) {
+        if self
+            .seen
+            .add(&format!("{} {} {}", diagnostic.span.start, diagnostic.span.end, diagnostic.message))
+            .1
+        {
             self.others += usize::from(diagnostic.severity != Severity::Error);
             self.diagnostics.push(*diagnostic);
         }
@@ -49,7 +54,7 @@ impl Report {
         for &(_, index, more) in self.topics.iter().filter(|entry| entry.2 > 0) {
             self.diagnostics[index].message += &format!(" (and {more} more like it)");
         }
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        sort_by_number(&mut self.diagnostics, |diagnostic| diagnostic.span.start.into());
         self.diagnostics
     }
 }

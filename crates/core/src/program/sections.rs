@@ -1,11 +1,10 @@
 //! Keeps track of the section that statements go to.
 
-use std::collections::HashMap;
-
 use super::RowKind;
 use super::parsed::{Run, Section, TEXT};
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
+use crate::names::Names;
 use crate::syntax::cursor::Cursor;
 
 /// A section and a subsection.
@@ -15,14 +14,17 @@ type Stretch = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct Sections {
-    indices: HashMap<String, u32>,
+    names: Names,
     current: Part,
     previous: Option<Part>,
     stack: Vec<(Part, Option<Part>)>,
     is_code: bool,
     stretch: Stretch,
     stretches_made: u32,
-    paused: HashMap<Part, Stretch>,
+    /// Each part that has been entered, named by its two numbers, and where it was left.
+    parts: Names,
+    paused: Vec<Stretch>,
+    current_place: usize,
 }
 
 impl Sections {
@@ -53,13 +55,10 @@ impl Reader<'_> {
     }
 
     pub fn enter(&mut self, name: &str, is_code: bool, subsection: u32) {
-        let known = self.sections.indices.get(name).copied();
-        let index = known.unwrap_or_else(|| {
-            let index = self.parsed.sections.len() as u32;
+        let (index, is_new) = self.sections.names.add(name);
+        if is_new {
             self.parsed.sections.push(Section { name: name.to_owned(), is_code });
-            self.sections.indices.insert(name.to_owned(), index);
-            index
-        });
+        }
         self.switch_to((index, subsection));
     }
 
@@ -68,11 +67,15 @@ impl Reader<'_> {
         self.parsed.runs.pop_if(|run| run.first_row == first_row);
         self.parsed.runs.push(Run { first_row, section: part.0, subsection: part.1 });
         let sections = &mut self.sections;
-        sections.paused.insert(sections.current, sections.stretch);
-        match sections.paused.get(&part) {
-            Some(&stretch) => sections.stretch = stretch,
-            None => sections.break_stretch(),
+        if let Some(paused) = sections.paused.get_mut(sections.current_place) {
+            *paused = sections.stretch;
         }
+        let (place, is_new) = sections.parts.add_number(u64::from(part.0) << 32 | u64::from(part.1));
+        if is_new {
+            sections.break_stretch();
+            sections.paused.push(sections.stretch);
+        }
+        (sections.current_place, sections.stretch) = (place as usize, sections.paused[place as usize]);
         sections.previous = Some(sections.current);
         sections.current = part;
         sections.is_code = self.parsed.sections[part.0 as usize].is_code;

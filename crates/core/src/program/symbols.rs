@@ -3,14 +3,13 @@
 //! A name can be set again, and a listing can repeat a label. So expressions refer to one
 //! definition, not to a name, and a definition never changes once an expression holds it.
 
-use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::evaluate::{Evaluator, Stage};
 use super::limits::{MAX_DEFERRED, MAX_EVALUATION_STEPS, exceeded};
 use super::relocation::Specifier;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
+use crate::names::Names;
 use crate::syntax::expression::{Builder, Operator, Symbols};
 
 pub(super) type SymbolId = u32;
@@ -58,7 +57,8 @@ pub(super) enum Definition {
 }
 
 pub(super) struct Symbol {
-    pub name: Arc<str>,
+    /// Its number among the table's names.
+    name: u32,
     pub definition: Definition,
     pub line: u32,
     is_held: bool,
@@ -83,7 +83,9 @@ struct Choice {
 
 #[derive(Default)]
 pub(super) struct SymbolTable {
-    names: HashMap<Arc<str>, Name>,
+    names: Names,
+    /// For each of those names.
+    uses: Vec<Name>,
     symbols: Vec<Symbol>,
     nodes: Vec<Node>,
     choices: Vec<Choice>,
@@ -111,9 +113,25 @@ impl SymbolTable {
             .saturating_sub(self.steps.load(Ordering::Relaxed))
     }
 
+    pub fn name(&self, id: SymbolId) -> &str {
+        self.names.name(self.symbol(id).name)
+    }
+
+    fn latest(&self, name: &str) -> Option<SymbolId> {
+        self.uses[self.names.find(name)? as usize].latest
+    }
+
+    fn number(&mut self, name: &str) -> u32 {
+        let (number, is_new) = self.names.add(name);
+        if is_new {
+            self.uses.push(Name::default());
+        }
+        number
+    }
+
     /// The latest definition of a name.
     pub fn get(&self, name: &str) -> Option<&Symbol> {
-        self.names.get(name)?.latest.map(|id| self.symbol(id))
+        self.latest(name).map(|id| self.symbol(id))
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
@@ -127,28 +145,30 @@ impl SymbolTable {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let defined =
             self.symbols.iter().filter(|symbol| !matches!(symbol.definition, Definition::Undefined));
-        defined.map(|symbol| &*symbol.name)
+        defined.map(|symbol| self.names.name(symbol.name))
     }
 
     pub fn is_global(&self, id: SymbolId) -> bool {
-        self.names.get(&self.symbol(id).name).is_some_and(|name| name.is_global)
+        self.uses[self.symbol(id).name as usize].is_global
     }
 
     pub fn make_global(&mut self, name: &str) {
-        self.names.entry(name.into()).or_default().is_global = true;
+        let name = self.number(name);
+        self.uses[name as usize].is_global = true;
     }
 
     pub fn define_label(&mut self, name: &str, place: Place, line: u32, span: Span) -> Fallible<()> {
         let may_repeat = self.labels_may_repeat || name.bytes().all(|byte| byte.is_ascii_digit());
+        let name = self.number(name);
         if !may_repeat {
             self.check_not_a_label(name, span)?;
         }
-        self.define(name, Definition::Label(place), line);
+        self.define_numbered(name, Definition::Label(place), line);
         Ok(())
     }
 
     pub fn assign(&mut self, name: &str, value: Expression, line: u32, span: Span) -> Fallible<()> {
-        let term = value.term;
+        let (term, name) = (value.term, self.number(name));
         self.check_not_a_label(name, span)?;
         let definition = match term {
             Term::Constant(value) => Definition::Constant(value),
@@ -157,15 +177,16 @@ impl SymbolTable {
                 Definition::Expression(self.add_node(Operator::Add, [term, Term::Constant(0)]))
             }
         };
-        let id = self.define(name, definition, line);
+        let id = self.define_numbered(name, definition, line);
         self.symbols[id as usize].blocker = value.blocker;
         Ok(())
     }
 
-    fn check_not_a_label(&self, name: &str, span: Span) -> Fallible<()> {
-        match self.get(name) {
+    fn check_not_a_label(&self, name: u32, span: Span) -> Fallible<()> {
+        match self.uses[name as usize].latest.map(|id| self.symbol(id)) {
             Some(Symbol { definition: Definition::Label(_), line, .. }) => {
-                let message = format!("`{}` is already a label, on line {}", excerpt(name), line + 1);
+                let message =
+                    format!("`{}` is already a label, on line {}", excerpt(self.names.name(name)), line + 1);
                 Err(Diagnostic::error(Kind::Symbol, span, message).with_help(
                     "in a macro or repeat, use a numeric label such as `1:`, or end the name with `\\@`",
                 ))
@@ -174,10 +195,13 @@ impl SymbolTable {
         }
     }
 
-    pub fn define(&mut self, name: &str, definition: Definition, line: u32) -> SymbolId {
-        let entry = self.names.entry(name.into());
-        let name = entry.key().clone();
-        let entry = entry.or_default();
+    pub fn define(&mut self, name: &str, definition: Definition, line: u32) {
+        let name = self.number(name);
+        self.define_numbered(name, definition, line);
+    }
+
+    fn define_numbered(&mut self, name: u32, definition: Definition, line: u32) -> SymbolId {
+        let entry = &mut self.uses[name as usize];
         let reusable = entry.latest.filter(|&id| !self.symbols[id as usize].is_held);
         let id = entry.coming.take().or(reusable).unwrap_or_else(|| add_symbol(&mut self.symbols, name));
         entry.latest = Some(id);
@@ -237,20 +261,20 @@ impl SymbolTable {
     }
 
     fn coming(&mut self, name: &str) -> SymbolId {
-        let entry = self.names.entry(name.into());
-        let name = entry.key().clone();
-        let id = *entry.or_default().coming.get_or_insert_with(|| add_symbol(&mut self.symbols, name));
+        let name = self.number(name);
+        let id = *self.uses[name as usize].coming.get_or_insert_with(|| add_symbol(&mut self.symbols, name));
         self.hold(id)
     }
 
     fn reference(&mut self, name: &str, here: Place, span: Span) -> Fallible<SymbolId> {
         if name == "." {
-            let id = add_symbol(&mut self.symbols, name.into());
+            let name = self.number(name);
+            let id = add_symbol(&mut self.symbols, name);
             self.symbols[id as usize].definition = Definition::Label(here);
             return Ok(id);
         }
         let numeric = name.strip_suffix(['b', 'f']).filter(|digits| digits.parse::<u64>().is_ok());
-        let latest = self.names.get(numeric.unwrap_or(name)).and_then(|entry| entry.latest);
+        let latest = self.latest(numeric.unwrap_or(name));
         Ok(match (latest, numeric) {
             (_, Some(digits)) if name.ends_with('f') => self.coming(digits),
             (None, Some(digits)) => {
@@ -265,7 +289,7 @@ impl SymbolTable {
                 if self.labels_may_repeat && matches!(self.symbol(id).definition, Definition::Label(_)) =>
             {
                 let candidates = [self.hold(id), self.coming(name)];
-                let name = self.symbol(id).name.clone();
+                let name = self.symbol(id).name;
                 let reference = add_symbol(&mut self.symbols, name);
                 self.choices.push(Choice { reference, candidates, scope: here.scope });
                 reference
@@ -275,7 +299,7 @@ impl SymbolTable {
     }
 }
 
-fn add_symbol(symbols: &mut Vec<Symbol>, name: Arc<str>) -> SymbolId {
+fn add_symbol(symbols: &mut Vec<Symbol>, name: u32) -> SymbolId {
     symbols.push(Symbol { name, definition: Definition::Undefined, line: 0, is_held: false, blocker: None });
     symbols.len() as SymbolId - 1
 }

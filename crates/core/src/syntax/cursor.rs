@@ -19,7 +19,7 @@ pub(crate) enum Number {
     Float(f64),
 }
 
-const IN_WORD: [bool; 256] = {
+static IN_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0u8;
     while byte < 128 {
@@ -29,11 +29,38 @@ const IN_WORD: [bool; 256] = {
     table
 };
 
+/// The value of each hex digit, and 16 for other bytes.
+static DIGITS: [u8; 256] = {
+    let (mut table, mut byte) = ([16; 256], 0u8);
+    while byte < 128 {
+        if let Some(digit) = (byte as char).to_digit(16) {
+            table[byte as usize] = digit as u8;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// Compares short words without the call that `==` makes.
+#[inline(always)]
+pub(crate) fn same_word(one: &[u8], other: &[u8]) -> bool {
+    let mut at = 0;
+    if one.len() != other.len() {
+        return false;
+    }
+    while at < one.len() && one[at] == other[at] {
+        at += 1;
+    }
+    at == one.len()
+}
+
+#[inline(always)]
 pub(crate) fn is_word_byte(byte: u8) -> bool {
     IN_WORD[byte as usize]
 }
 
 impl<'a> Cursor<'a> {
+    #[inline(always)]
     pub fn new(text: &'a str, base: usize) -> Self {
         let mut cursor = Cursor { text, base, at: 0, taken: 0 };
         cursor.advance(0);
@@ -41,18 +68,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next byte, or 0 at the end of the text.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> u8 {
         self.peek_at(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek_at(&self, ahead: usize) -> u8 {
-        self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
+        let (bytes, at) = (self.text.as_bytes(), self.at + ahead);
+        if at < bytes.len() { bytes[at] } else { 0 }
     }
 
     /// Whether only a comment, if anything, is left.
-    #[inline]
+    #[inline(always)]
     pub fn at_end(&self) -> bool {
         match self.peek() {
             0 => self.at == self.text.len(),
@@ -63,16 +91,17 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes `count` bytes as one token, and the blanks after them.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, count: usize) {
-        self.at += count;
-        self.taken = self.at;
-        while matches!(self.peek(), b' ' | b'\t' | b'\r') {
-            self.at += 1;
+        let (bytes, mut at) = (self.text.as_bytes(), self.at + count);
+        self.taken = at;
+        while at < bytes.len() && matches!(bytes[at], b' ' | b'\t' | b'\r') {
+            at += 1;
         }
+        self.at = at;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -82,7 +111,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expect(&mut self, byte: u8) -> Fallible<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", byte as char))) }
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
+    }
+
+    #[cold]
+    fn expected_byte(&self, byte: u8) -> Box<Diagnostic> {
+        self.expected(&format!("`{}`", byte as char))
     }
 
     pub fn expect_end(&self) -> Fallible<()> {
@@ -90,14 +124,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// The run of word characters here, which may start with a digit.
-    #[inline]
     pub fn peek_word(&self) -> &'a str {
-        let rest = &self.text.as_bytes()[self.at..];
-        let length = rest.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(rest.len());
-        &self.text[self.at..self.at + length]
+        let (bytes, mut end) = (self.text.as_bytes(), self.at);
+        // Four bytes to a round, since mnemonics and symbols are long.
+        while let Some(&[a, b, c, d]) = bytes.get(end..end + 4)
+            && is_word_byte(a) & is_word_byte(b) & is_word_byte(c) & is_word_byte(d)
+        {
+            end += 4;
+        }
+        while end < bytes.len() && is_word_byte(bytes[end]) {
+            end += 1;
+        }
+        &self.text[self.at..end]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at_number(&self) -> bool {
         self.peek().is_ascii_digit() || (self.peek() == b'.' && self.peek_at(1).is_ascii_digit())
     }
@@ -116,7 +157,10 @@ impl<'a> Cursor<'a> {
     /// Takes `name(`, if that is what comes next.
     pub fn eat_call(&mut self, name: &str) -> bool {
         let mut ahead = *self;
-        let found = ahead.identifier() == Some(name) && ahead.eat(b'(');
+        let found = self.bytes().starts_with(name.as_bytes()) && {
+            ahead.advance(name.len());
+            ahead.eat(b'(')
+        };
         if found {
             *self = ahead;
         }
@@ -141,16 +185,35 @@ impl<'a> Cursor<'a> {
         Err(Diagnostic::error(Kind::Syntax, span, "this string has no closing quote"))
     }
 
+    /// Takes a decimal or hex integer with no suffix, of up to 16 digits, if that is what comes next.
+    #[inline(always)]
+    pub fn plain_integer(&mut self) -> Option<i64> {
+        let bytes = self.bytes();
+        let (start, radix) = match bytes {
+            [b'0', b'x', ..] => (2, 16),
+            [b'0', b'0'..=b'9', ..] => return None,
+            _ => (0, 10),
+        };
+        let (mut at, mut value) = (start, 0u64);
+        while at < bytes.len() && u64::from(DIGITS[usize::from(bytes[at])]) < radix {
+            value = value.wrapping_mul(radix).wrapping_add(DIGITS[usize::from(bytes[at])].into());
+            at += 1;
+        }
+        if at == start || at > start + 16 || (at < bytes.len() && is_word_byte(bytes[at])) {
+            return None;
+        }
+        self.advance(at);
+        Some(value as i64)
+    }
+
     /// Takes an unsigned number. Call it only where `at_number` holds.
     pub fn number(&mut self) -> Fallible<Number> {
         let mut word = self.peek_word();
-        if let Some(value) = short_decimal(word) {
-            self.advance(word.len());
-            return Ok(Number::Integer(value));
-        }
         // The sign of an exponent is not a word character.
-        let exponent: &[char] = if is_hex(word) { &['p', 'P'] } else { &['e', 'E'] };
-        if word.ends_with(exponent) && matches!(self.peek_at(word.len()), b'+' | b'-') {
+        let exponent = if is_hex(word) { 'p' } else { 'e' };
+        if matches!(self.peek_at(word.len()), b'+' | b'-')
+            && word.ends_with([exponent, exponent.to_ascii_uppercase()])
+        {
             let digits = self.rest()[word.len() + 1..].bytes().take_while(u8::is_ascii_digit).count();
             word = &self.rest()[..word.len() + 1 + digits];
         }
@@ -162,15 +225,27 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where the next token starts in the source.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self) -> usize {
         self.base + self.at
     }
 
     /// From `start` to the end of the last token taken.
-    #[inline]
+    #[inline(always)]
     pub fn since(&self, start: usize) -> Span {
         Span::new(start, (self.base + self.taken).max(start))
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    /// What has been taken from `start` on, unless it ends in a bracket.
+    #[inline(always)]
+    pub fn word_since(&self, start: usize) -> &'a str {
+        let taken = &self.text[start - self.base..self.taken];
+        if let [.., b']'] = taken.as_bytes() { "" } else { taken }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -202,25 +277,16 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The value of up to nine decimal digits with no leading zero.
-#[inline]
-pub(crate) fn short_decimal(digits: &str) -> Option<i64> {
-    if digits.is_empty() || digits.len() > 9 || (digits.len() > 1 && digits.starts_with('0')) {
-        return None;
-    }
-    digits.bytes().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + i64::from(byte - b'0')))
-}
-
 fn is_hex(word: &str) -> bool {
     matches!(word.as_bytes(), [b'0', b'x' | b'X', ..])
 }
 
 fn parse_number(word: &str) -> Result<Number, &'static str> {
     const MALFORMED: &str = "is not a number";
-    if is_hex(word) && word.contains(['p', 'P']) {
+    if is_hex(word) && word.bytes().any(|byte| matches!(byte, b'p' | b'P')) {
         return hex_float(&word[2..]).map(Number::Float).ok_or(MALFORMED);
     }
-    if !is_hex(word) && word.contains(['.', 'e', 'E']) {
+    if !is_hex(word) && word.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
         return word.parse().map(Number::Float).map_err(|_| MALFORMED);
     }
     let word = word.trim_end_matches(['l', 'L']).trim_end_matches(['u', 'U']);

@@ -90,7 +90,6 @@ impl Operator {
 }
 
 /// The operator at the cursor, its length and how tightly it binds.
-#[inline]
 fn peek_operator(cursor: &Cursor) -> Option<(Operator, usize, u8)> {
     use Operator::*;
     Some(match (cursor.peek(), cursor.peek_at(1)) {
@@ -128,8 +127,24 @@ pub(crate) fn function(name: &str) -> Option<Operator> {
     }
 }
 
+/// Takes an expression that is just an integer, which nearly all are.
+#[inline(always)]
+pub(crate) fn lone_integer(cursor: &mut Cursor) -> Option<i64> {
+    let mut ahead = *cursor;
+    let is_negative = ahead.eat(b'-');
+    let value = ahead.plain_integer()?;
+    if !matches!(ahead.peek(), 0 | b',' | b':' | b']' | b')') && peek_operator(&ahead).is_some() {
+        return None;
+    }
+    *cursor = ahead;
+    Some(if is_negative { value.wrapping_neg() } else { value })
+}
+
 pub(crate) fn parse<B: Builder>(cursor: &mut Cursor, builder: &mut B) -> Fallible<B::Value> {
-    Parser { cursor, builder }.binary(0, 0)
+    match lone_integer(cursor) {
+        Some(value) => Ok(builder.number(value)),
+        None => Parser { cursor, builder }.binary(0, 0),
+    }
 }
 
 /// The value of an expression, or `None` if it depends on a label or an unknown symbol.

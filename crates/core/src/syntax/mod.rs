@@ -2,4 +2,5 @@
 
 pub(crate) mod cursor;
 pub(crate) mod expression;
+pub(crate) mod register;
 pub(crate) mod statement;

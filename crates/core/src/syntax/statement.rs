@@ -1,10 +1,10 @@
 //! Splits an instruction's text into items: its operands and modifiers, not yet told apart.
 
 use arrayvec::ArrayVec;
-use gfxasm_isa::{NAMED_REGISTERS, REGISTER_FILES};
 
 use super::cursor::{Cursor, Number};
 use super::expression::{self, Symbols};
+use super::register::{Register, inlined_register, register};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 
 /// Twice what the longest instruction needs.
@@ -45,12 +45,6 @@ pub(crate) enum Content {
     Setting(Option<i64>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Register {
-    Numbered { prefix: &'static str, first: u32, count: u32 },
-    Named(&'static str),
-}
-
 /// The source modifiers around an operand.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Wrappers {
@@ -61,6 +55,13 @@ pub(crate) struct Wrappers {
     pub lit: bool,
 }
 
+impl Wrappers {
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.neg | self.abs | self.sext | self.lit
+    }
+}
+
 impl Item<'_> {
     /// The name that is all of this item, or nothing.
     pub fn bare_word(&self) -> &str {
@@ -69,6 +70,7 @@ impl Item<'_> {
 }
 
 impl<'a> Statement<'a> {
+    #[inline(always)]
     pub fn new(mnemonic: &'a str, mnemonic_span: Span, line: Cursor<'a>) -> Self {
         Statement { mnemonic, mnemonic_span, items: ArrayVec::new(), line }
     }
@@ -79,16 +81,21 @@ impl<'a> Statement<'a> {
         while !cursor.at_end() {
             let mut item = item(&mut cursor, symbols)?;
             item.comma_follows = cursor.eat(b',');
-            if item.content == Content::Call && !item.comma_follows && cursor.eat(b'&') && cursor.at_end() {
+            if matches!(item.content, Content::Call)
+                && !item.comma_follows
+                && cursor.eat(b'&')
+                && cursor.at_end()
+            {
                 return Err(cursor.expected("another counter"));
             }
-            if self.items.try_push(item).is_err() {
+            if self.items.is_full() {
                 return Err(Diagnostic::error(
                     Kind::OperandCount,
                     item.span,
                     "no instruction has this many operands",
                 ));
             }
+            self.items.push(item);
         }
         Ok(())
     }
@@ -103,8 +110,28 @@ impl<'a> Statement<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>> {
+    let (start, before) = (cursor.position(), *cursor);
+    let (content, word) = match inlined_register(cursor, symbols)? {
+        // `a16` and `scc` are modifiers as well as registers.
+        Some(register) if cursor.peek() != b':' => (Content::Register(register), cursor.word_since(start)),
+        Some(_) => {
+            *cursor = before;
+            return compound_item(cursor, symbols);
+        }
+        None => match expression::lone_integer(cursor) {
+            Some(value) => (Content::Number(Number::Integer(value)), ""),
+            None => return compound_item(cursor, symbols),
+        },
+    };
+    let span = cursor.since(start);
+    Ok(Item { span, word, content, inner: span, wrappers: Wrappers::default(), comma_follows: false })
+}
+
+/// An item that is more than a register or an integer.
+#[inline(never)]
+fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>> {
     let (start, before) = (cursor.position(), *cursor);
     let mut wrappers = Wrappers::default();
     let mut word = cursor.identifier().unwrap_or_default();
@@ -112,10 +139,6 @@ fn item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>
         (Content::Call, bracketed(cursor)?)
     } else if !word.is_empty() && cursor.eat(b':') {
         setting(cursor, symbols)?
-    } else if let Some(register) = register_after(word, start, cursor, symbols)? {
-        // `a16` and `scc` are modifiers as well as registers.
-        word = if cursor.since(start).range().len() == word.len() { word } else { "" };
-        (Content::Register(register), cursor.since(start))
     } else if is_call(word, cursor) && !matches!(word, "neg" | "abs" | "sext" | "lit" | "lit64") {
         (Content::Call, bracketed(cursor)?)
     } else {
@@ -172,13 +195,14 @@ fn bracketed(cursor: &mut Cursor) -> Fallible<Span> {
 fn wrapped(cursor: &mut Cursor, symbols: &dyn Symbols, wrappers: &mut Wrappers) -> Fallible<(Content, Span)> {
     let mut ahead = *cursor;
     // Before a number, a minus is part of the number.
-    let minus =
-        ahead.eat(b'-') && (ahead.peek() == b'|' || ahead.peek_word() == "abs" || starts_register(ahead));
+    let minus = ahead.eat(b'-')
+        && !ahead.at_number()
+        && (ahead.peek() == b'|' || starts_register(ahead) || ahead.peek_word() == "abs");
     if minus {
         *cursor = ahead;
     }
     let mut brackets = 0;
-    if cursor.peek().is_ascii_lowercase() {
+    if cursor.peek().is_ascii_lowercase() && cursor.peek_at(1).is_ascii_lowercase() {
         let mut call = |name: &str| {
             let found = cursor.eat_call(name);
             brackets += usize::from(found);
@@ -211,7 +235,7 @@ fn plain(cursor: &mut Cursor, symbols: &dyn Symbols, within_bars: bool) -> Falli
     }
     let mut ahead = *cursor;
     let sign = if ahead.eat(b'-') { -1.0 } else { 1.0 };
-    if ahead.at_number() && ahead.peek_word().contains(['.', 'e', 'E', 'p', 'P']) {
+    if ahead.at_number() && ahead.peek_word().bytes().any(|byte| b".eEpP".contains(&byte)) {
         // Floats take no part in arithmetic.
         if let Number::Float(value) = ahead.number()? {
             *cursor = ahead;
@@ -229,61 +253,5 @@ fn plain(cursor: &mut Cursor, symbols: &dyn Symbols, within_bars: bool) -> Falli
 /// Whether a register, or a list of them, comes next.
 fn starts_register(mut cursor: Cursor) -> bool {
     cursor.eat(b'[');
-    let start = cursor.position();
-    let word = cursor.identifier().unwrap_or_default();
-    !matches!(register_after(word, start, &mut cursor, &expression::NoSymbols), Ok(None))
-}
-
-/// Takes a register or a range of them, if one comes next.
-pub(crate) fn register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<Option<Register>> {
-    let (start, mut ahead) = (cursor.position(), *cursor);
-    let word = ahead.identifier().unwrap_or_default();
-    let found = register_after(word, start, &mut ahead, symbols)?;
-    if found.is_some() {
-        *cursor = ahead;
-    }
-    Ok(found)
-}
-
-/// The register that `word` is or starts. The cursor is just past the word.
-#[inline]
-fn register_after(
-    word: &str,
-    start: usize,
-    cursor: &mut Cursor,
-    symbols: &dyn Symbols,
-) -> Fallible<Option<Register>> {
-    if word.is_empty() {
-        return Ok(None);
-    }
-    let (prefix, digits) =
-        word.split_at(word.bytes().position(|byte| byte.is_ascii_digit()).unwrap_or(word.len()));
-    let Some(prefix) = REGISTER_FILES.iter().map(|file| file.prefix).find(|&known| known == prefix) else {
-        return Ok(NAMED_REGISTERS
-            .iter()
-            .find(|register| register.name == word)
-            .map(|found| Register::Named(found.name)));
-    };
-    if !digits.is_empty() {
-        return Ok(digits.parse().ok().map(|first| Register::Numbered { prefix, first, count: 1 }));
-    }
-    if !cursor.eat(b'[') {
-        return Ok(None);
-    }
-    let first = register_number(cursor, symbols)?;
-    let last = if cursor.eat(b':') { register_number(cursor, symbols)? } else { first };
-    cursor.expect(b']')?;
-    if last < first {
-        let error =
-            Diagnostic::error(Kind::Range, cursor.since(start), "this range of registers runs backwards");
-        return Err(error.with_replacement(format!("{prefix}[{last}:{first}]")));
-    }
-    Ok(Some(Register::Numbered { prefix, first, count: last - first + 1 }))
-}
-
-fn register_number(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<u32> {
-    let (number, span) = expression::constant(cursor, symbols)?;
-    let number = u16::try_from(number)
-        .map_err(|_| Diagnostic::error(Kind::Range, span, format!("there is no register {number}")))?;
-    Ok(u32::from(number))
+    !matches!(register(&mut cursor, &expression::NoSymbols), Ok(None))
 }

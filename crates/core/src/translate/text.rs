@@ -3,14 +3,15 @@
 use gfxasm_isa::{Operand, OperandKind};
 
 use super::{Held, LONG_SUFFIX, Placed};
-use crate::decode::{Printer, Token, TokenRole};
+use crate::decode::{Token, TokenRole};
 use crate::diagnostic::Span;
 use crate::encode::{Encoded, Encoder, FixupKind, Mnemonic};
 use crate::instruction::Instruction;
 use crate::registers;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::{NoSymbols, Symbols};
-use crate::syntax::statement::{Content, Item, Register, Statement};
+use crate::syntax::register::Register;
+use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
 
 /// Lets a statement be split into items without knowing the program's symbols.
@@ -129,9 +130,8 @@ impl Placed {
     }
 
     fn printed(&self) -> (String, Vec<Token>) {
-        let (mut text, mut tokens) = (String::new(), Vec::new());
-        Printer::new(&self.instruction, self.target, &mut text).with_tokens(&mut tokens).print();
-        (text, tokens)
+        let printed = self.instruction.printed(self.target);
+        (printed.text, printed.tokens)
     }
 
     pub fn token_texts(&self) -> Vec<String> {

@@ -1,7 +1,8 @@
 //! Collects the generated source, and keeps one copy of each value that tables share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
+use std::hash::Hash;
 
 use super::field::Field;
 
@@ -9,6 +10,8 @@ use super::field::Field;
 pub struct Output {
     text: String,
     shared: HashMap<String, String>,
+    /// By name and item type.
+    tables: BTreeMap<(&'static str, &'static str), Numbering>,
 }
 
 impl Output {
@@ -39,20 +42,33 @@ impl Output {
         self.share(&format!("[{item_type}; {}]", items.len()), list(items))
     }
 
-    pub fn finish(self) -> String {
+    /// The place of a value in a table that is written at the end.
+    pub fn place(&mut self, table: &'static str, item_type: &'static str, value: String) -> usize {
+        self.tables.entry((table, item_type)).or_default().number(value)
+    }
+
+    pub fn finish(mut self) -> String {
+        for ((name, item_type), table) in std::mem::take(&mut self.tables) {
+            self.array("pub(crate)", name, item_type, &table.values);
+        }
         self.text
     }
 }
 
 /// Numbers distinct values in the order in which they first come.
-#[derive(Default)]
-pub struct Numbering {
-    pub values: Vec<String>,
-    numbers: HashMap<String, usize>,
+pub struct Numbering<T = String> {
+    pub values: Vec<T>,
+    numbers: HashMap<T, usize>,
 }
 
-impl Numbering {
-    pub fn number(&mut self, value: String) -> usize {
+impl<T> Default for Numbering<T> {
+    fn default() -> Self {
+        Numbering { values: Vec::new(), numbers: HashMap::new() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Numbering<T> {
+    pub fn number(&mut self, value: T) -> usize {
         *self.numbers.entry(value).or_insert_with_key(|value| {
             self.values.push(value.clone());
             self.values.len() - 1

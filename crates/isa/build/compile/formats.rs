@@ -1,5 +1,7 @@
 //! Resolves each format to the layout that it has on one processor.
 
+use std::collections::BTreeSet;
+
 use super::Result;
 use super::condition::Scope;
 use super::emit::{self, Numbering, Output};
@@ -23,7 +25,6 @@ pub struct Layout {
     pub prefixes: Vec<Words>,
     /// The same for layouts that are the same on several processors.
     pub index: usize,
-    pub reference: String,
 }
 
 #[derive(Clone)]
@@ -48,8 +49,7 @@ pub fn read(data: &Data, processors: &[Processor], out: &mut Output) -> Result<V
                     .locate(layout.finish().map_err(|problem| format!("on {}, {problem}", processor.name)))?;
                 let text = layout.source(out);
                 layout.index = distinct.number(text.clone());
-                layout.reference =
-                    out.share("Format", format!("Format {{ {text}, index: {} }}", layout.index));
+                out.place("FORMATS", "Format", format!("Format {{ {text}, index: {} }}", layout.index));
                 layouts.push(layout);
             }
         }
@@ -57,6 +57,11 @@ pub fn read(data: &Data, processors: &[Processor], out: &mut Output) -> Result<V
             .sort_by_key(|layout| std::cmp::Reverse(layout.mask.iter().map(|w| w.count_ones()).sum::<u32>()));
         all.push(layouts);
     }
+    let suffixes =
+        all.iter().flatten().map(|layout| layout.suffix.as_str()).filter(|suffix| !suffix.is_empty());
+    let suffixes: BTreeSet<&str> = suffixes.collect();
+    out.line("/// The endings of mnemonics that ask for a format.");
+    out.line(format!("pub const SUFFIXES: [&str; {}] = {:?};", suffixes.len(), Vec::from_iter(&suffixes)));
     Ok(all)
 }
 
@@ -147,11 +152,6 @@ impl Layout {
             emit::list(&marked("literal").collect::<Vec<String>>()),
             marked("more_dwords").next().unwrap_or(emit::field(Field::ABSENT)),
         )
-    }
-
-    /// Whether an instruction with those top seven bits can be of this format.
-    pub fn may_start(&self, top: u32) -> bool {
-        self.prefixes.iter().any(|prefix| (top << 25 ^ prefix[0]) & self.mask[0] & !0 << 25 == 0)
     }
 
     fn slot(&self, name: &str) -> Option<&Slot> {

@@ -1,18 +1,21 @@
-//! Gives every row its forms on every processor, checks them, and indexes them by name and opcode.
+//! Gives every row its forms on every processor, and checks them.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Result;
 use super::condition::Scope;
-use super::differences;
-use super::emit::{Numbering, Output, list};
+use super::emit::{Numbering, Output};
 use super::field::Words;
 use super::formats::{Layout, Layouts};
 use super::processors::Processor;
 use super::rows::{FIRST_GENERATION, Row, cell};
 use super::signatures::{Shape, shapes};
 use super::source::Data;
+use super::{differences, pack};
+
+/// As `src/unpack.rs` numbers them.
+const ROLES: [&str; 3] = ["Primary", "Alias", "Former"];
 
 /// In the order of the finished table: by mnemonic, then as the signature lists them.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +34,7 @@ struct Form<'a> {
 pub struct Forms<'a> {
     /// Each form, and the set of processors that have it.
     all: BTreeMap<Form<'a>, u64>,
-    syntaxes: Numbering,
-    layout_count: usize,
+    syntaxes: Numbering<pack::Syntax>,
     /// For each processor, the word that pads code.
     pub padding: Vec<u32>,
 }
@@ -58,7 +60,6 @@ pub fn expand<'a>(
     out: &mut Output,
 ) -> Result<Forms<'a>> {
     let mut forms = Forms { padding: vec![0; processors.len()], ..Forms::default() };
-    forms.layout_count = layouts.iter().flatten().map(|layout| layout.index + 1).max().unwrap_or(0);
     for (index, processor) in processors.iter().enumerate() {
         let alike = |other: &Processor| {
             (other.generation, &other.features) == (processor.generation, &processor.features)
@@ -180,59 +181,33 @@ impl<'a> Forms<'a> {
 
     pub fn emit(&self, data: &Data, rows: &[Row], out: &mut Output) -> Result<()> {
         let mut names = Numbering::default();
-        let mut starts = Vec::new();
-        for (index, form) in self.all.keys().enumerate() {
-            if names.number(form.written.to_owned()) == starts.len() {
-                starts.push(index);
+        self.all.keys().for_each(|form| _ = names.number(form.written));
+        let mut forms = Vec::new();
+        for (form, set) in &self.all {
+            forms.push(pack::Form {
+                written: names.number(form.written),
+                printed: names.number(form.printed),
+                operation: form.row,
+                opcode: form.opcode,
+                role: ROLES.iter().take_while(|&&role| role != form.role).count(),
+                syntax: form.syntax,
+                processors: out.place("PROCESSOR_SETS", "Processors", format!("Processors({set:#x})")),
+            });
+        }
+        let row_names: Vec<usize> = rows.iter().map(|row| names.number(&row.name)).collect();
+        pack::emit(&self.syntaxes.values, &forms, &row_names, out);
+
+        let names = names.values.join(" ") + " ";
+        if names.len().max(forms.len()) > usize::from(u16::MAX) {
+            return Err("the forms or their names have outgrown the 16 bits that index them".to_owned());
+        }
+        out.line(format!("pub(crate) static NAMES: &str = {names:?};"));
+        for (index, row) in rows.iter().enumerate() {
+            if let Some(nearest) = nearest(data, row, rows)? {
+                out.place("NEAREST", "(u16, Nearest)", format!("({index}, {nearest})"));
             }
         }
-        starts.push(self.all.len());
-        let mut mnemonics = phf_codegen::Map::new();
-        for (index, name) in names.values.iter().enumerate() {
-            mnemonics.entry(name.as_str(), index.to_string());
-        }
-        out.line(format!("pub(crate) static MNEMONICS: phf::Map<&str, u16> = {};", mnemonics.build()));
-        out.line(format!("pub(crate) static NAMES: [&str; {}] = {:?};", names.values.len(), names.values));
-        out.array("pub(crate)", "NAME_STARTS", "u16", &starts);
-
-        let mut sets = Numbering::default();
-        let mut names_of_rows = vec![BTreeSet::new(); rows.len()];
-        let mut forms = Vec::new();
-        for (Form { printed, row, role, opcode, syntax, .. }, set) in &self.all {
-            let (name, set) =
-                (names.number((*printed).to_owned()), sets.number(format!("Processors({set:#x})")));
-            names_of_rows[*row].insert(name);
-            forms.push(format!("form({opcode}, Role::{role}, {name}, {row}, {syntax}, {set})"));
-        }
-        out.line(
-            "const fn form(opcode: u16, role: Role, name: u16, operation: u16, syntax: u16, processors: u8) -> Form {
-                Form { opcode, role, name, operation, syntax, processors }
-            }",
-        );
-        out.array("pub", "FORMS", "Form", &forms);
-        out.array("pub(crate)", "PROCESSOR_SETS", "Processors", &sets.values);
-        out.array("pub(crate)", "SYNTAXES", "Syntax", &self.syntaxes.values);
-        let operations: Vec<String> = rows
-            .iter()
-            .zip(&names_of_rows)
-            .map(|(row, names)| operation(data, row, names, rows))
-            .collect::<Result<_>>()?;
-        out.array("pub", "OPERATIONS", "Operation", &operations);
-        let indexes: Vec<String> = (0..self.layout_count).map(|layout| self.opcode_index(layout)).collect();
-        out.array("pub(crate)", "OPCODE_INDEXES", "OpcodeIndex", &indexes);
         Ok(())
-    }
-
-    fn opcode_index(&self, layout: usize) -> String {
-        let decodable =
-            self.all.keys().enumerate().filter(|(_, form)| form.layout == layout && form.role == "Primary");
-        let mut found: Vec<(i64, usize)> = decodable.map(|(index, form)| (form.opcode, index)).collect();
-        found.sort();
-        let end = found.last().map_or(0, |last| last.0 + 1);
-        let starts: Vec<usize> =
-            (0..=end).map(|opcode| found.partition_point(|one| one.0 < opcode)).collect();
-        let forms: Vec<usize> = found.iter().map(|one| one.1).collect();
-        format!("OpcodeIndex {{ starts: &{}, forms: &{} }}", list(&starts), list(&forms))
     }
 }
 
@@ -255,7 +230,7 @@ fn claim<'a>(
     }
 }
 
-fn operation(data: &Data, row: &Row, names: &BTreeSet<usize>, rows: &[Row]) -> Result<String> {
+fn nearest(data: &Data, row: &Row, rows: &[Row]) -> Result<Option<String>> {
     let mut nearest =
         differences::instead(data, row, rows).map(|(index, difference)| (index, difference, false));
     if let Some(line) =
@@ -267,9 +242,7 @@ fn operation(data: &Data, row: &Row, names: &BTreeSet<usize>, rows: &[Row]) -> R
         };
         nearest = Some((index, line.rest(2).join(" "), line.words[0] == "nearest"));
     }
-    let nearest = nearest.map_or("None".to_owned(), |(index, difference, same)| {
-        format!("Some(Nearest {{ difference: {difference:?}, same_operands: {same}, operation: {index} }})")
-    });
-    let (name, names) = (&row.name, Vec::from_iter(names));
-    Ok(format!("Operation {{ name: {name:?}, names: &{names:?}, nearest: {nearest} }}"))
+    Ok(nearest.map(|(index, difference, same)| {
+        format!("Nearest {{ difference: {difference:?}, same_operands: {same}, operation: {index} }}")
+    }))
 }

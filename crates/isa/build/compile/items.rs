@@ -15,8 +15,8 @@ pub struct Items<'a> {
     scope: &'a Scope<'a>,
     layout: &'a Layout,
     has_sdwa_form: bool,
-    pub operands: Vec<String>,
-    pub modifiers: Vec<String>,
+    pub operands: Vec<usize>,
+    pub modifiers: Vec<usize>,
     pub fixed: Words,
     pub selector: Words,
     pub used: Words,
@@ -81,7 +81,7 @@ impl<'a> Items<'a> {
             return Err(format!("{} has no field `{name}`", self.layout.name));
         }
         let kind = match class.word(2)? {
-            "value" => self.value(name, &type_name, self.scope.value(dwords)?, &options)?,
+            "value" => self.value(name, field.width(), &type_name, self.scope.value(dwords)?, &options)?,
             "vcc" => format!("Vcc {{ read: {} }}", options.has("read")),
             "number" => format!("Number({})", number_source(field, &options)?),
             "symbol" => format!("Symbol({})", options.table("symbols")?),
@@ -104,13 +104,14 @@ impl<'a> Items<'a> {
         };
         let operand =
             format!("Operand {{ name: {name:?}, field: {}, kind: OperandKind::{kind} }}", self.claim(field));
-        self.operands.push(out.share("Operand", operand));
+        self.operands.push(out.place("OPERANDS", "Operand", operand));
         Ok(())
     }
 
     fn value(
         &mut self,
         field: &str,
+        bits: u32,
         type_name: &str,
         dwords: Option<String>,
         options: &Options,
@@ -143,11 +144,12 @@ impl<'a> Items<'a> {
         let (modifiers, folding) = (options.has("modifiers"), options.has("folding"));
         Ok(format!(
             "Value(Value {{ groups: Groups::of(&{}), width: Width::{width}, constants: Constants::{}, \
-             type_name: {type_name:?}, shift: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
+             type_name: {type_name:?}, shift: {}, base: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
              folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, whole_or_apart: {} }})",
             emit::list(&groups),
             named_type.map_or(Ok("Bits32"), |named| named.word(3))?,
             options.number("shift", 0)?,
+            if takes_vector && bits < 9 { "VECTOR_CODE" } else { "0" },
             companion("scalar", groups.len() > 1)?,
             companion("acc", options.has("agpr"))?,
             companion("neg", modifiers && float)?,
@@ -262,7 +264,7 @@ impl<'a> Items<'a> {
             required || options.has("always"),
             if marks_form { vec![1] } else { options.text("only").map_or(Ok(Vec::new()), numbers)? },
         );
-        self.modifiers.push(out.share("Modifier", modifier));
+        self.modifiers.push(out.place("MODIFIERS", "Modifier", modifier));
         Ok(())
     }
 

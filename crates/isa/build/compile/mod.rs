@@ -9,6 +9,7 @@ mod forms;
 mod glossary;
 mod items;
 mod names;
+mod pack;
 mod processors;
 mod rows;
 mod signatures;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Result;
 use super::condition::Scope;
-use super::emit::{Output, camel_case, list};
+use super::emit::{Output, camel_case};
 use super::formats::Layouts;
 use super::source::{Data, Entry, number};
 
@@ -89,25 +89,21 @@ pub fn emit(data: &Data, processors: &[Processor], layouts: &[Layouts], padding:
             processor;
         let has = |at: &usize| processor.features.contains(&features[*at].words[1]);
         let bits: u64 = (0..features.len()).filter(has).map(|at| 1 << at).sum();
-        let formats: Vec<&String> = layouts[index].iter().map(|layout| &layout.reference).collect();
-        let by_top_bits: Vec<u64> = (0..128)
-            .map(|top| {
-                layouts[index].iter().enumerate().map(|(at, one)| u64::from(one.may_start(top)) << at).sum()
-            })
-            .collect();
+        let formats: Vec<String> =
+            layouts[index].iter().map(|layout| format!("&FORMATS[{}]", layout.index)).collect();
         rows.push(format!(
             "Processor {{ name: {name:?}, code_names: &{code_names:?}, products: {products:?}, series: {:?}, \
              ancestors: &{:?}, family: {family:?}, generation: {generation}, elf_machine: {elf_machine}, \
              represents_series: {}, represents_family: {}, padding: {}, formats: {}, \
-             formats_by_top_bits: {}, features: {bits}, index: {index} }}",
+             features: {bits}, index: {index} }}",
             lineage[0],
             &lineage[1..],
             *stars > 0,
             *stars > 1,
             padding[index],
             out.share_slice("&Format", &formats),
-            out.share("[u64; 128]", list(&by_top_bits)),
         ));
     }
+    out.line(format!("pub const PROCESSOR_COUNT: usize = {};", rows.len()));
     out.array("pub", "PROCESSORS", "Processor", &rows);
 }

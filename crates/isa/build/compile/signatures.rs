@@ -6,6 +6,7 @@ use super::emit::{Numbering, Output};
 use super::field::{Field, Words};
 use super::formats::{Layout, Layouts};
 use super::items::Items;
+use super::pack::Syntax;
 use super::source::{Entry, number, option};
 
 /// A form, short of its operation.
@@ -34,7 +35,7 @@ pub fn shapes<'a>(
     scope: Scope<'a>,
     home: &str,
     layouts: &'a Layouts,
-    syntaxes: &mut Numbering,
+    syntaxes: &mut Numbering<Syntax>,
     out: &mut Output,
 ) -> Result<Vec<Shape<'a>>> {
     let mut lines = Vec::new();
@@ -95,7 +96,7 @@ fn collect<'a>(
 fn shape<'a>(
     line: &Line<'a>,
     siblings: Siblings,
-    syntaxes: &mut Numbering,
+    syntaxes: &mut Numbering<Syntax>,
     out: &mut Output,
 ) -> Result<Shape<'a>> {
     let Line { entry, scope, layout, opcode_step } = line;
@@ -123,20 +124,21 @@ fn shape<'a>(
     let is_plain = matches!(layout.suffix.as_str(), "_e32" | "_e64");
     let prints_suffix = !has("bare") && (!is_plain || siblings.short_and_long);
     let uses_literal_dword = Field::bits(layout.dwords * 32, 32).get(&items.used) != 0;
-    let syntax = format!(
-        "Syntax {{ format: {}, operands: {}, modifiers: {}, fixed: {:?}, selector: {:?}, used: {:?}, dwords: {}, \
-         prints_suffix: {prints_suffix}, bus_limit: {}, implicit_read: {:?}, ends_program: {} }}",
-        layout.reference,
-        out.share_slice("&Operand", &items.operands),
-        out.share_slice("&Modifier", &items.modifiers),
-        items.fixed,
-        items.selector,
-        items.used,
-        layout.dwords + u8::from(uses_literal_dword),
-        option(&attributes, "bus").unwrap_or("0"),
-        option(&attributes, "reads"),
-        has("ends"),
-    );
+    let syntax = Syntax {
+        format: layout.index,
+        operands: items.operands,
+        modifiers: items.modifiers,
+        words: [items.fixed, items.selector, items.used],
+        dwords: layout.dwords + u8::from(uses_literal_dword),
+        prints_suffix,
+        ends_program: has("ends"),
+        bus_limit: option(&attributes, "bus").map_or(Ok(0), number)? as u8,
+        implicit_read: out.place(
+            "IMPLICIT_READS",
+            "Option<&str>",
+            format!("{:?}", option(&attributes, "reads")),
+        ),
+    };
     Ok(Shape {
         layout,
         opcode_step: *opcode_step,

@@ -1,0 +1,122 @@
+//! Finds the form that some words have on a processor.
+
+use std::sync::OnceLock;
+
+use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
+
+/// How many of an instruction's top bits pick the prefixes to try.
+const TOP_BITS: u32 = 9;
+const TOPS: usize = 1 << TOP_BITS;
+
+/// A processor's primary forms, by prefix and opcode.
+pub struct Opcodes {
+    /// For each value of the top bits, where its prefixes start in `prefixes`.
+    tops: [u16; TOPS + 1],
+    /// Longest first, for each value of the top bits.
+    prefixes: Vec<Prefix>,
+    /// Where the forms of each prefix and opcode start in `forms`.
+    starts: Vec<u16>,
+    forms: Vec<&'static Form>,
+}
+
+#[derive(Clone, Copy)]
+struct Prefix {
+    mask: u128,
+    bits: u128,
+    /// The first of the formats that have this prefix, and so share their opcodes.
+    format: &'static Format,
+    /// The place of opcode zero in `starts`.
+    base: usize,
+}
+
+impl Processor {
+    /// Built on first use.
+    #[inline]
+    pub fn opcodes(&self) -> &'static Opcodes {
+        static ALL: [OnceLock<Box<Opcodes>>; PROCESSOR_COUNT] = [const { OnceLock::new() }; PROCESSOR_COUNT];
+        ALL[self.index()].get_or_init(|| Box::new(Opcodes::of(self)))
+    }
+}
+
+impl Opcodes {
+    /// The format with the longest matching prefix, and the form with that prefix and opcode. Of
+    /// several forms, it is the one whose marking bits the words come nearest to.
+    #[inline(always)]
+    pub fn identify(&self, words: &Words) -> (Option<&'static Format>, Option<&'static Form>) {
+        let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
+        for prefix in &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])] {
+            if bits & prefix.mask == prefix.bits {
+                let slot = prefix.base + prefix.format.opcode.get(words) as usize;
+                let form =
+                    match &self.forms[usize::from(self.starts[slot])..usize::from(self.starts[slot + 1])] {
+                        [only] => Some(*only),
+                        forms => nearest(forms, bits),
+                    };
+                return (Some(prefix.format), form);
+            }
+        }
+        (None, None)
+    }
+
+    fn of(processor: &Processor) -> Opcodes {
+        let (mut distinct, mut members): (Vec<Prefix>, Vec<(usize, &Form)>) = (Vec::new(), Vec::new());
+        let mut by_format = vec![Vec::new(); crate::tables::FORMATS.len()];
+        for form in FORMS.iter().filter(|form| form.is_on(processor) && form.role == Role::Primary) {
+            by_format[usize::from(form.syntax.format.index)].push(form);
+        }
+        let mut slots = 0;
+        for &format in processor.formats {
+            let (mask, first) = (joined(&format.mask), joined(&format.prefixes[0]));
+            let shared = distinct.iter().find(|prefix| (prefix.mask, prefix.bits) == (mask, first));
+            let base = shared.map_or(slots, |prefix| prefix.base);
+            if base == slots {
+                slots += format.opcode.max() as usize + 1;
+                for prefix in format.prefixes {
+                    distinct.push(Prefix { mask, bits: joined(prefix), format, base });
+                }
+            }
+            for &form in &by_format[usize::from(format.index)] {
+                members.push((base + usize::from(form.opcode), form));
+            }
+        }
+
+        // A counting sort: each slot first holds its end, and is counted down to its start.
+        let (mut starts, mut total) = (vec![0u16; slots + 1], 0);
+        members.iter().for_each(|member| starts[member.0] += 1);
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut forms = vec![&FORMS[0]; members.len()];
+        for &(slot, form) in members.iter().rev() {
+            starts[slot] -= 1;
+            forms[usize::from(starts[slot])] = form;
+        }
+
+        let (mut tops, mut prefixes) = ([0; TOPS + 1], Vec::new());
+        for top in 0..TOPS {
+            for prefix in &distinct {
+                let differing = (top as u32) << (32 - TOP_BITS) ^ prefix.bits as u32;
+                if (differing & prefix.mask as u32) >> (32 - TOP_BITS) == 0 {
+                    prefixes.push(*prefix);
+                }
+            }
+            tops[top + 1] = prefixes.len() as u16;
+        }
+        Opcodes { tops, prefixes, starts, forms }
+    }
+}
+
+fn nearest(forms: &[&'static Form], bits: u128) -> Option<&'static Form> {
+    let (mut nearest, mut fewest) = (None, u32::MAX);
+    for &form in forms {
+        let misses = (bits ^ joined(&form.syntax.fixed)) & joined(&form.syntax.selector);
+        if misses == 0 {
+            return Some(form);
+        }
+        if misses.count_ones() < fewest {
+            (nearest, fewest) = (Some(form), misses.count_ones());
+        }
+    }
+    nearest
+}
