@@ -6,12 +6,15 @@ mod constants;
 mod decode;
 mod diagnostic;
 mod disassembly;
+mod distinct;
 mod editor;
 mod encode;
 pub mod export;
 mod import;
 mod inspect;
 mod instruction;
+#[doc(hidden)]
+pub mod json;
 pub mod link;
 mod names;
 mod order;

@@ -11,6 +11,7 @@ use crate::translate::Spelling;
 
 impl Comparison {
     /// The tokens of a line, in order, for highlighting.
+    #[doc(hidden)]
     pub fn tokens(&self, line: usize) -> Vec<Token> {
         let (text, start) = self.line(line);
         let carried = self.carried_comment(text, start);
@@ -37,6 +38,7 @@ impl Comparison {
     }
 
     /// What may stand in place of the word that ends at a byte offset.
+    #[doc(hidden)]
     pub fn complete(&self, offset: usize) -> Option<Completions> {
         let program = self.program()?;
         let (text, start) = self.line(self.line_at(offset));
@@ -55,6 +57,7 @@ impl Comparison {
     }
 
     /// Help on the token at a byte offset.
+    #[doc(hidden)]
     pub fn hover(&self, offset: usize) -> Option<Help> {
         let Token { span, kind } = self.token_at(offset)?;
         let word = self.text.get(span.range())?;
@@ -70,6 +73,7 @@ impl Comparison {
     }
 
     /// Where the label or symbol at a byte offset is defined.
+    #[doc(hidden)]
     pub fn definition(&self, offset: usize) -> Option<Span> {
         let (program, span) = (self.program()?, self.token_at(offset)?.span);
         let word = self.text.get(span.range())?;

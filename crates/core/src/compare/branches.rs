@@ -10,16 +10,19 @@ pub(super) struct Branches<'a> {
     /// In order. Those that are written as a number have it; linking sees to the others.
     branches: Vec<Branch>,
     /// The rows that have bytes, by section and offset.
-    rows: Vec<(&'a str, i64, usize)>,
+    rows: Vec<(u32, u32, u32)>,
 }
 
 impl<'a> Branches<'a> {
     pub fn new(source: &'a Assembly, branches: Vec<Branch>) -> Branches<'a> {
         let mut rows = Vec::new();
         if branches.iter().any(|branch| branch.1.is_some()) {
-            let filled = source.rows().enumerate().filter(|(_, row)| !row.bytes.is_empty());
-            rows.extend(filled.map(|(index, row)| (row.section, row.offset as i64, index)));
-            rows.sort_unstable();
+            for (section, index) in source.row_order() {
+                let row = source.row(index);
+                if !row.bytes.is_empty() {
+                    rows.push((section, row.offset as u32, index as u32));
+                }
+            }
         }
         Branches { source, branches, rows }
     }
@@ -45,10 +48,11 @@ impl<'a> Branches<'a> {
         let after = |row: Row| row.offset as i64 + 4;
         let branch = self.source.row(index);
         let target = after(branch) + 4 * i64::from(offset);
-        let before =
-            self.rows.partition_point(|&(section, start, _)| (section, start) <= (branch.section, target));
-        let moved = match self.rows[..before].last().filter(|place| place.0 == branch.section) {
+        let section = self.source.section_of(index);
+        let before = self.rows.partition_point(|row| (row.0, i64::from(row.1)) <= (section, target));
+        let moved = match self.rows[..before].last().filter(|place| place.0 == section) {
             Some(&(_, start, holder)) => {
+                let (start, holder) = (i64::from(start), holder as usize);
                 let (size, there) = (self.source.row(holder).bytes.len() as i64, column.row(holder));
                 let growth = if target - start >= size { there.bytes.len() as i64 - size } else { 0 };
                 there.offset as i64 + (target - start) + growth

@@ -37,6 +37,7 @@ impl Cell<'_> {
 
     /// The hex, as dwords or as bytes in memory order, in runs: first the digits that are as in the
     /// source's encoding, then those that differ, and so on by turns. The first run may be empty.
+    #[doc(hidden)]
     pub fn digits(&self, as_bytes: bool) -> Vec<String> {
         let shown = &self.bytes[..self.bytes.len().min(MOST_BYTES)];
         let mut runs: Vec<String> = Vec::new();

@@ -3,6 +3,7 @@
 use gfxasm_isa::{Group, OperandKind};
 
 use super::Settings;
+use crate::diagnostic::counted;
 use crate::instruction::{address_dwords, address_field};
 use crate::target::Target;
 use crate::translate::{Held, Placed};
@@ -24,36 +25,44 @@ pub struct Column {
 }
 
 impl Column {
+    pub(super) fn new(target: Target, is_source: bool) -> Column {
+        Column { target, is_source, size: 0, missing: 0, sgprs: 0, vgprs: 0, agprs: 0 }
+    }
+
     /// The columns that the settings ask for, with no totals yet.
     pub(super) fn all(settings: &Settings, source: Target) -> Vec<Column> {
-        let own = |target: Target| if target.family() == source.family() { source } else { target };
-        let targets = match settings.columns.is_empty() {
-            true => Target::all().filter(|target| target.represents_family()).map(own).collect(),
-            false => settings.columns.clone(),
-        };
-        let wave = settings.source.wave.unwrap_or(source.wave());
-        let column = |target: Target| {
+        let (mut columns, wave) = (Vec::new(), settings.source.wave.unwrap_or(source.wave()));
+        let mut add = |target: Target| {
             let target = target.with_wave(wave).unwrap_or(target);
-            Column { target, is_source: target == source, size: 0, missing: 0, sgprs: 0, vgprs: 0, agprs: 0 }
+            columns.push(Column::new(target, target == source));
         };
-        targets.into_iter().map(column).collect()
+        settings.columns.iter().for_each(|&target| add(target));
+        for target in Target::all().filter(|target| settings.columns.is_empty() && target.represents_family())
+        {
+            add(if target.family() == source.family() { source } else { target });
+        }
+        columns
     }
 
     /// "52 B, 2 lines missing, 6 SGPRs, 4 VGPRs".
+    #[doc(hidden)]
     pub fn summary(&self) -> String {
-        let counted =
-            |count: usize, noun: &str| (count > 0).then(|| crate::diagnostic::counted(count as u64, noun));
-        let facts = [
-            Some(format!("{} B", self.size)),
-            counted(self.missing, "line").map(|lines| lines + " missing"),
-            counted(self.sgprs.into(), "SGPR"),
-            counted(self.vgprs.into(), "VGPR"),
-            counted(self.agprs.into(), "AGPR"),
-        ];
-        facts.into_iter().flatten().collect::<Vec<String>>().join(", ")
+        let mut summary = format!("{} B", self.size);
+        for (count, noun, more) in [
+            (self.missing as u64, "line", " missing"),
+            (self.sgprs.into(), "SGPR", ""),
+            (self.vgprs.into(), "VGPR", ""),
+            (self.agprs.into(), "AGPR", ""),
+        ] {
+            if count > 0 {
+                summary = summary + ", " + &counted(count, noun) + more;
+            }
+        }
+        summary
     }
 
     /// The processor, with the wave size where it has a choice: "gfx1030 wave64".
+    #[doc(hidden)]
     pub fn title(&self) -> String {
         match self.target.has(gfxasm_isa::Feature::Wave32) {
             true => format!("{} wave{}", self.target, self.target.wave().lanes()),
@@ -62,38 +71,47 @@ impl Column {
     }
 
     #[inline]
-    pub(super) fn count_registers(&mut self, placed: &Placed) {
-        let (syntax, words) = (placed.instruction.syntax(), &placed.instruction.words);
-        for operand in syntax.operands {
-            let first = || operand.field.get(words) as u16;
-            let (count, end) = match &operand.kind {
-                OperandKind::Value(_) => match placed.held(operand) {
-                    Some((Held::Numbered(file, first), dwords)) => match file.group {
-                        Group::Vgpr => (&mut self.vgprs, first + u16::from(dwords)),
-                        Group::Agpr => (&mut self.agprs, first + u16::from(dwords)),
-                        // The other scalar file is the trap handler's.
-                        _ if file.code == 0 => (&mut self.sgprs, first + u16::from(dwords)),
-                        _ => continue,
-                    },
+    pub(super) fn count(&mut self, [sgprs, vgprs, agprs]: Registers) {
+        self.sgprs = self.sgprs.max(sgprs);
+        self.vgprs = self.vgprs.max(vgprs);
+        self.agprs = self.agprs.max(agprs);
+    }
+}
+
+/// One more than the highest `s`, `v` and `a` register that an instruction names.
+pub(super) type Registers = [u16; 3];
+
+pub(super) fn registers(placed: &Placed) -> Registers {
+    let [mut sgprs, mut vgprs, mut agprs] = Registers::default();
+    let (syntax, words) = (placed.instruction.syntax(), &placed.instruction.words);
+    for operand in syntax.operands {
+        let first = || operand.field.get(words) as u16;
+        let (count, end) = match &operand.kind {
+            OperandKind::Value(_) => match placed.held(operand) {
+                Some((Held::Numbered(file, first), dwords)) => match file.group {
+                    Group::Vgpr => (&mut vgprs, first + u16::from(dwords)),
+                    Group::Agpr => (&mut agprs, first + u16::from(dwords)),
+                    // The other scalar file is the trap handler's.
+                    _ if file.code == 0 => (&mut sgprs, first + u16::from(dwords)),
                     _ => continue,
                 },
-                OperandKind::Export { enable, .. } if enable.is_set(words) => (&mut self.vgprs, first() + 1),
-                OperandKind::ImageAddress(address) => {
-                    let dwords =
-                        placed.address_dwords.unwrap_or(address_dwords(address, words, placed.target).0);
-                    let own_fields = 0..dwords.min(1 + 4 * address.nsa.get(words) as u8);
-                    let highest =
-                        own_fields.map(|at| address_field(operand, syntax, at).get(words) as u16).max();
-                    let end = if address.nsa.is_set(words) {
-                        highest.unwrap_or(0) + 1
-                    } else {
-                        first() + u16::from(dwords)
-                    };
-                    (&mut self.vgprs, end)
-                }
                 _ => continue,
-            };
-            *count = end.max(*count);
-        }
+            },
+            OperandKind::Export { enable, .. } if enable.is_set(words) => (&mut vgprs, first() + 1),
+            OperandKind::ImageAddress(address) => {
+                let dwords = placed.address_dwords.unwrap_or(address_dwords(address, words, placed.target).0);
+                let own_fields = 0..dwords.min(1 + 4 * address.nsa.get(words) as u8);
+                let highest = own_fields.map(|at| address_field(operand, syntax, at).get(words) as u16).max();
+                let end = if address.nsa.is_set(words) {
+                    highest.unwrap_or(0) + 1
+                } else {
+                    first() + u16::from(dwords)
+                };
+                (&mut vgprs, end)
+            }
+            _ => continue,
+        };
+        *count = end.max(*count);
     }
+    [sgprs, vgprs, agprs]
 }

@@ -1,5 +1,6 @@
 //! Hex on several targets. There is a row wherever an instruction starts in any column.
 
+use super::column::registers;
 use super::{Cell, Column, Settings, dwords};
 use crate::decode::{Decoded, decode};
 use crate::translate::{Placed, Status};
@@ -57,7 +58,7 @@ fn walk(words: &[u32], size: usize, column: &mut Column) -> Vec<bool> {
         let decoded = decode(&words[at..], column.target);
         match decoded {
             Decoded::Instruction(instruction) => {
-                column.count_registers(&Placed::new(instruction, column.target))
+                column.count(registers(&Placed::new(instruction, column.target)))
             }
             _ => column.missing += 1,
         }

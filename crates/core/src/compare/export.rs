@@ -1,13 +1,14 @@
 //! A column in the forms that people take away.
 
-use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
 
 use super::program::{Program, decoded, statement};
-use super::{Body, Comparison, Status, dwords};
+use super::{Body, Comparison, Status};
 use crate::disassembly::HEADER;
 use crate::export::{write_c, write_hex};
+use crate::names::Names;
 use crate::syntax::cursor::Cursor;
-use crate::{Assembly, Row, RowKind, disassemble, disassemble_instruction};
+use crate::{Assembly, RowKind, disassemble, disassemble_instruction};
 
 /// In bytes: the longest instruction.
 const LONGEST_LINE: usize = 4 * gfxasm_isa::MAX_DWORDS;
@@ -86,39 +87,34 @@ impl Comparison {
     /// their names, so far as those are unique.
     fn assembly(&self, program: &Program, column: usize) -> String {
         let (code, head) = (program.column(column), &self.columns[column]);
-        let rows = rows_in_order(code);
-        // The label that a row defines, and the label at each place.
-        let (mut defined, mut labels, mut names) = (HashMap::new(), HashMap::new(), HashSet::new());
-        for (index, row) in rows.iter().filter(|(_, row)| row.kind == RowKind::Label) {
-            if let Some(name) =
-                Cursor::new(statement(row, &self.text), 0).identifier().filter(|name| names.insert(*name))
-            {
-                defined.insert(index, name);
-                labels.entry((row.section, row.offset as i64)).or_insert(name);
-            }
-        }
+        let mut rows = code.row_order();
+        rows.retain(|&(section, _)| code.is_output(section));
+        let labels = labels(code, &rows, &self.text);
+        let mut coming = labels.iter().peekable();
         let mut text =
             format!("{HEADER}{}, wave{}\n; {}\n", head.target, head.target.wave().lanes(), head.summary());
-        for (index, row) in &rows {
-            text.extend(defined.get(index).map(|name| format!("{name}:\n")));
-            let Ok(shown) = program.rows.binary_search(&(*index as u32)) else { continue };
+        for (section, index) in rows {
+            if let Some(label) = coming.next_if(|label| label.row == index) {
+                text = text + label.name + ":\n";
+            }
+            let Ok(shown) = program.rows.binary_search(&(index as u32)) else { continue };
+            let (row, is_relocated) = (code.row(index), code.relocation(index).is_some());
             let cell = self.cell(shown, column);
-            let mut rest = cell.bytes;
+            // A branch to a label that is not defined is an error, and still has its bytes.
+            let mut rest = row.bytes;
             if let Some(placed) = cell.placed {
                 let words = placed.instruction.words();
-                let offset = placed
-                    .instruction
-                    .branch_offset()
-                    .filter(|_| placed.has_fixup && code.relocation(*index).is_none());
+                let offset = placed.instruction.branch_offset().filter(|_| placed.has_fixup && !is_relocated);
                 let label = offset.and_then(|offset| {
-                    labels.get(&(row.section, row.offset as i64 + 4 + 4 * i64::from(offset)))
+                    let place = (section, row.offset as i64 + 4 + 4 * i64::from(offset));
+                    let first = labels.get(labels.partition_point(|label| label.place < place))?;
+                    (first.place == place).then_some(first.name)
                 });
                 // A listing's words may have bits that no text gives.
                 let as_data =
                     disassemble_instruction(words, head.target).filter(|(text, _)| text.starts_with('.'));
-                let line = as_data.map_or_else(|| placed.text(label.copied()), |(text, _)| text);
-                let is_notable =
-                    cell.status == Status::Adapted || cell.warning || code.relocation(*index).is_some();
+                let line = as_data.map_or_else(|| placed.text(label), |(text, _)| text);
+                let is_notable = cell.status == Status::Adapted || cell.warning || is_relocated;
                 let remark = if is_notable { format!(" ; {}", one_line(&cell.note)) } else { String::new() };
                 text.extend(["    ", &line, &remark, "\n"]);
                 rest = &rest[4 * words.len()..];
@@ -127,7 +123,7 @@ impl Comparison {
                 text += &format!(
                     "    ; missing ({}): {}\n",
                     one_line(reason),
-                    one_line(statement(row, &self.text))
+                    one_line(statement(&row, &self.text))
                 );
             }
             let as_dwords = rest.len().is_multiple_of(4);
@@ -143,19 +139,26 @@ impl Comparison {
     }
 }
 
-/// The rows of the sections that make up the code, with their indices, in the order of the code.
-fn rows_in_order(code: &Assembly) -> Vec<(usize, Row<'_>)> {
-    let mut sections = HashMap::new();
-    for section in code.code_rows().map(|row| row.section).chain([".text"]) {
-        let next = sections.len();
-        sections.entry(section).or_insert(next);
+struct Label<'a> {
+    row: usize,
+    /// The section and the offset.
+    place: (u32, i64),
+    name: &'a str,
+}
+
+/// The first label of each name in `rows`, which are in the order of their addresses.
+fn labels<'a>(code: &'a Assembly, rows: &[(u32, usize)], text: &'a str) -> Vec<Label<'a>> {
+    let (mut labels, mut names) = (Vec::new(), Names::default());
+    for &(section, index) in rows {
+        let row = code.row(index);
+        if row.kind == RowKind::Label
+            && let Some(name) = Cursor::new(statement(&row, text), 0).identifier()
+            && names.add(name).1
+        {
+            labels.push(Label { row: index, place: (section, row.offset as i64), name });
+        }
     }
-    let mut rows: Vec<(usize, Row)> =
-        code.rows().enumerate().filter(|(_, row)| sections.contains_key(row.section)).collect();
-    rows.sort_unstable_by_key(|(index, row)| {
-        (sections[row.section], row.offset, !row.bytes.is_empty(), *index)
-    });
-    rows
+    labels
 }
 
 /// Keeps the user's text inside the comment or table cell that it is put in.
@@ -166,10 +169,12 @@ pub(super) fn one_line(text: &str) -> String {
     )
 }
 
-pub(super) fn numbers(bytes: &[u8], as_dwords: bool, prefix: &str, separator: &str) -> String {
-    let numbers: Vec<String> = match as_dwords {
-        true => dwords(bytes).map(|dword| format!("{prefix}{dword:08x}")).collect(),
-        false => bytes.iter().map(|byte| format!("{prefix}{byte:02x}")).collect(),
-    };
-    numbers.join(separator)
+fn numbers(bytes: &[u8], as_dwords: bool, prefix: &str, separator: &str) -> String {
+    let mut text = String::new();
+    for number in bytes.chunks(if as_dwords { 4 } else { 1 }) {
+        text += if text.is_empty() { "" } else { separator };
+        text += prefix;
+        number.iter().rev().for_each(|byte| _ = write!(text, "{byte:02x}"));
+    }
+    text
 }

@@ -13,6 +13,7 @@ impl Comparison {
     /// The edit that flips a bit, numbered as in [`BitField::high`](super::BitField::high), or why
     /// there is none. A flip in another column than the source's rewrites the line as the same
     /// operation on the source's processor.
+    #[doc(hidden)]
     pub fn flip(&self, row: usize, column: usize, bit: u32) -> Result<Fix, String> {
         let (cell, target) = (self.inspected(row, column), self.columns[column].target);
         let mut words = Vec::from_iter(dwords(cell.bytes).take(gfxasm_isa::MAX_DWORDS));

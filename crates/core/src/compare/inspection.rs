@@ -11,6 +11,7 @@ use crate::translate::{Placed, Spelling, Status, Written};
 impl Comparison {
     /// `None` for a row that is no instruction on any column. Data as short as an instruction is
     /// read as one, so that a bit flipped into a `.long` can be flipped back.
+    #[doc(hidden)]
     pub fn inspect(&self, row: usize) -> Option<Inspection> {
         let cells: Vec<Cell> = (0..self.columns.len()).map(|column| self.inspected(row, column)).collect();
         let is_raw = self.is_raw(row);

@@ -5,6 +5,7 @@ use super::{Body, Cell, Comparison};
 
 impl Comparison {
     /// A table with a line for each row, and the columns' totals in the last.
+    #[doc(hidden)]
     pub fn markdown(&self) -> String {
         let is_hex = matches!(self.body, Body::Dump(_));
         let first =

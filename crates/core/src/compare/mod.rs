@@ -1,7 +1,7 @@
 //! One text on several processors, side by side: the same operations, or the same bytes.
 //!
-//! Building a [`Comparison`] only encodes. Notes, texts and bit fields are worked out for the rows
-//! that are asked for, so a page can rebuild it at each keystroke and draw what is on screen.
+//! Building a [`Comparison`] only encodes. Notes and texts are worked out for the cells that are
+//! asked for.
 //!
 //! ```
 //! use gfxasm_core::compare::{Comparison, Settings};
@@ -16,7 +16,7 @@ mod branches;
 mod builder;
 mod cell;
 mod column;
-mod distinct;
+mod counterparts;
 mod dump;
 mod export;
 mod flip;
@@ -28,12 +28,16 @@ use std::ops::Range;
 
 pub use self::cell::Cell;
 pub use self::column::Column;
+use self::counterparts::Counterparts;
 use self::dump::Dump;
 pub use self::export::Export;
 use self::program::Program;
+#[doc(hidden)]
 pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
-use crate::import::CleanText;
+use crate::import::{CleanText, Memo, Survey};
+#[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
+use crate::program::assemble_surveyed;
 use crate::program::limits::MAX_INPUT_BYTES;
 pub use crate::translate::{Status, Translation, translate};
 use crate::{Detection, Diagnostic, InputKind, Options, Target};
@@ -83,22 +87,42 @@ pub struct Row<'a> {
     pub label: &'a str,
 }
 
-impl Comparison {
-    pub fn new(source: &str, settings: &Settings) -> Comparison {
-        let (text, commented) =
-            CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source }).into_texts();
-        let (body, columns) = match settings.kind.unwrap_or_else(|| InputKind::of(source)) {
-            InputKind::Hex => {
+/// What one comparison leaves for the next, so that an editor pays in full only for new statements.
+/// The whole text is still read and laid out, and the result is that of [`Comparison::new`].
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Memory {
+    encodings: Memo,
+    counterparts: Counterparts,
+}
+
+impl Memory {
+    pub fn compare(&mut self, source: &str, settings: &Settings) -> Comparison {
+        self.encodings.prepare();
+        let clean = CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source });
+        let survey = Survey::of(&clean);
+        let assembly = (settings.kind.unwrap_or(survey.kind) == InputKind::Assembly)
+            .then(|| assemble_surveyed(source, &clean, &survey, &settings.source, Some(&self.encodings)));
+        let (text, commented) = clean.into_texts();
+        let (body, columns) = match assembly {
+            Some(assembly) => {
+                let (program, columns) = Program::new(assembly, &text, settings, &mut self.counterparts);
+                (Body::Program(Box::new(program)), columns)
+            }
+            None => {
                 let (dump, columns) = Dump::new(source, settings);
                 (Body::Dump(Box::new(dump)), columns)
             }
-            _ => {
-                let (program, columns) = Program::new(source, &text, settings);
-                (Body::Program(Box::new(program)), columns)
-            }
         };
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
-        Comparison { lines: [0].into_iter().chain(breaks).collect(), text, commented, columns, body }
+        let mut lines = vec![0];
+        memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| lines.push(at as u32 + 1));
+        Comparison { lines, text, commented, columns, body }
+    }
+}
+
+impl Comparison {
+    pub fn new(source: &str, settings: &Settings) -> Comparison {
+        Memory::default().compare(source, settings)
     }
 
     /// How the text was read.
@@ -138,6 +162,7 @@ impl Comparison {
     }
 
     /// Whether the line is understood, and is not code: a header, metadata and the like.
+    #[doc(hidden)]
     pub fn is_skipped(&self, line: usize) -> bool {
         match &self.body {
             Body::Program(program) => program.is_skipped(line),
@@ -170,6 +195,12 @@ impl Comparison {
             Body::Program(program) => program.cell(&self.text, row, column, target),
             Body::Dump(dump) => dump.cell(row, column, target),
         }
+    }
+
+    /// The row's cell in each column.
+    #[doc(hidden)]
+    pub fn cells(&self, row: usize) -> Vec<Cell<'_>> {
+        (0..self.columns.len()).map(|column| self.cell(row, column)).collect()
     }
 
     fn line_at(&self, offset: usize) -> usize {

@@ -3,11 +3,11 @@
 use gfxasm_isa::MAX_DWORDS;
 
 use super::branches::Branches;
-use super::builder::Builder;
-use super::distinct::Distinct;
+use super::builder::build;
+use super::counterparts::{Counterpart, Counterparts, Premises};
 use super::{Cell, Column, Settings, dwords};
-use crate::translate::{Change, Lack, Placed, Status, Verdict, Written};
-use crate::{Assembly, Instruction, Row, RowKind, Target, assemble};
+use crate::translate::{Change, Lack, Placed, Status, Verdict, Written, add_note};
+use crate::{Assembly, Instruction, Row, RowKind, Target};
 
 pub(super) struct Program {
     pub source: Assembly,
@@ -29,36 +29,56 @@ pub(super) fn decoded(bytes: &[u8], target: Target) -> Option<Placed> {
     Placed::decoded(&words, target)
 }
 
+/// The instruction in one of the source's rows, which is at `index`.
+pub(super) fn instruction_in(source: &Assembly, row: &Row, index: usize, text: &str) -> Option<Placed> {
+    let placed = decoded(row.bytes, source.target()).filter(|_| row.kind == RowKind::Instruction)?;
+    let placed = Placed { has_fixup: source.has_fixup(index), ..placed };
+    Some(placed.with_text(statement(row, text), source.detection().dialect.is_listing()))
+}
+
 impl Program {
-    /// `text` is the cleaned `source`.
-    pub fn new(source: &str, text: &str, settings: &Settings) -> (Program, Vec<Column>) {
-        let source = assemble(source, &settings.source);
-        let mut columns = Column::all(settings, source.target());
-        let mut program =
-            Program { source, others: Vec::new(), rows: Vec::new(), is_literal: settings.literal };
-        let (mut distinct, mut branches) = (Distinct::new(program.source.row_count()), Vec::new());
-        for (index, row) in program.source.rows().enumerate() {
-            if let Some(placed) = program.instruction_in(&row, index, text) {
-                distinct.add(index, placed);
-                let follows_code = !placed.has_fixup && !settings.literal;
-                branches.extend(
-                    placed.instruction.branch_offset().map(|offset| (index, follows_code.then_some(offset))),
-                );
-            }
+    /// `text` is the cleaned text of `source`.
+    pub fn new(
+        source: Assembly,
+        text: &str,
+        settings: &Settings,
+        counterparts: &mut Counterparts,
+    ) -> (Program, Vec<Column>) {
+        let (target, is_literal) = (source.target(), settings.literal);
+        let mut columns = Column::all(settings, target);
+        let is_listing = source.detection().dialect.is_listing();
+        counterparts.prepare(Premises { source: target, is_listing, is_literal }, &columns);
+
+        let (mut rows, mut numbers) = (Vec::new(), Vec::with_capacity(source.row_count()));
+        for (index, row) in source.rows().enumerate() {
+            numbers.push(counterparts.number(&row, source.has_fixup(index), text));
             if matches!(row.kind, RowKind::Error | RowKind::Data) || !row.bytes.is_empty() {
-                program.rows.push(index as u32);
+                rows.push(index as u32);
             }
         }
-        let source = &program.source;
-        let builder = Builder {
-            source,
-            text,
-            distinct,
-            branches: Branches::new(source, branches),
-            is_literal: settings.literal,
-        };
-        program.others = columns.iter_mut().map(|column| builder.build(column)).collect();
-        (program, columns)
+
+        let (mut own, mut branches) = (counterparts.on(target, &source, text, &numbers), Vec::new());
+        let mut totals = Column { size: source.code().len(), ..Column::new(target, true) };
+        for index in rows.iter().map(|&index| index as usize) {
+            let Counterpart { instruction, registers, is_branch, .. } = own.of(index);
+            totals.count(registers);
+            if is_branch {
+                let numeric = instruction.filter(|_| !is_literal && !source.has_fixup(index));
+                branches.push((index, numeric.and_then(|branch| branch.branch_offset())));
+            }
+        }
+
+        let (branches, mut others) = (Branches::new(&source, branches), Vec::new());
+        for column in &mut columns {
+            if column.is_source {
+                *column = totals;
+                others.push(None);
+            } else {
+                let mut there = counterparts.on(column.target, &source, text, &numbers);
+                others.push(Some(build(&source, &branches, column, &mut there)));
+            }
+        }
+        (Program { source, others, rows, is_literal }, columns)
     }
 
     pub fn row(&self, row: usize) -> Row<'_> {
@@ -78,14 +98,7 @@ impl Program {
 
     /// The instruction in one of the source's rows.
     pub fn instruction(&self, text: &str, index: usize) -> Option<Placed> {
-        self.instruction_in(&self.source.row(index), index, text)
-    }
-
-    #[inline]
-    fn instruction_in(&self, row: &Row, index: usize, text: &str) -> Option<Placed> {
-        let placed = decoded(row.bytes, self.source.target()).filter(|_| row.kind == RowKind::Instruction)?;
-        let placed = Placed { has_fixup: self.source.has_fixup(index), ..placed };
-        Some(placed.with_text(|| statement(row, text), self.source.detection().dialect.is_listing()))
+        instruction_in(&self.source, &self.source.row(index), index, text)
     }
 
     pub fn is_skipped(&self, line: usize) -> bool {
@@ -102,7 +115,7 @@ impl Program {
         let Some(source) = self.instruction(text, index) else {
             return match (own.kind, decoded(there.bytes, target)) {
                 (RowKind::Error, Some(placed)) if there.kind == RowKind::Instruction => {
-                    let placed = placed.with_text(|| statement(&own, text), false);
+                    let placed = placed.with_text(statement(&own, text), false);
                     let detail =
                         format!("This is an error on {}, and is shown as it stands.", self.source.target());
                     Cell { detail, ..cell.showing(placed, None) }
@@ -118,21 +131,20 @@ impl Program {
         let verdict = self.verdict(&source, &written, linked, target);
         let mut cell =
             Cell { status: verdict.status, reference: own.bytes, warning: verdict.is_warning, ..cell };
-        let (mut notes, mut sentences) = (vec![verdict.note], verdict.sentences);
+        let (mut note, mut sentences) = (verdict.note, verdict.sentences);
         if let Some((placed, instruction)) = verdict.there.zip(linked) {
             cell = cell.showing(Placed { instruction, ..placed }, written.symbol.as_deref());
             if there.bytes.len() > 4 * instruction.words().len() {
-                notes.push("padded".to_owned());
+                add_note(&mut note, "padded");
                 sentences.push(format!(
                     "Padding follows, because {target} cannot take a branch with offset 0x3f."
                 ));
             }
         }
         if let Some(relocation) = code.relocation(index) {
-            notes.push(relocation.to_string());
+            add_note(&mut note, &relocation.to_string());
         }
-        notes.retain(|note| !note.is_empty());
-        Cell { note: notes.join("; "), detail: sentences.join(" "), sentences, ..cell }
+        Cell { note, detail: sentences.join(" "), sentences, ..cell }
     }
 
     /// `linked` is the instruction in the column's code, with what labels decide filled in.

@@ -7,7 +7,7 @@ use crate::encode::Mnemonic;
 use crate::syntax::cursor::is_word_byte;
 
 /// More than a screen shows of one line.
-const MAX_TOKENS: usize = 1000;
+const MAX_TOKENS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

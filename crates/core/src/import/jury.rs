@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::detection::is_alike;
-use super::{Detection, InputKind, LenientEncoder, Options, Survey, agrees};
+use super::{Detection, InputKind, LenientEncoder, Memo, Options, Survey, agrees};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
 use crate::target::Target;
@@ -31,9 +31,10 @@ struct Candidate {
 }
 
 impl Jury {
-    pub fn new(survey: &Survey, options: &Options) -> Jury {
+    pub fn new(survey: &Survey, options: &Options, memo: Option<&Memo>) -> Jury {
         let candidate = |target| {
-            let encoder = LenientEncoder::new(options.in_wave(target, survey.wave), survey.dialect, true);
+            let mut encoder = LenientEncoder::new(options.in_wave(target, survey.wave), survey.dialect, true);
+            encoder.memo = memo.cloned();
             Candidate { encoder: encoder.without_suggestions(), faults: 0, failures: 0, agreements: 0 }
         };
         let candidates =

@@ -1,7 +1,7 @@
 //! Encodes an instruction in any dialect, and in whichever wave size it suits.
 
 use super::rewrite::{Rewrite, in_dialect};
-use super::{Detection, Dialect};
+use super::{Detection, Dialect, Memo};
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::encode::{Encoded, Encoder};
 use crate::syntax::cursor::Cursor;
@@ -19,8 +19,10 @@ pub(crate) struct LenientEncoder {
     wave_trials: u32,
     /// The wave size of the first line that suits only one.
     first_wave: Option<Wave>,
+    pub memo: Option<Memo>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Accepted {
     /// The span of its fixup lies in the rewritten text, if there is one.
     pub encoded: Encoded,
@@ -39,6 +41,7 @@ impl LenientEncoder {
             dialect,
             wave_trials: WAVE_TRIALS,
             first_wave: None,
+            memo: None,
         }
     }
 
@@ -75,18 +78,22 @@ impl LenientEncoder {
     /// The wave size decides what is accepted, but never the words, so each line may have its own.
     #[inline]
     pub fn encode(&mut self, statement: Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
-        let result = in_dialect(&mut self.encoder, self.dialect, statement, symbols);
+        let encode = |encoder: &mut Encoder| match &self.memo {
+            Some(memo) => memo.encode(encoder, self.dialect, statement, symbols),
+            None => in_dialect(encoder, self.dialect, statement, symbols),
+        };
+        let result = encode(&mut self.encoder);
         let Some(other) = &mut self.other else { return result };
         match result {
             Ok(_) if self.first_wave.is_none() && self.wave_trials > 0 => {
                 self.wave_trials -= 1;
-                let fits_both = in_dialect(other, self.dialect, statement, symbols).is_ok();
+                let fits_both = encode(other).is_ok();
                 other.warnings.clear();
                 self.first_wave = (!fits_both).then_some(self.encoder.target.wave());
                 result
             }
             Err(error) if error.kind != Kind::UnknownMnemonic => {
-                let accepted = in_dialect(other, self.dialect, statement, symbols).map_err(|_| error)?;
+                let accepted = encode(other).map_err(|_| error)?;
                 std::mem::swap(&mut self.encoder, other);
                 let changes_wave = self.first_wave.is_some();
                 self.first_wave.get_or_insert(self.encoder.target.wave());

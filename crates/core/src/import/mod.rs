@@ -13,6 +13,7 @@ mod hex_style;
 mod jury;
 mod lenient;
 mod listing;
+mod memo;
 mod plausibility;
 mod respell;
 mod rewrite;
@@ -29,6 +30,7 @@ pub use self::hex::{HexDump, read_hex};
 pub(crate) use self::jury::Jury;
 pub(crate) use self::lenient::{Accepted, LenientEncoder};
 pub(crate) use self::listing::{Heading, Peeled, Words, looks_like_instruction, repeat_count};
+pub(crate) use self::memo::Memo;
 pub(crate) use self::plausibility::detect_code;
 pub(crate) use self::survey::Survey;
 

@@ -16,6 +16,7 @@ use crate::target::{Target, Wave};
 /// No dialect writes an instruction longer than this.
 const LONGEST_REWRITE: usize = 1000;
 
+#[derive(Clone)]
 pub(crate) struct Rewrite {
     pub text: String,
     pub change: Change,

@@ -16,6 +16,7 @@ mod link;
 mod listed;
 mod listing;
 mod macros;
+mod order;
 mod parsed;
 mod predefined;
 mod reader;
@@ -37,7 +38,7 @@ pub use self::relocation::Relocation;
 pub(crate) use self::relocation::Specifier;
 pub(crate) use self::report::Report;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};
-use crate::import::{CleanText, Detection, Jury, Options, Survey, whole_characters};
+use crate::import::{CleanText, Detection, Jury, Memo, Options, Survey, whole_characters};
 use crate::{Instruction, Target};
 
 /// Assembles a program, or the instructions in a tool's listing.
@@ -49,18 +50,29 @@ use crate::{Instruction, Target};
 /// assert_eq!(assembly.code(), [0x00, 0x00, 0x80, 0xbf, 0xfe, 0xff, 0x82, 0xbf]);
 /// ```
 pub fn assemble(source: &str, options: &Options) -> Assembly {
+    let text = CleanText::new(if source.len() > limits::MAX_INPUT_BYTES { "" } else { source });
+    assemble_surveyed(source, &text, &Survey::of(&text), options, None)
+}
+
+/// `text` is the cleaned `source`. A `memo` saves time, and never changes the result.
+pub(crate) fn assemble_surveyed(
+    source: &str,
+    text: &CleanText,
+    survey: &Survey,
+    options: &Options,
+    memo: Option<&Memo>,
+) -> Assembly {
     let is_too_large = source.len() > limits::MAX_INPUT_BYTES;
-    let text = CleanText::new(if is_too_large { "" } else { source });
-    let survey = Survey::of(&text);
     let refusal = is_too_large.then(limits::input_too_large).or_else(|| survey.refusal());
     let mut detection = survey.detection(options);
     if refusal.is_none() && survey.needs_trial(options) {
-        let mut trial = Reader::new(&text, &survey, &detection, options);
-        trial.jury = Some(Jury::new(&survey, options));
+        let mut trial = Reader::new(text, survey, &detection, options);
+        trial.jury = Some(Jury::new(survey, options, memo));
         trial.read();
-        detection = trial.jury.map_or(detection, |jury| jury.verdict(&survey, options));
+        detection = trial.jury.map_or(detection, |jury| jury.verdict(survey, options));
     }
-    let mut reader = Reader::new(&text, &survey, &detection, options);
+    let mut reader = Reader::new(text, survey, &detection, options);
+    reader.encoder.memo = memo.cloned();
     match refusal {
         Some(refusal) => reader.refuse(refusal),
         None => reader.read(),

@@ -77,21 +77,20 @@ impl<'a> Spelling<'a> {
 
 impl Placed {
     /// Adds what only the written text says. Few instructions need to look at it.
-    #[inline]
-    pub fn with_text<'a>(mut self, text: impl FnOnce() -> &'a str, is_listing: bool) -> Placed {
+    pub fn with_text(mut self, text: &str, is_listing: bool) -> Placed {
         let syntax = self.instruction.syntax();
         if let Some(OperandKind::ImageAddress(address)) = syntax.operands.get(1).map(|operand| &operand.kind)
         {
             if !address.dim.exists() {
                 let (least, most) =
                     crate::instruction::address_dwords(address, &self.instruction.words, self.target);
-                let written = Spelling::of(text(), &self.instruction).address_dwords;
+                let written = Spelling::of(text, &self.instruction).address_dwords;
                 self.knows_address = !is_listing;
                 self.address_dwords =
                     written.filter(|&dwords| dwords >= least).map(|dwords| dwords.min(most.max(4)));
             }
         } else if !syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX {
-            let mnemonic = Cursor::new(text(), 0).peek_word();
+            let mnemonic = Cursor::new(text, 0).peek_word();
             self.prefers_long =
                 mnemonic.rfind('_').is_some_and(|at| mnemonic[at..].eq_ignore_ascii_case(LONG_SUFFIX));
         }
@@ -213,7 +212,7 @@ impl Written {
             }
             None => {}
         }
-        Some(placed.with_text(|| &self.text, false))
+        Some(placed.with_text(&self.text, false))
     }
 }
 

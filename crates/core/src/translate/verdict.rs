@@ -60,7 +60,7 @@ pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Bo
     let (instruction, _) = assemble_instruction(line, from)?;
     let source = Placed::decoded(instruction.words(), from)
         .unwrap_or(Placed::new(instruction, from))
-        .with_text(|| line, false);
+        .with_text(line, false);
     let Verdict { status, there, note, .. } =
         Verdict::of(&source, &Written::new(&source, line), source.carry(to), to);
     Ok(Translation {
@@ -175,11 +175,15 @@ impl Verdict {
 
     fn add(&mut self, Wording { note, sentence }: Wording) {
         if !self.sentences.contains(&sentence) {
-            self.note += if self.note.is_empty() { "" } else { "; " };
-            self.note += &note;
+            add_note(&mut self.note, &note);
             self.sentences.push(sentence);
         }
     }
+}
+
+pub(crate) fn add_note(notes: &mut String, note: &str) {
+    *notes += if notes.is_empty() { "" } else { "; " };
+    *notes += note;
 }
 
 /// For an operation that keeps its name: the suffix or token that gives way, or else the whole text.
