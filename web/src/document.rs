@@ -2,21 +2,35 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+
+use crate::json::{self, Json, Value, object};
 
 /// A range in UTF-16 units.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
     pub from: usize,
     pub to: usize,
 }
 
 /// Replaces a range, given in UTF-16 units.
-#[derive(Debug, Deserialize, Serialize)]
 pub struct Edit {
     pub from: usize,
     pub to: usize,
     pub insert: String,
+}
+
+impl Value for Span {
+    fn write(&self, json: &mut String) {
+        object! { from: self.from, to: self.to }.write(json);
+    }
+}
+
+impl From<JsValue> for Edit {
+    fn from(edit: JsValue) -> Edit {
+        let insert = json::member(&edit, "insert").as_string().unwrap_or_default();
+        Edit { from: json::count(&edit, "from"), to: json::count(&edit, "to"), insert }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,29 +47,40 @@ pub struct Document {
 
 impl Document {
     pub fn new(text: String) -> Document {
-        let mut next = LineStart::default();
-        let mut starts = vec![next];
-        for line in text.split('\n') {
-            next.byte += line.len() + 1;
-            next.unit += units_in(line) + 1;
-            starts.push(next);
-        }
+        let mut starts = vec![LineStart::default()];
+        add_starts(&mut starts, &text);
         Document { text, starts }
     }
 
-    /// The document after `edits`, which are in order and all refer to the text as it is now.
-    pub fn edited(&self, edits: &[Edit]) -> Document {
-        let added: usize = edits.iter().map(|edit| edit.insert.len()).sum();
-        let mut text = String::with_capacity(self.text.len() + added);
-        let mut copied = 0;
+    /// Makes `edits`, which are in order and all refer to the text as it is now. Only the lines
+    /// from the first edit to the last are read again.
+    pub fn apply(&mut self, edits: &[Edit]) {
+        let (Some(first), Some(last)) = (edits.first(), edits.last()) else { return };
+        let first = self.line_where(&|start| start.unit <= first.from);
+        let last = self.line_where(&|start| start.unit <= last.to).max(first);
+        let old = self.line(first).start..self.line(last).end;
+        let (mut lines, mut copied) = (String::new(), old.start);
         for edit in edits {
-            let from = self.byte_at(edit.from).max(copied);
-            text.push_str(&self.text[copied..from]);
-            text.push_str(&edit.insert);
-            copied = self.byte_at(edit.to).max(from);
+            let from = self.byte_at(edit.from).max(copied).min(old.end);
+            lines.push_str(&self.text[copied..from]);
+            lines.push_str(&edit.insert);
+            copied = self.byte_at(edit.to).max(from).min(old.end);
         }
-        text.push_str(&self.text[copied..]);
-        Document::new(text)
+        lines.push_str(&self.text[copied..old.end]);
+        let rest = self.text.split_off(old.end);
+        self.text.truncate(old.start);
+        self.text.push_str(&lines);
+        self.text.push_str(&rest);
+
+        let later = self.starts.split_off(last + 1);
+        self.starts.truncate(first + 1);
+        let (was, is) = (later[0], add_starts(&mut self.starts, &lines));
+        for start in &later[1..] {
+            self.starts.push(LineStart {
+                byte: start.byte - was.byte + is.byte,
+                unit: start.unit - was.unit + is.unit,
+            });
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -73,7 +98,7 @@ impl Document {
     }
 
     pub fn byte_at(&self, unit: usize) -> usize {
-        let line = self.line_where(|start| start.unit <= unit);
+        let line = self.line_where(&|start| start.unit <= unit);
         let (bytes, mut left) = (self.line(line), unit - self.starts[line].unit);
         if self.is_ascii(line) {
             return bytes.start + left.min(bytes.len());
@@ -87,7 +112,7 @@ impl Document {
 
     pub fn unit_at(&self, byte: usize) -> usize {
         let byte = byte.min(self.text.len());
-        let line = self.line_where(|start| start.byte <= byte);
+        let line = self.line_where(&|start| start.byte <= byte);
         let start = self.starts[line];
         if self.is_ascii(line) {
             return start.unit + byte - start.byte;
@@ -100,12 +125,13 @@ impl Document {
         Span { from: self.unit_at(bytes.start), to: self.unit_at(bytes.end) }
     }
 
-    pub fn edit(&self, bytes: Range<usize>, insert: String) -> Edit {
+    /// The edit that replaces some bytes, for the page to make.
+    pub fn edit(&self, bytes: Range<usize>, insert: &str) -> Json {
         let Span { from, to } = self.span(bytes);
-        Edit { from, to, insert }
+        object! { from, to, insert }
     }
 
-    fn line_where(&self, is_at_or_before: impl FnMut(&LineStart) -> bool) -> usize {
+    fn line_where(&self, is_at_or_before: &dyn Fn(&LineStart) -> bool) -> usize {
         self.starts[..self.line_count()].partition_point(is_at_or_before) - 1
     }
 
@@ -115,8 +141,15 @@ impl Document {
     }
 }
 
-fn units_in(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+/// Adds the start after each of `lines`, the first of which is at the last of `starts`. Returns the last.
+fn add_starts(starts: &mut Vec<LineStart>, lines: &str) -> LineStart {
+    let mut next = starts[starts.len() - 1];
+    for line in lines.split('\n') {
+        next.byte += line.len() + 1;
+        next.unit += 1 + if line.is_ascii() { line.len() } else { line.chars().map(char::len_utf16).sum() };
+        starts.push(next);
+    }
+    next
 }
 
 #[cfg(test)]
@@ -146,9 +179,26 @@ mod tests {
     #[test]
     fn edits_refer_to_the_old_text() {
         let edit = |from, to, insert: &str| Edit { from, to, insert: insert.into() };
-        let document =
-            Document::new(TEXT.into()).edited(&[edit(0, 0, "a:\n"), edit(11, 13, ""), edit(16, 17, "s")]);
+        let mut document = Document::new(TEXT.into());
+        document.apply(&[edit(0, 0, "a:\n"), edit(11, 13, ""), edit(16, 17, "s")]);
         assert_eq!(document.text(), "a:\ns_nop 0 ; éx\n\ns_nop\n; 漢字");
         assert_eq!(&document.text()[document.line(3)], "s_nop");
+    }
+
+    #[test]
+    fn any_edit_leaves_the_lines_of_a_fresh_document() {
+        let starts =
+            |document: &Document| Vec::from_iter(document.starts.iter().map(|at| (at.byte, at.unit)));
+        let units = TEXT.encode_utf16().count() + 2;
+        for (from, to) in (0..units).flat_map(|from| (from..units).map(move |to| (from, to))) {
+            for insert in ["", "\n", "😀\n\né"] {
+                let mut document = Document::new(TEXT.into());
+                let expected =
+                    [&TEXT[..document.byte_at(from)], insert, &TEXT[document.byte_at(to)..]].concat();
+                document.apply(&[Edit { from, to, insert: insert.into() }]);
+                assert_eq!(document.text(), expected);
+                assert_eq!(starts(&document), starts(&Document::new(expected)));
+            }
+        }
     }
 }

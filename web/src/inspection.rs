@@ -1,69 +1,37 @@
 //! What the page draws in its inspector.
 
-use gfxasm_core::compare::{self, BitField};
-use serde::Serialize;
+use gfxasm_core::compare::{BitField, Encoding, Inspection, PackedOperand};
 
-use crate::document::{Document, Span};
+use crate::document::Document;
+use crate::json::{Json, list, object};
 
-#[derive(Serialize)]
-pub struct Inspection {
-    title: String,
-    encodings: Vec<Encoding>,
-    sentences: Vec<String>,
-    operands: Vec<PackedOperand>,
-}
-
-#[derive(Serialize)]
-struct Encoding {
-    label: &'static str,
-    target: &'static str,
-    note: String,
-    words: Vec<Vec<Field>>,
-}
-
-#[derive(Serialize)]
-struct Field {
-    name: String,
-    value: String,
-    role: &'static str,
-    bits: String,
-    high: u32,
-    span: Option<Span>,
-}
-
-#[derive(Serialize)]
-struct PackedOperand {
-    title: String,
-    parts: Vec<(String, String)>,
-    lanes: Vec<Option<u8>>,
-}
-
-impl Inspection {
-    pub fn new(found: compare::Inspection, document: &Document) -> Inspection {
-        let field = |field: BitField| Field {
-            name: field.name.to_string(),
+pub fn inspection(found: &Inspection, document: &Document) -> Json {
+    let field = |field: &BitField| {
+        object! {
+            name: field.name,
             value: field.value,
             role: field.role.name(),
             bits: field.bits,
             high: field.high,
             span: field.span.map(|span| document.span(span.range())),
-        };
-        let encodings = found.encodings.into_iter().map(|encoding| Encoding {
+        }
+    };
+    let encoding = |encoding: &Encoding| {
+        object! {
             label: encoding.target.series(),
             target: encoding.target.name(),
             note: encoding.note,
-            words: encoding.words.into_iter().map(|word| word.into_iter().map(field).collect()).collect(),
-        });
-        let operands = found.operands.into_iter().map(|operand| PackedOperand {
-            title: operand.title,
-            parts: operand.parts,
-            lanes: operand.lanes,
-        });
-        Inspection {
-            title: found.title,
-            encodings: encodings.collect(),
-            sentences: found.sentences,
-            operands: operands.collect(),
+            words: list(encoding.words.iter().map(|word| list(word.iter().map(field)))),
         }
+    };
+    let operand = |operand: &PackedOperand| {
+        let parts = list(operand.parts.iter().map(|(name, value)| list([name, value])));
+        object! { title: operand.title, parts, lanes: operand.lanes }
+    };
+    object! {
+        title: found.title,
+        encodings: list(found.encodings.iter().map(encoding)),
+        sentences: found.sentences,
+        operands: list(found.operands.iter().map(operand)),
     }
 }

@@ -2,12 +2,11 @@
 
 mod document;
 mod inspection;
+mod json;
 mod session;
 mod settings;
 mod view;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 pub use session::Session;
@@ -25,12 +24,4 @@ type JsResult<T = JsValue> = Result<T, JsValue>;
 
 fn error(message: impl ToString) -> JsValue {
     js_sys::Error::new(&message.to_string()).into()
-}
-
-fn to_js(value: impl Serialize) -> JsResult {
-    Ok(serde_wasm_bindgen::to_value(&value)?)
-}
-
-fn from_js<T: DeserializeOwned>(value: JsValue) -> JsResult<T> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
 }

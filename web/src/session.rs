@@ -1,20 +1,20 @@
 //! Everything that the page can ask of the core.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
-use gfxasm_core::compare::{Comparison, Export};
+use gfxasm_core::compare::{Comparison, Export, Memory};
 use gfxasm_core::link::Link;
 use gfxasm_core::{Severity, Target};
 use js_sys::Uint8Array;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 
-use crate::document::{Document, Edit};
-use crate::inspection::Inspection;
-use crate::settings::{Settings, Snapshot, for_comparison};
+use crate::document::{Document, Edit, Span};
+use crate::inspection::inspection;
+use crate::json::{self, ToJs, list, object};
+use crate::settings::{for_comparison, read_settings, read_snapshot, snapshot};
 use crate::view::Viewer;
-use crate::{JsResult, error, from_js, to_js};
+use crate::{JsResult, error};
 
 /// One text and its settings. This is the page's own interface, and may change in any release.
 ///
@@ -26,34 +26,7 @@ pub struct Session {
     settings: Link,
     /// Made when it is first needed, so that a burst of edits is assembled once.
     comparison: OnceCell<Comparison>,
-}
-
-#[derive(Serialize)]
-struct Processor {
-    name: &'static str,
-    family: &'static str,
-    description: String,
-}
-
-#[derive(Serialize)]
-struct Completions {
-    from: usize,
-    to: usize,
-    options: Vec<Completion>,
-}
-
-#[derive(Serialize)]
-struct Completion {
-    label: String,
-    detail: String,
-}
-
-#[derive(Serialize)]
-struct Help {
-    from: usize,
-    to: usize,
-    title: String,
-    text: String,
+    memory: RefCell<Memory>,
 }
 
 impl Default for Session {
@@ -71,6 +44,7 @@ impl Session {
             document: Document::new(String::new()),
             settings: Link::default(),
             comparison: OnceCell::new(),
+            memory: RefCell::default(),
         }
     }
 
@@ -81,10 +55,9 @@ impl Session {
     }
 
     /// The edits are in order, and all refer to the text as it was before them.
-    pub fn edit(&mut self, #[wasm_bindgen(unchecked_param_type = "Edit[]")] edits: JsValue) -> JsResult<()> {
+    pub fn edit(&mut self, #[wasm_bindgen(unchecked_param_type = "Edit[]")] edits: js_sys::Array) {
         self.comparison.take();
-        self.document = self.document.edited(&from_js::<Vec<Edit>>(edits)?);
-        Ok(())
+        self.document.apply(&Vec::from_iter(edits.iter().map(Edit::from)));
     }
 
     pub fn configure(
@@ -92,25 +65,28 @@ impl Session {
         #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
     ) -> JsResult<()> {
         self.comparison.take();
-        self.settings = from_js::<Settings>(settings)?.parse().map_err(error)?;
+        self.settings = read_settings(&settings)?;
         Ok(())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Processor[]")]
     pub fn processors(&self) -> JsResult {
         let describe = |target: Target| {
-            let code_names = target.code_names().join(", ");
-            let parts = [target.series(), &code_names, target.products()];
-            let description =
-                parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ");
-            Processor { name: target.name(), family: target.family(), description }
+            let mut description = target.series().to_owned();
+            for part in [&target.code_names().join(", "), target.products()] {
+                if !part.is_empty() {
+                    description = description + " · " + part;
+                }
+            }
+            object! { name: target.name(), family: target.family(), description }
         };
-        to_js(Target::all().map(describe).collect::<Vec<_>>())
+        list(Target::all().map(describe)).to_js()
     }
 
     #[wasm_bindgen(unchecked_return_type = "View")]
     pub fn view(&self, #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue) -> JsResult {
-        to_js(self.viewer().view(&from_js(window)?))
+        let count = |name| json::count(&window, name);
+        self.viewer().view(count("line"), count("skip"), count("rows")).to_js()
     }
 
     #[wasm_bindgen(js_name = rowCount)]
@@ -121,14 +97,14 @@ impl Session {
     #[wasm_bindgen(unchecked_return_type = "Inspection | undefined")]
     pub fn inspect(&self, line: usize, row: usize) -> JsResult {
         let found = self.row(line, row).and_then(|row| self.comparison().inspect(row));
-        to_js(found.map(|found| Inspection::new(found, &self.document)))
+        found.map(|found| inspection(&found, &self.document)).to_js()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Edit")]
     pub fn flip(&self, line: usize, row: usize, column: usize, bit: u32) -> JsResult {
         let row = self.row(line, row).ok_or_else(|| error("the line has no instruction"))?;
         let fix = self.comparison().flip(row, self.column(column)?, bit).map_err(error)?;
-        to_js(self.document.edit(fix.span.range(), fix.replacement))
+        self.document.edit(fix.span.range(), &fix.replacement).to_js()
     }
 }
 
@@ -137,7 +113,7 @@ impl Session {
 impl Session {
     #[wasm_bindgen(unchecked_return_type = "Problem[]")]
     pub fn problems(&self, line: usize) -> JsResult {
-        to_js(self.viewer().problems(line..line + 1))
+        self.viewer().problems(line..line + 1).to_js()
     }
 
     /// The first error or warning after `position`, or failing that, the first of all.
@@ -148,31 +124,32 @@ impl Session {
             self.comparison().diagnostics().iter().filter(|found| found.severity != Severity::Note);
         let next =
             problems.map(|found| found.span.range()).min_by_key(|span| (span.start <= here, span.start));
-        to_js(next.map(|span| self.document.span(span)))
+        next.map(|span| self.document.span(span)).to_js()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Completions | undefined")]
     pub fn complete(&self, position: usize) -> JsResult {
-        to_js(self.comparison().complete(self.document.byte_at(position)).map(|found| {
-            let span = self.document.span(found.span.range());
-            let options =
-                found.options.into_iter().map(|one| Completion { label: one.label, detail: one.detail });
-            Completions { from: span.from, to: span.to, options: options.collect() }
-        }))
+        let Some(found) = self.comparison().complete(self.document.byte_at(position)) else {
+            return Ok(JsValue::UNDEFINED);
+        };
+        let Span { from, to } = self.document.span(found.span.range());
+        let options = list(found.options.iter().map(|one| object! { label: one.label, detail: one.detail }));
+        object! { from, to, options }.to_js()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Help | undefined")]
     pub fn hover(&self, position: usize) -> JsResult {
-        to_js(self.comparison().hover(self.document.byte_at(position)).map(|found| {
-            let span = self.document.span(found.span.range());
-            Help { from: span.from, to: span.to, title: found.title, text: found.text }
-        }))
+        let Some(found) = self.comparison().hover(self.document.byte_at(position)) else {
+            return Ok(JsValue::UNDEFINED);
+        };
+        let Span { from, to } = self.document.span(found.span.range());
+        object! { from, to, title: found.title, text: found.text }.to_js()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Span | undefined")]
     pub fn definition(&self, position: usize) -> JsResult {
         let found = self.comparison().definition(self.document.byte_at(position));
-        to_js(found.map(|span| self.document.span(span.range())))
+        found.map(|span| self.document.span(span.range())).to_js()
     }
 }
 
@@ -223,9 +200,7 @@ impl Session {
         base: &str,
         #[wasm_bindgen(unchecked_param_type = "Snapshot")] snapshot: JsValue,
     ) -> JsResult<String> {
-        let Snapshot { text, settings, line } = from_js(snapshot)?;
-        let mut link = settings.parse().map_err(error)?;
-        (link.text, link.line) = (text, line);
+        let link = read_snapshot(&snapshot)?;
         let url = Url::new(base)?;
         url.set_hash(&link.to_fragment().map_err(error)?);
         Ok(url.href())
@@ -233,13 +208,15 @@ impl Session {
 
     #[wasm_bindgen(js_name = openLink, unchecked_return_type = "Snapshot")]
     pub fn open_link(&self, url: &str) -> JsResult {
-        to_js(Snapshot::from(Link::from_url(&Url::new(url)?.hash()).map_err(error)?))
+        snapshot(&Link::from_url(&Url::new(url)?.hash()).map_err(error)?)
     }
 }
 
 impl Session {
     fn comparison(&self) -> &Comparison {
-        self.comparison.get_or_init(|| Comparison::new(self.document.text(), &for_comparison(&self.settings)))
+        self.comparison.get_or_init(|| {
+            self.memory.borrow_mut().compare(self.document.text(), &for_comparison(&self.settings))
+        })
     }
 
     fn viewer(&self) -> Viewer<'_> {
@@ -263,6 +240,6 @@ impl Session {
         let mut link = self.settings.clone();
         (link.text, link.source, link.wave) = (text, source, source.map(Target::wave));
         (link.kind, link.byte_order) = (None, None);
-        to_js(Snapshot::from(link))
+        snapshot(&link)
     }
 }

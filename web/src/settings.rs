@@ -1,63 +1,55 @@
 //! The page's settings, and their counterparts in the core.
 
 use gfxasm_core::link::Link;
-use gfxasm_core::{ByteOrder, InputKind, Target, TargetError, Wave, compare};
-use serde::{Deserialize, Serialize};
+use gfxasm_core::{ByteOrder, InputKind, Target, Wave, compare};
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
 
-#[derive(Deserialize, Serialize)]
-pub struct Snapshot {
-    pub text: String,
-    pub settings: Settings,
-    pub line: u32,
-}
+use crate::json::{self, ToJs, list, member, object};
+use crate::{JsResult, error};
 
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Settings {
-    kind: Option<String>,
-    source: Option<String>,
-    wave: Option<u32>,
-    byte_order: Option<String>,
-    columns: Option<Vec<String>>,
-    literal: Option<bool>,
-    bytes: Option<bool>,
-    offsets: Option<bool>,
-}
-
-impl Settings {
-    /// A link with these settings and no text.
-    pub fn parse(&self) -> Result<Link, TargetError> {
-        let columns = self.columns.iter().flatten().take(Link::MOST_COLUMNS);
-        let mut link = Link::default();
-        link.kind =
-            [InputKind::Assembly, InputKind::Hex].into_iter().find(|&kind| is(&self.kind, kind_name(kind)));
-        link.source = self.source.as_deref().map(Target::parse).transpose()?;
-        link.wave = [Wave::W32, Wave::W64].into_iter().find(|wave| self.wave == Some(wave.lanes()));
-        link.byte_order = [ByteOrder::Little, ByteOrder::Big]
-            .into_iter()
-            .find(|&order| is(&self.byte_order, order_name(order)));
-        link.columns = columns.map(|name| Target::parse(name)).collect::<Result<_, _>>()?;
-        link.literal = self.literal == Some(true);
-        link.bytes = self.bytes == Some(true);
-        link.offsets = self.offsets == Some(true);
-        Ok(link)
+/// A link with the page's `Settings`, and no text.
+pub fn read_settings(settings: &JsValue) -> JsResult<Link> {
+    let word = |name| member(settings, name).as_string();
+    let is = |name, wanted| word(name).as_deref() == Some(wanted);
+    let is_on = |name| member(settings, name).as_bool() == Some(true);
+    let target = |name: String| Target::parse(&name).map_err(error);
+    let mut link = Link::default();
+    link.kind = [InputKind::Assembly, InputKind::Hex].into_iter().find(|&kind| is("kind", kind_name(kind)));
+    link.source = word("source").map(target).transpose()?;
+    link.wave = [Wave::W32, Wave::W64]
+        .into_iter()
+        .find(|wave| json::count(settings, "wave") == wave.lanes() as usize);
+    link.byte_order =
+        [ByteOrder::Little, ByteOrder::Big].into_iter().find(|&order| is("byteOrder", order_name(order)));
+    if let Some(columns) = member(settings, "columns").dyn_ref::<Array>() {
+        for name in columns.iter().take(Link::MOST_COLUMNS) {
+            link.columns.push(target(name.as_string().unwrap_or_default())?);
+        }
     }
+    (link.literal, link.bytes, link.offsets) = (is_on("literal"), is_on("bytes"), is_on("offsets"));
+    Ok(link)
 }
 
-impl From<Link> for Snapshot {
-    fn from(link: Link) -> Snapshot {
-        let settings = Settings {
-            kind: link.kind.map(|kind| kind_name(kind).into()),
-            source: link.source.map(|target| target.name().into()),
-            wave: link.wave.map(Wave::lanes),
-            byte_order: link.byte_order.map(|order| order_name(order).into()),
-            columns: Some(link.columns.iter().map(|target| target.name().into()).collect()),
-            literal: Some(link.literal),
-            bytes: Some(link.bytes),
-            offsets: Some(link.offsets),
-        };
-        Snapshot { text: link.text, settings, line: link.line }
-    }
+pub fn read_snapshot(snapshot: &JsValue) -> JsResult<Link> {
+    let mut link = read_settings(&member(snapshot, "settings"))?;
+    link.text = member(snapshot, "text").as_string().unwrap_or_default();
+    link.line = json::count(snapshot, "line") as u32;
+    Ok(link)
+}
+
+pub fn snapshot(link: &Link) -> JsResult {
+    let settings = object! {
+        kind: link.kind.map(kind_name),
+        source: link.source.map(Target::name),
+        wave: link.wave.map(Wave::lanes),
+        byteOrder: link.byte_order.map(order_name),
+        columns: list(link.columns.iter().map(|target| target.name())),
+        literal: link.literal,
+        bytes: link.bytes,
+        offsets: link.offsets,
+    };
+    object! { text: link.text, settings, line: link.line }.to_js()
 }
 
 /// The settings that change what is assembled, as against how it is shown.
@@ -78,8 +70,4 @@ pub fn kind_name(kind: InputKind) -> &'static str {
 
 pub fn order_name(order: ByteOrder) -> &'static str {
     if order == ByteOrder::Big { "big" } else { "little" }
-}
-
-fn is(setting: &Option<String>, name: &str) -> bool {
-    setting.as_deref() == Some(name)
 }

@@ -152,7 +152,7 @@ export interface PackedOperand {
   title: string;
   parts: [name: string, value: string][];
   /** For each lane, the lane that it reads, if any. */
-  lanes: (number | undefined)[];
+  lanes: (number | null)[];
 }
 
 export interface Completions extends Span {

@@ -5,112 +5,16 @@ use std::ops::Range;
 use gfxasm_core::compare::{self, Comparison, Status};
 use gfxasm_core::link::Link;
 use gfxasm_core::{Diagnostic, InputKind, Severity, Target, Wave};
-use serde::{Deserialize, Serialize};
 
-use crate::document::{Document, Edit};
+use crate::document::{Document, Span};
+use crate::json::{Json, list, object};
 use crate::settings::{kind_name, order_name};
 
 /// Browsers cannot lay out an element much taller than this many rows.
 const MOST_ROWS_OF_A_LINE: usize = 100_000;
 
-/// More than fit on any screen. They keep one enormous line from making an enormous answer.
-const MOST_TOKENS_OF_A_LINE: usize = 500;
+/// More than fit on any screen. It keeps one enormous line from making an enormous answer.
 const MOST_PROBLEMS: usize = 300;
-
-#[derive(Deserialize)]
-pub struct Window {
-    line: usize,
-    skip: usize,
-    rows: usize,
-}
-
-#[derive(Serialize)]
-pub struct View {
-    summary: Summary,
-    lines: Vec<Line>,
-    problems: Vec<Problem>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Summary {
-    kind: &'static str,
-    source: &'static str,
-    wave: u32,
-    byte_order: Option<&'static str>,
-    reason: String,
-    errors: usize,
-    warnings: usize,
-    first_error: Option<String>,
-    columns: Vec<Column>,
-    next_column: Option<&'static str>,
-}
-
-#[derive(Serialize)]
-struct Column {
-    target: &'static str,
-    family: &'static str,
-    size: usize,
-    missing: usize,
-    sgprs: u16,
-    vgprs: u16,
-    agprs: u16,
-    wave: Option<u32>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Line {
-    from: usize,
-    to: usize,
-    tokens: Vec<Token>,
-    skipped: bool,
-    below: bool,
-    row_count: usize,
-    rows: Vec<Row>,
-}
-
-#[derive(Serialize)]
-struct Token {
-    from: usize,
-    to: usize,
-    kind: &'static str,
-}
-
-#[derive(Serialize)]
-struct Row {
-    index: usize,
-    source: Option<String>,
-    cells: Vec<Cell>,
-}
-
-#[derive(Serialize)]
-struct Cell {
-    status: &'static str,
-    offset: Option<String>,
-    format: String,
-    digits: Vec<String>,
-    decoded: Vec<String>,
-    note: String,
-    warning: bool,
-    detail: String,
-}
-
-#[derive(Serialize)]
-pub struct Problem {
-    from: usize,
-    to: usize,
-    severity: &'static str,
-    message: String,
-    help: Option<String>,
-    fix: Option<Fix>,
-}
-
-#[derive(Serialize)]
-struct Fix {
-    label: String,
-    edit: Edit,
-}
 
 /// A text, what the core made of it, and the settings for showing that.
 pub struct Viewer<'a> {
@@ -120,139 +24,127 @@ pub struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    pub fn view(&self, window: &Window) -> View {
-        let first = window.line.min(self.document.line_count() - 1);
-        let (mut lines, mut skip, mut room) = (Vec::new(), window.skip, window.rows.max(1));
+    /// The `View` of so many rows, starting `skip` rows into a line.
+    pub fn view(&self, line: usize, mut skip: usize, rows: usize) -> Json {
+        let first = line.min(self.document.line_count() - 1);
+        let (mut lines, mut room) = (Vec::new(), rows.max(1));
         while room > 0 && first + lines.len() < self.document.line_count() {
-            let line = self.line(first + lines.len(), skip..skip + room);
-            room -= line.rows.len().max(1);
+            let line = first + lines.len();
+            let rows = self.comparison.rows_of_line(line);
+            let shown = skip..skip.saturating_add(room).min(rows.len()).min(MOST_ROWS_OF_A_LINE);
+            room -= shown.len().max(1);
             skip = 0;
-            lines.push(line);
+            lines.push(self.line(line, rows, shown));
         }
-        View { summary: self.summary(), problems: self.problems(first..first + lines.len()), lines }
+        object! { summary: self.summary(), problems: self.problems(first..first + lines.len()), lines }
     }
 
-    pub fn problems(&self, lines: Range<usize>) -> Vec<Problem> {
+    pub fn problems(&self, lines: Range<usize>) -> Json {
         let (start, end) = (self.document.line(lines.start).start, self.document.line(lines.end - 1).end);
         let is_there = |found: &&Diagnostic| {
             let span = found.span.range();
             span.start <= end && (span.end > start || span.start == start)
         };
         let there = self.comparison.diagnostics().iter().filter(is_there);
-        there.take(MOST_PROBLEMS).map(|found| self.problem(found)).collect()
+        list(there.take(MOST_PROBLEMS).map(|found| self.problem(found)))
     }
 
-    fn problem(&self, found: &Diagnostic) -> Problem {
-        let span = self.document.span(found.span.range());
-        Problem {
-            from: span.from,
-            to: span.to,
-            severity: match found.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Note => "info",
-            },
-            message: found.message.clone(),
-            help: found.help.clone(),
-            fix: found.fix.as_ref().map(|fix| Fix {
-                label: fix.label.clone(),
-                edit: self.document.edit(fix.span.range(), fix.replacement.clone()),
-            }),
-        }
+    fn problem(&self, found: &Diagnostic) -> Json {
+        let Span { from, to } = self.document.span(found.span.range());
+        let severity = match found.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "info",
+        };
+        let fix = found.fix.as_ref().map(|fix| {
+            object! { label: fix.label, edit: self.document.edit(fix.span.range(), &fix.replacement) }
+        });
+        object! { from, to, severity, message: found.message, help: found.help.as_deref(), fix }
     }
 
-    fn summary(&self) -> Summary {
+    fn summary(&self) -> Json {
         let (detection, columns) = (self.comparison.detection(), self.comparison.columns());
-        let count =
-            |severity| self.comparison.diagnostics().iter().filter(|d| d.severity == severity).count();
-        let errors = self.comparison.diagnostics().iter().filter(|found| found.severity == Severity::Error);
-        Summary {
+        let all = |severity| self.comparison.diagnostics().iter().filter(move |one| one.severity == severity);
+        object! {
             kind: kind_name(detection.kind),
             source: detection.target.name(),
             wave: detection.target.wave().lanes(),
-            byte_order: detection.byte_order.map(order_name),
+            byteOrder: detection.byte_order.map(order_name),
             reason: format!("Input: {}. {}", detection.dialect.name(), detection.reason),
-            errors: count(Severity::Error),
-            warnings: count(Severity::Warning),
-            first_error: errors.min_by_key(|found| found.span.start).map(|found| found.message.clone()),
-            columns: columns.iter().map(column).collect(),
-            next_column: next_column(columns).map(Target::name),
+            errors: all(Severity::Error).count(),
+            warnings: all(Severity::Warning).count(),
+            firstError: all(Severity::Error).next().map(|found| found.message.as_str()),
+            columns: list(columns.iter().map(column)),
+            nextColumn: next_column(columns).map(Target::name),
         }
     }
 
-    fn line(&self, line: usize, wanted: Range<usize>) -> Line {
-        let span = self.document.span(self.document.line(line));
-        let rows = self.comparison.rows_of_line(line);
-        let row_count = rows.len().min(MOST_ROWS_OF_A_LINE);
-        let tokens = self.comparison.tokens(line).into_iter().take(MOST_TOKENS_OF_A_LINE).map(|token| {
-            let span = self.document.span(token.span.range());
-            Token { from: span.from, to: span.to, kind: token.kind.name() }
-        });
-        Line {
-            from: span.from,
-            to: span.to,
-            tokens: tokens.collect(),
+    /// `shown` counts from the first of the line's `rows`.
+    fn line(&self, line: usize, rows: Range<usize>, shown: Range<usize>) -> Json {
+        let Span { from, to } = self.document.span(self.document.line(line));
+        let token = |token: &compare::Token| {
+            let Span { from, to } = self.document.span(token.span.range());
+            object! { from, to, kind: token.kind.name() }
+        };
+        object! {
+            from,
+            to,
+            tokens: list(self.comparison.tokens(line).iter().map(token)),
             skipped: self.comparison.is_skipped(line),
-            below: row_count > 0 && self.comparison.row(rows.start).is_expansion,
-            row_count,
-            rows: (wanted.start..wanted.end.min(row_count)).map(|index| self.row(&rows, index)).collect(),
+            below: !rows.is_empty() && self.comparison.row(rows.start).is_expansion,
+            rowCount: rows.len().min(MOST_ROWS_OF_A_LINE),
+            rows: list(shown.map(|index| self.row(&rows, index))),
         }
     }
 
-    fn row(&self, rows: &Range<usize>, index: usize) -> Row {
-        if index + 1 == MOST_ROWS_OF_A_LINE && rows.len() > MOST_ROWS_OF_A_LINE {
-            let source = Some(format!("and {} more, which exports include", rows.len() - index));
-            return Row { index, source, cells: Vec::new() };
-        }
-        let row = self.comparison.row(rows.start + index);
-        let columns = 0..self.comparison.columns().len();
-        let cells: Vec<_> = columns.map(|column| self.comparison.cell(rows.start + index, column)).collect();
+    fn row(&self, rows: &Range<usize>, index: usize) -> Json {
+        let (row, columns) = (self.comparison.row(rows.start + index), self.comparison.columns());
+        let is_cut = index + 1 == MOST_ROWS_OF_A_LINE && rows.len() > MOST_ROWS_OF_A_LINE;
+        let cells = if is_cut { Vec::new() } else { self.comparison.cells(rows.start + index) };
         let source =
             (row.is_expansion || index > 0).then(|| match cells.iter().find(|cell| !cell.bytes.is_empty()) {
-                Some(cell) if self.is_hex() => {
-                    let first = cell.hex().split(' ').next().unwrap_or_default().to_owned();
-                    format!("{first} at {:#x}", cell.offset)
-                }
+                _ if is_cut => format!("and {} more, which exports include", rows.len() - index),
+                Some(cell) if self.is_hex() => format!("{} at {:#x}", first_word(&cell.hex()), cell.offset),
                 _ => row.text.to_owned(),
             });
-        let own = self.comparison.columns().iter().position(|column| column.is_source);
-        let own = own.map(|column| mnemonic(&cells[column].text).to_owned());
-        Row { index, source, cells: cells.into_iter().map(|cell| self.cell(cell, own.as_deref())).collect() }
+        let own = cells.iter().zip(columns).find(|(_, column)| column.is_source);
+        let own = own.map(|(cell, _)| first_word(&cell.text));
+        object! { index, source, cells: list(cells.iter().map(|cell| self.cell(cell, own))) }
     }
 
     /// `own` is the row's mnemonic in the source's column, if that is on show.
-    fn cell(&self, cell: compare::Cell, own: Option<&str>) -> Cell {
-        let (mut digits, mut decoded) = (Vec::new(), Vec::new());
-        if self.is_hex() && cell.status == Status::AsWritten {
-            let (name, operands) = cell.text.split_at(mnemonic(&cell.text).len());
-            let is_same = own.is_none_or(|own| own == name);
-            let runs = if is_same { &[cell.text.as_str()][..] } else { &["", name, operands] };
-            decoded.extend(runs.iter().map(|&run| run.to_owned()));
-        } else {
-            digits = cell.digits(self.settings.bytes);
-        }
-        let story = [cell.text.as_str(), if cell.detail.is_empty() { &cell.note } else { &cell.detail }];
-        let detail = story.join("\n").trim().to_owned();
-        Cell {
-            status: match cell.status {
-                Status::AsWritten => "encoded",
-                Status::Respelled => "respelled",
-                Status::Adapted => "adapted",
-                Status::Missing => "missing",
-                Status::Data => "data",
-                Status::Error => "error",
-                _ => "empty",
-            },
-            offset: self.settings.offsets.then(|| match cell.bytes {
-                [] => "    ".to_owned(),
-                _ => format!("{:04x}", cell.offset),
-            }),
-            format: cell.format.to_owned(),
+    fn cell(&self, cell: &compare::Cell, own: Option<&str>) -> Json {
+        let (name, operands) = cell.text.split_at(first_word(&cell.text).len());
+        let (digits, decoded): (Vec<String>, &[&str]) = match cell.status {
+            Status::AsWritten if self.is_hex() && own.is_none_or(|own| own == name) => {
+                (Vec::new(), &[&cell.text])
+            }
+            Status::AsWritten if self.is_hex() => (Vec::new(), &["", name, operands]),
+            _ => (cell.digits(self.settings.bytes), &[]),
+        };
+        let story = if cell.detail.is_empty() { &cell.note } else { &cell.detail };
+        let status = match cell.status {
+            Status::AsWritten => "encoded",
+            Status::Respelled => "respelled",
+            Status::Adapted => "adapted",
+            Status::Missing => "missing",
+            Status::Data => "data",
+            Status::Error => "error",
+            _ => "empty",
+        };
+        let offset = self.settings.offsets.then(|| match cell.bytes {
+            [] => "    ".to_owned(),
+            _ => format!("{:04x}", cell.offset),
+        });
+        object! {
+            status,
+            offset,
+            format: cell.format,
             digits,
             decoded,
             note: cell.note,
             warning: cell.warning,
-            detail,
+            detail: format!("{}\n{story}", cell.text).trim_ascii(),
         }
     }
 
@@ -261,13 +153,13 @@ impl Viewer<'_> {
     }
 }
 
-fn mnemonic(text: &str) -> &str {
+fn first_word(text: &str) -> &str {
     text.split(' ').next().unwrap_or_default()
 }
 
-fn column(column: &compare::Column) -> Column {
+fn column(column: &compare::Column) -> Json {
     let target = column.target;
-    Column {
+    object! {
         target: target.name(),
         family: target.family(),
         size: column.size,

@@ -43,7 +43,14 @@ export class Engine {
 
   private start(): void {
     const name = `gfxasm-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name });
+    let worker: Worker;
+    try {
+      worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name });
+    } catch (error) {
+      // Not at once: the listener may still be under construction.
+      queueMicrotask(() => this.giveUp(String(error)));
+      return;
+    }
     this.worker = worker;
     let hasAnswered = false;
     const died = (reason: string): void => {

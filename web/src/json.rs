@@ -1,0 +1,34 @@
+//! Plain data for JavaScript. An answer is written as JSON and crosses the boundary in one piece,
+//! which is quicker than a call for each member, and takes far less code.
+
+pub use gfxasm_core::json::{Json, Value, list, object};
+use wasm_bindgen::JsValue;
+
+use crate::JsResult;
+
+pub trait ToJs: Value + Sized {
+    /// `None` becomes `undefined`.
+    fn to_js(&self) -> JsResult {
+        parsed(self)
+    }
+}
+
+impl<Any: Value> ToJs for Any {}
+
+fn parsed(value: &dyn Value) -> JsResult {
+    if value.is_absent() {
+        Ok(JsValue::UNDEFINED)
+    } else {
+        js_sys::JSON::parse(&gfxasm_core::json::text(value))
+    }
+}
+
+/// A member of an object from JavaScript, or `undefined`.
+pub fn member(object: &JsValue, name: &str) -> JsValue {
+    js_sys::Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+/// A member that counts something. Whatever is no such number reads as 0.
+pub fn count(object: &JsValue, name: &str) -> usize {
+    member(object, name).as_f64().unwrap_or_default() as usize
+}
