@@ -2,40 +2,20 @@
 
 use std::fmt::Write;
 
-/// "00", "01" and so on to "ff".
-const PAIRS: &str = {
-    const BYTES: [u8; 512] = {
-        let (mut bytes, mut at) = ([0; 512], 0);
-        while at < 512 {
-            bytes[at] = b"0123456789abcdef"[if at % 2 == 0 { at / 32 } else { at / 2 % 16 }];
-            at += 1;
-        }
-        bytes
-    };
-    match str::from_utf8(&BYTES) {
-        Ok(text) => text,
-        Err(_) => unreachable!(),
-    }
-};
-
 /// The little-endian number in some bytes, with two hex digits for each.
-#[inline]
-pub(crate) fn push_number(out: &mut String, bytes: &[u8]) {
+fn push_number(out: &mut String, bytes: &[u8]) {
     for &byte in bytes.iter().rev() {
-        out.push_str(&PAIRS[2 * usize::from(byte)..2 * usize::from(byte) + 2]);
+        for digit in [byte >> 4, byte & 15] {
+            out.push(char::from(b"0123456789abcdef"[usize::from(digit)]));
+        }
     }
 }
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
-#[inline]
 pub fn push_hex(out: &mut String, bytes: &[u8]) {
-    let (dwords, rest) = bytes.as_chunks::<4>();
-    for dword in dwords {
-        push_number(out, dword);
-        out.push(' ');
-    }
-    for &byte in rest {
-        push_number(out, &[byte]);
+    let (dwords, rest) = bytes.split_at(bytes.len() & !3);
+    for number in dwords.chunks(4).chain(rest.chunks(1)) {
+        push_number(out, number);
         out.push(' ');
     }
     out.truncate(out.len() - usize::from(!bytes.is_empty()));
@@ -57,10 +37,10 @@ impl<'a, T: IntoIterator<Item = (&'a [u8], &'a str)>> Rows<'a> for T {}
 
 /// Calls `line` with whole dwords, a few at a time. A row that ends inside a dword passes its last
 /// bytes on to the next.
-fn in_dwords<'a, E>(
-    rows: impl Rows<'a>,
-    mut line: impl FnMut(&[u8], &str) -> Result<(), E>,
-) -> Result<(), E> {
+fn in_dwords(
+    rows: &mut dyn Iterator<Item = (&[u8], &str)>,
+    line: &mut dyn FnMut(&[u8], &str) -> std::fmt::Result,
+) -> std::fmt::Result {
     let mut pending = Vec::new();
     for (bytes, mut text) in rows {
         for part in bytes.chunks(if bytes.len() <= 20 { 20 } else { 16 }) {
@@ -78,7 +58,7 @@ fn in_dwords<'a, E>(
 /// One line of dwords for each row.
 pub fn write_hex<'a>(out: &mut dyn Write, rows: impl Rows<'a>) -> std::fmt::Result {
     let mut line = String::new();
-    in_dwords(rows, |bytes, _| {
+    in_dwords(&mut rows.into_iter(), &mut |bytes, _| {
         line.clear();
         push_hex_line(&mut line, bytes);
         out.write_str(&line)
@@ -90,7 +70,7 @@ pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std
     let unit = if size.is_multiple_of(4) { 4 } else { 1 };
     writeln!(out, "#include <stdint.h>\n\nstatic const uint{}_t code[] = {{", 8 * unit)?;
     let mut line = String::new();
-    in_dwords(rows, |bytes, text| {
+    in_dwords(&mut rows.into_iter(), &mut |bytes, text| {
         line.clear();
         for number in bytes.chunks(unit) {
             line.push_str(" 0x");

@@ -29,6 +29,7 @@ pub enum ByteOrder {
     Big,
 }
 
+/// Whether a text is to be assembled or decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum InputKind {
@@ -45,21 +46,35 @@ pub enum InputKind {
 pub enum Dialect {
     /// Written by hand or by a compiler, for LLVM's assembler.
     Llvm,
+    /// AMD's driver, as RGA and RenderDoc show it.
     Amd,
+    /// Mesa's ACO compiler.
     Aco,
+    /// radeonsi or AMDVLK.
     Mesa,
+    /// `llvm-objdump -d`.
     Objdump,
+    /// `llvm-mc -show-encoding`.
     LlvmMc,
+    /// rocgdb, or the ROCm debug agent.
     Gdb,
+    /// The umr debugger.
     Umr,
+    /// CLRX's disassembler.
     Clrx,
     /// Instructions with their addresses or words, from some other tool.
     Listing,
+    /// `bf810000`.
     Dwords,
+    /// `00 00 81 bf`.
     Bytes,
+    /// Values as in C or Rust.
     Array,
+    /// Hex with addresses, as from `xxd`.
     Dump,
+    /// Raw machine code.
     Binary,
+    /// An ELF file.
     CodeObject,
     /// Another language, or code for a GPU that gfxasm does not cover.
     Foreign,
@@ -69,8 +84,11 @@ pub enum Dialect {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Detection {
+    /// Assembly or machine code.
     pub kind: InputKind,
+    /// The tool or the form.
     pub dialect: Dialect,
+    /// The processor and wave size, as stated or detected.
     pub target: Target,
     /// Whether neither the caller nor the input named the processor.
     pub is_guess: bool,
@@ -85,6 +103,7 @@ pub struct Detection {
 }
 
 impl InputKind {
+    /// Judges by the start of the text. Whatever is not hex counts as assembly.
     pub fn of(text: &str) -> InputKind {
         Survey::of(&CleanText::new(if text.len() > MAX_INPUT_BYTES { "" } else { text })).kind
     }
@@ -153,6 +172,11 @@ impl Detection {
 }
 
 impl Options {
+    /// States the processor, and leaves the rest to be detected.
+    pub fn for_target(target: Target) -> Options {
+        Options { target: Some(target), ..Options::default() }
+    }
+
     /// The target in the stated wave size, or else in the one that the input suggests.
     pub(super) fn in_wave(&self, target: Target, suggested: Option<Wave>) -> Target {
         self.wave.or(suggested).and_then(|wave| target.with_wave(wave)).unwrap_or(target)

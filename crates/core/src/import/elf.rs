@@ -2,17 +2,19 @@
 
 use memchr::memmem;
 use object::LittleEndian as LE;
-use object::elf::{self, FileHeader64};
-use object::read::elf::{FileHeader, Rel, Rela, SectionHeader, SectionTable, Sym};
-use object::{SectionIndex, SymbolIndex};
+use object::U64;
+use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
 
 use super::InputError;
 use crate::disassembly::{Code, Mark, MarkKind};
+use crate::order::sort_by_number;
 use crate::program::Specifier;
 use crate::program::limits::MAX_INPUT_BYTES;
 use crate::target::{Target, TargetError, Wave};
 
 type Header = FileHeader64<LE>;
+type Section = SectionHeader64<LE>;
 
 /// What `hipcc --genco` writes: a list of code objects for several targets.
 const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
@@ -20,7 +22,7 @@ const COMPRESSED_BUNDLE: &[u8] = b"CCOB";
 /// The type of a kernel's symbol in code object version 2, where a descriptor precedes the code.
 const HSA_KERNEL: u8 = 10;
 const KERNEL_DESCRIPTOR_BYTES: usize = 256;
-/// Names are shared, so a small file could otherwise ask for a huge text.
+/// Longer names are cut.
 const LONGEST_NAME: usize = 4096;
 
 pub(super) fn is_object(bytes: &[u8]) -> bool {
@@ -34,7 +36,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Code, InputError> {
         ));
     }
     if bytes.starts_with(&elf::ELFMAG) && bytes.len() < size_of::<Header>() {
-        return Err(InputError::DamagedObject("it ends inside its header".into()));
+        return Err(damaged("it ends inside its header"));
     }
     // A bundle or a host program holds its code objects as they are; take the first.
     let is_gpu = |&at: &usize| bytes.get(at + 18..at + 20) == Some(&elf::EM_AMDGPU.to_le_bytes());
@@ -46,142 +48,165 @@ pub(super) fn read(bytes: &[u8]) -> Result<Code, InputError> {
 
 impl From<object::Error> for InputError {
     fn from(error: object::Error) -> Self {
-        InputError::DamagedObject(error.to_string().to_lowercase().replace("elf ", ""))
+        InputError::DamagedObject(error.to_string().replace("ELF ", "").to_ascii_lowercase())
     }
 }
 
 fn read_object(data: &[u8]) -> Result<Code, InputError> {
     let header = Header::parse(data)?;
-    let sections = header.sections(header.endian()?, data)?;
+    let sections = header.section_headers(header.endian()?, data)?;
     let mut code = Code::new(Vec::new());
-    code.declared = Some(target(header.e_flags(LE) as u8, data)?);
-    code.wave = wave(data);
-
-    let is_code =
-        |section: &elf::SectionHeader64<LE>| section.sh_flags(LE) & u64::from(elf::SHF_EXECINSTR) != 0;
-    let mut found = Vec::new();
-    for (index, section) in sections.enumerate().filter(|(_, section)| is_code(section)) {
-        let name = sections.section_name(LE, section)?;
-        found.push((![&b".text"[..], b".hsatext"].contains(&name), index, name, section.data(LE, data)?));
-    }
-    found.sort_by_key(|section| section.0);
-    // For each section of the file, where its bytes are in the code.
-    let mut places = vec![None; sections.len()];
-    let mut marks = Marks { marks: Vec::new(), text_bytes: 0 };
-    for (is_other, index, name, bytes) in found.into_iter().filter(|section| !section.3.is_empty()) {
-        let start = code.bytes.len();
-        if start + bytes.len() > MAX_INPUT_BYTES {
-            return Err(InputError::TooLarge);
-        }
-        if is_other {
-            marks.add(start, MarkKind::Section(readable(name)))?;
-        }
-        places[index.0] = Some((start, bytes.len()));
-        code.bytes.extend_from_slice(bytes);
-    }
-    if code.bytes.is_empty() {
+    (code.declared, code.wave) = (Some(target(header.e_flags(LE) as u8, data)?), wave(data));
+    let mut object = Object {
+        data,
+        sections,
+        section_names: if sections.is_empty() { 0 } else { header.shstrndx(LE, data)? },
+        is_linked: header.e_type(LE) != elf::ET_REL,
+        places: vec![None; sections.len()],
+        code,
+        spent: 0,
+    };
+    object.add_code(true)?;
+    object.add_code(false)?;
+    if object.code.bytes.is_empty() {
         return Err(InputError::NoCode("its code sections are empty or missing"));
     }
-    let object = Object { data, sections, places, is_linked: header.e_type(LE) != elf::ET_REL };
-    object.symbols(&mut marks)?;
-    object.relocations(&mut marks)?;
-    code.marks = marks.marks;
-    code.marks.sort_by_key(|mark| mark.offset);
-    Ok(code)
-}
-
-struct Marks {
-    marks: Vec<Mark>,
-    text_bytes: usize,
-}
-
-impl Marks {
-    fn add(&mut self, offset: usize, kind: MarkKind) -> Result<(), InputError> {
-        if let MarkKind::Section(text) | MarkKind::Symbol(text) | MarkKind::Relocation(text) = &kind {
-            self.text_bytes += text.len() + size_of::<Mark>();
-        }
-        self.marks.push(Mark { offset, kind });
-        if self.text_bytes > 2 * MAX_INPUT_BYTES { Err(InputError::TooLarge) } else { Ok(()) }
+    let of_type = |kind| sections.iter().find(|section| section.sh_type(LE) == kind);
+    if let Some(table) = of_type(elf::SHT_SYMTAB).or(of_type(elf::SHT_DYNSYM)) {
+        object.add_symbols(table)?;
     }
+    sections.iter().try_for_each(|section| object.add_relocations(section))?;
+    sort_by_number(&mut object.code.marks, |mark| mark.offset as u64);
+    Ok(object.code)
 }
 
 struct Object<'d> {
     data: &'d [u8],
-    sections: SectionTable<'d, Header>,
-    places: Vec<Option<(usize, usize)>>,
+    sections: &'d [Section],
+    /// The index of the section that holds the names of all.
+    section_names: u32,
     is_linked: bool,
+    /// For each section, where its bytes start in the code, and how many there are.
+    places: Vec<Option<(usize, usize)>>,
+    code: Code,
+    /// The bytes of names and tables so far. Both can be shared, so the size of the file is no bound.
+    spent: usize,
 }
 
-impl Object<'_> {
-    /// The offset in the code of an address in a section, and how many bytes of the section follow.
-    fn locate(&self, section: usize, address: u64) -> Option<(usize, usize)> {
-        let (start, length) = (*self.places.get(section)?)?;
-        let base =
-            if self.is_linked { self.sections.section(SectionIndex(section)).ok()?.sh_addr(LE) } else { 0 };
-        let inside = usize::try_from(address.checked_sub(base)?).ok().filter(|&inside| inside < length)?;
-        Some((start + inside, length - inside))
+impl<'d> Object<'d> {
+    /// Adds `.text`, or the other code sections.
+    fn add_code(&mut self, wants_text: bool) -> Result<(), InputError> {
+        for (index, section) in self.sections.iter().enumerate() {
+            if section.sh_flags(LE) & u64::from(elf::SHF_EXECINSTR) == 0 {
+                continue;
+            }
+            let name = self.name(self.section_names, section.sh_name(LE))?;
+            let (start, bytes) = (self.code.bytes.len(), section.data(LE, self.data)?);
+            if bytes.is_empty() || wants_text != (name == ".text" || name == ".hsatext") {
+                continue;
+            }
+            if start + bytes.len() > MAX_INPUT_BYTES {
+                return Err(InputError::TooLarge);
+            }
+            if !wants_text {
+                // An assembler takes no section without a name.
+                self.mark(start, MarkKind::Section(if name.is_empty() { "?".to_owned() } else { name }));
+            }
+            self.places[index] = Some((start, bytes.len()));
+            self.code.bytes.extend_from_slice(bytes);
+        }
+        Ok(())
     }
 
-    fn symbols(&self, marks: &mut Marks) -> Result<(), InputError> {
-        let mut table = self.sections.symbols(LE, self.data, elf::SHT_SYMTAB)?;
-        if table.is_empty() {
-            table = self.sections.symbols(LE, self.data, elf::SHT_DYNSYM)?;
-        }
-        for symbol in table.iter().filter(|symbol| symbol.st_type() != elf::STT_SECTION) {
-            let Some((offset, room)) = self.locate(symbol.st_shndx(LE).into(), symbol.st_value(LE)) else {
+    fn add_symbols(&mut self, table: &Section) -> Result<(), InputError> {
+        for symbol in table.data_as_array::<Sym64<LE>, _>(LE, self.data)? {
+            let place = self.locate(symbol.st_shndx(LE).into(), symbol.st_value(LE));
+            let Some((offset, room)) = place.filter(|_| symbol.st_type() != elf::STT_SECTION) else {
                 continue;
             };
-            marks.add(offset, MarkKind::Symbol(readable(table.symbol_name(LE, symbol)?)))?;
+            let name = self.name(table.sh_link(LE), symbol.st_name(LE))?;
+            self.mark(offset, MarkKind::Symbol(name));
             let data = match symbol.st_type() {
                 HSA_KERNEL => KERNEL_DESCRIPTOR_BYTES,
                 elf::STT_OBJECT => usize::try_from(symbol.st_size(LE)).unwrap_or(room),
                 _ => continue,
             };
-            marks.add(offset, MarkKind::Data { end: offset + data.min(room) })?;
+            self.mark(offset, MarkKind::Data { end: offset + data.min(room) });
         }
         Ok(())
     }
 
-    fn relocations(&self, marks: &mut Marks) -> Result<(), InputError> {
-        for section in self
-            .sections
-            .iter()
-            .filter(|section| self.places.get(section.sh_info(LE) as usize).is_some_and(Option::is_some))
-        {
-            let (explicit, implicit) = (section.rela(LE, self.data)?, section.rel(LE, self.data)?);
-            let Some(link) = explicit.map(|found| found.1).or(implicit.map(|found| found.1)) else {
-                continue;
+    /// Does nothing unless the section holds the relocations of some code.
+    fn add_relocations(&mut self, section: &Section) -> Result<(), InputError> {
+        // An entry is a place, a symbol with a type, and perhaps an addend.
+        let words = match (section.sh_type(LE), self.places.get(section.sh_info(LE) as usize)) {
+            (elf::SHT_REL, Some(Some(_))) => 2,
+            (elf::SHT_RELA, Some(Some(_))) => 3,
+            _ => return Ok(()),
+        };
+        let table = self.section(section.sh_link(LE))?;
+        let symbols = table.data_as_array::<Sym64<LE>, _>(LE, self.data)?;
+        for entry in section.data_as_array::<U64<LE>, _>(LE, self.data)?.chunks_exact(words) {
+            self.spend(size_of_val(entry))?;
+            let word = |at: usize| entry.get(at).map_or(0, |word| word.get(LE));
+            let Some((offset, _)) = self.locate(section.sh_info(LE), word(0)) else { continue };
+            let mut name = match symbols.get((word(1) >> 32) as usize) {
+                Some(symbol) if symbol.st_type() == elf::STT_SECTION => {
+                    self.name(self.section_names, self.section(symbol.st_shndx(LE).into())?.sh_name(LE))?
+                }
+                Some(symbol) => self.name(table.sh_link(LE), symbol.st_name(LE))?,
+                None => String::new(),
             };
-            let table = self.sections.symbol_table_by_index(LE, self.data, link)?;
-            let explicit = explicit.iter().flat_map(|found| found.0);
-            let explicit = explicit
-                .map(|one| (one.r_offset(LE), one.r_type(LE, false), one.r_sym(LE, false), one.r_addend(LE)));
-            let implicit = implicit
-                .iter()
-                .flat_map(|found| found.0)
-                .map(|one| (one.r_offset(LE), one.r_type(LE), one.r_sym(LE), 0));
-            for (address, kind, symbol, addend) in explicit.chain(implicit) {
-                let Some((offset, _)) = self.locate(section.sh_info(LE) as usize, address) else { continue };
-                let name = match table.symbol(SymbolIndex(symbol as usize)) {
-                    Ok(symbol) if symbol.st_type() == elf::STT_SECTION => self
-                        .sections
-                        .section_name(LE, self.sections.section(SectionIndex(symbol.st_shndx(LE).into()))?)?,
-                    Ok(symbol) => table.symbol_name(LE, symbol)?,
-                    Err(_) => b"",
-                };
-                let kind = Specifier::from_elf(kind).map_or("relocation", Specifier::name);
-                let addend = if addend == 0 { String::new() } else { format!("{addend:+}") };
-                marks.add(offset, MarkKind::Relocation(format!("{kind} {}{addend}", readable(name))))?;
+            if word(2) != 0 {
+                name += &format!("{:+}", word(2) as i64);
             }
+            let kind = Specifier::from_elf(word(1) as u32).map_or("relocation", Specifier::name);
+            self.mark(offset, MarkKind::Relocation(format!("{kind} {name}")));
         }
         Ok(())
+    }
+
+    fn mark(&mut self, offset: usize, kind: MarkKind) {
+        self.code.marks.push(Mark { offset, kind });
+    }
+
+    /// The offset in the code of an address in a section, and how many bytes of the section follow.
+    fn locate(&self, section: u32, address: u64) -> Option<(usize, usize)> {
+        let (start, length) = (*self.places.get(section as usize)?)?;
+        let base = if self.is_linked { self.sections[section as usize].sh_addr(LE) } else { 0 };
+        let inside = usize::try_from(address.checked_sub(base)?).ok().filter(|&inside| inside < length)?;
+        Some((start + inside, length - inside))
+    }
+
+    fn section(&self, index: u32) -> Result<&'d Section, InputError> {
+        self.sections
+            .get(index as usize)
+            .ok_or_else(|| damaged("it refers to a section that it does not have"))
+    }
+
+    fn name(&mut self, table: u32, offset: u32) -> Result<String, InputError> {
+        let names = self.section(table)?.data(LE, self.data)?;
+        let rest = names.get(offset as usize..).ok_or_else(|| damaged("a name lies outside its table"))?;
+        let name = readable(rest, |byte| byte != 0);
+        self.spend(name.len() + size_of::<Mark>())?;
+        Ok(name)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), InputError> {
+        self.spent += bytes;
+        if self.spent > 2 * MAX_INPUT_BYTES { Err(InputError::TooLarge) } else { Ok(()) }
     }
 }
 
-/// A name with nothing in it that could end a line, a string or a comment.
-fn readable(name: &[u8]) -> String {
+fn damaged(problem: &str) -> InputError {
+    InputError::DamagedObject(problem.to_owned())
+}
+
+/// The name that some bytes start with, with nothing in it that could end a line, a string or a comment.
+fn readable(bytes: &[u8], is_part: fn(u8) -> bool) -> String {
     let is_safe = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && !b"\"\\".contains(&byte);
-    name.iter().take(LONGEST_NAME).map(|&byte| if is_safe(byte) { char::from(byte) } else { '?' }).collect()
+    let name = bytes.iter().take(LONGEST_NAME).take_while(|&&byte| is_part(byte));
+    name.map(|&byte| if is_safe(byte) { char::from(byte) } else { '?' }).collect()
 }
 
 fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
@@ -189,10 +214,8 @@ fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
         return Ok(target);
     }
     // Generic, very old and newer code objects name their processor in a note.
-    let after = |marker: &[u8]| memmem::find(data, marker).map(|at| &data[at + marker.len()..]);
-    let name = after(b"amdhsa--").map(|rest| {
-        readable(rest.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'-').next().unwrap_or_default())
-    });
+    let name = after(data, b"amdhsa--")
+        .map(|rest| readable(rest, |byte| byte.is_ascii_alphanumeric() || byte == b'-'));
     let old_version = memmem::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
     let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
     match name.or(old_name) {
@@ -206,10 +229,13 @@ fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
 
 /// The wave size in the first kernel's metadata, which is in MessagePack.
 fn wave(data: &[u8]) -> Option<Wave> {
-    const KEY: &[u8] = b"\xaf.wavefront_size";
-    match data.get(memmem::find(data, KEY)? + KEY.len())? {
+    match after(data, b"\xaf.wavefront_size")?.first()? {
         32 => Some(Wave::W32),
         64 => Some(Wave::W64),
         _ => None,
     }
+}
+
+fn after<'d>(data: &'d [u8], marker: &[u8]) -> Option<&'d [u8]> {
+    memmem::find(data, marker).map(|at| &data[at + marker.len()..])
 }

@@ -9,6 +9,7 @@ use crate::program::limits::{self, MAX_INPUT_BYTES};
 use crate::target::{Target, TargetError};
 
 /// The contents of a file.
+#[doc(hidden)]
 pub enum File<'a> {
     Text(Cow<'a, str>),
     /// A code object or a raw binary.
@@ -19,12 +20,16 @@ pub enum File<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InputError {
+    /// It is past the limit of 128 MiB.
     #[error("{}", limits::input_too_large().message)]
     TooLarge,
+    /// An ELF file that contradicts itself or is cut off, and how.
     #[error("this ELF file is damaged or cut off: {0}")]
     DamagedObject(String),
+    /// An ELF file or a bundle without code that gfxasm reads, and why.
     #[error("this file holds no AMD GPU code: {0}")]
     NoCode(&'static str),
+    /// A code object for a processor that gfxasm does not cover.
     #[error(transparent)]
     Target(#[from] TargetError),
 }

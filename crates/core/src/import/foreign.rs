@@ -1,14 +1,16 @@
 //! Recognises code that gfxasm does not read, so that it gets one message and not one per line.
 
+use gfxasm_isa::LATER_MNEMONICS;
+
 use crate::diagnostic::{Diagnostic, Kind, Span};
 use crate::encode::is_mnemonic;
 
 pub(super) struct Language {
     name: &'static str,
     help: &'static str,
-    /// What lines start with, and what they contain.
-    starts: &'static [&'static str],
-    contains: &'static [&'static str],
+    /// What lines start with, and what they contain, with `|` between the choices.
+    starts: &'static str,
+    contains: &'static str,
 }
 
 const COMPILE: &str =
@@ -22,104 +24,63 @@ pub(super) static LANGUAGES: [Language; 9] = [
     Language {
         name: "SP3 source",
         help: "gfxasm does not run SP3's variables and functions; paste the assembled words or a listing of them",
-        starts: &["var ", "function "],
-        contains: &[],
+        starts: "var |function ",
+        contains: "",
     },
     Language {
         name: "NVIDIA PTX",
         help: NVIDIA,
-        starts: &[
-            ".target sm_",
-            ".reg ",
-            ".visible ",
-            ".address_size",
-            ".entry ",
-            "ld.",
-            "st.",
-            "cvta.",
-            "@%p",
-        ],
-        contains: &[" %r", "%tid.", " %f1"],
+        starts: ".target sm_|.reg |.visible |.address_size|.entry |ld.|st.|cvta.|@%p",
+        contains: " %r|%tid.| %f1",
     },
     Language {
         name: "NVIDIA SASS",
         help: NVIDIA,
-        starts: &[
-            "code for sm_",
-            ".headerflags",
-            "S2R ",
-            "IMAD",
-            "FFMA ",
-            "LDG.",
-            "STG.",
-            "ISETP.",
-            "@P0 ",
-            "@!P0 ",
-        ],
-        contains: &["c[0x0][", " R0, ", " R1, ", " R2, "],
+        starts: "code for sm_|.headerflags|S2R |IMAD|FFMA |LDG.|STG.|ISETP.|@P0 |@!P0 ",
+        contains: "c[0x0][| R0, | R1, | R2, ",
     },
     Language {
         name: "GLSL source",
         help: COMPILE,
-        starts: &[
-            "#version ",
-            "layout(",
-            "layout (",
-            "uniform ",
-            "precision ",
-            "vec2 ",
-            "vec3 ",
-            "vec4 ",
-            "in vec",
-            "out vec",
-        ],
-        contains: &["gl_Frag", "gl_Position", "gl_Global", "gl_Local", " vec4(", " vec3("],
+        starts: "#version |layout(|layout (|uniform |precision |vec2 |vec3 |vec4 |in vec|out vec",
+        contains: "gl_Frag|gl_Position|gl_Global|gl_Local| vec4(| vec3(",
     },
     Language {
         name: "HLSL source",
         help: COMPILE,
-        starts: &[
-            "cbuffer ",
-            "[numthreads",
-            "Texture2D",
-            "RWTexture",
-            "SamplerState ",
-            "float4 ",
-            "float3 ",
-            "float2 ",
-        ],
-        contains: &[": SV_", ":SV_", ": register(", "StructuredBuffer<", " float4("],
+        starts: "cbuffer |[numthreads|Texture2D|RWTexture|SamplerState |float4 |float3 |float2 ",
+        contains: ": SV_|:SV_|: register(|StructuredBuffer<| float4(",
     },
     Language {
         name: "C, OpenCL, HIP or CUDA source",
         help: COMPILE,
-        starts: &["__kernel ", "kernel void ", "__global__ ", "__device__ ", "int main(", "void main("],
-        contains: &["get_global_id(", "threadIdx."],
+        starts: "__kernel |kernel void |__global__ |__device__ |int main(|void main(",
+        contains: "get_global_id(|threadIdx.",
     },
     Language {
         name: "LLVM IR",
         help: "compile it with llc first, and paste the assembly",
-        starts: &["define ", "target triple", "target datalayout"],
-        contains: &[],
+        starts: "define |target triple|target datalayout",
+        contains: "",
     },
     Language {
         name: "SPIR-V",
         help: COMPILE,
-        starts: &["OpCapability", "OpEntryPoint", "OpStore"],
-        contains: &[" = Op"],
+        starts: "OpCapability|OpEntryPoint|OpStore",
+        contains: " = Op",
     },
     Language {
         name: "Direct3D bytecode",
         help: COMPILE,
-        starts: &["dcl_", "ps_5_", "vs_5_", "cs_5_", "ps_4_", "vs_4_"],
-        contains: &[" r0.x"],
+        starts: "dcl_|ps_5_|vs_5_|cs_5_|ps_4_|vs_4_",
+        contains: " r0.x",
     },
 ];
 
 impl Language {
     pub fn matches(&self, line: &str) -> bool {
-        self.starts.iter().any(|start| line.starts_with(start))
-            || self.contains.iter().any(|part| line.contains(part))
+        self.starts.split('|').any(|start| line.starts_with(start))
+            || self.contains.split('|').any(|part| !part.is_empty() && line.contains(part))
     }
 
     pub fn refusal(&self, span: Span) -> Box<Diagnostic> {
@@ -138,12 +99,7 @@ pub(super) fn later_generation(span: Span, evidence: &str) -> Box<Diagnostic> {
 
 /// Whether a mnemonic is spelled as only GFX11 and later spell theirs.
 pub(super) fn is_later_mnemonic(word: &str) -> bool {
-    const STARTS: &str = "s_delay_alu v_dual_ v_wmma_ v_swmmac_ s_wait_ s_sendmsg_rtn s_set_inst_prefetch_distance \
-        s_and_not1 s_or_not1 s_barrier_signal s_barrier_wait ds_load_ ds_store_ lds_param_load ds_param_load";
-    // Memory accesses are sized in bits there: `global_load_b32`.
-    let sized = word.split_once("_load_").or_else(|| word.split_once("_store_")).map(|(_, size)| size);
-    let is_sized = sized.and_then(|size| size.strip_prefix(['b', 'u', 'i'])).is_some_and(super::is_decimal);
-    !is_mnemonic(word) && (is_sized || STARTS.split_whitespace().any(|start| word.starts_with(start)))
+    !is_mnemonic(word) && LATER_MNEMONICS.meaning(word).is_some()
 }
 
 pub(crate) fn later_generation_help(mnemonic: &str) -> Option<String> {

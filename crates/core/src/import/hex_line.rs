@@ -62,7 +62,7 @@ impl<'a> Token<'a> {
         let digits = digits.strip_suffix('h').filter(|digits| digits.len() >= 8).unwrap_or(digits);
         let has_prefix = plain.len() < word.len();
         let is_number = if has_prefix {
-            digits.split('_').all(is_hex)
+            digits.split('_').all(is_hex) && (!is_escape || digits.len() <= 2)
         } else {
             is_hex(digits) && (digits == word || digits.len() >= 8 || is_decimal(digits))
         };
@@ -228,16 +228,15 @@ impl<'a> Scanner<'a> {
             || (digits + 1 >= word.len() && (word.len() >= 8 || has_row_width) && word.len() <= 64);
         let is_title = self.tokens.len() < 3
             && self.tokens.iter().all(|token| !token.has_prefix && token.digits.len() < 6);
-        if is_slip
-            && !text.starts_with('|')
-            && (self.address.is_none() || has_row_width || self.tokens.is_empty())
-        {
+        // After a number with a prefix, a bar is an operator and not the edge of an ASCII column.
+        let is_column = text.starts_with('|') && self.tokens.last().is_none_or(|last| !last.has_prefix);
+        if is_slip && !is_column && (self.address.is_none() || has_row_width || self.tokens.is_empty()) {
             Shape::Broken(Span::new(start, start + word.len()))
         } else if self.tokens.is_empty() || (is_title && self.address.is_none()) {
             self.tokens.clear();
             self.address = None;
             Shape::Other
-        } else if self.address.is_some() || text.starts_with('|') || looks_like_instruction(text) {
+        } else if self.address.is_some() || is_column || looks_like_instruction(text) {
             Shape::Numbers
         } else {
             Shape::Broken(Span::new(start, start + word.len()))

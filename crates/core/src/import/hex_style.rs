@@ -24,6 +24,7 @@ impl Style {
     pub fn of(text: &CleanText) -> Style {
         let mut style = Style { has_offsets: has_offsets(text), ..Style::default() };
         let mut scanner = Scanner { has_offsets: style.has_offsets, ..Scanner::default() };
+        let mut has_decimal_width = false;
         for line in text.lines() {
             let shape = scanner.scan(&line);
             style.has_kept_lines |= shape == Shape::Numbers && !scanner.tokens.is_empty();
@@ -35,10 +36,14 @@ impl Style {
                 style.has_bare_letters |=
                     !token.has_prefix && (!is_decimal(token.digits) || token.digits.starts_with("00"));
                 style.has_large_decimal |= !token.has_prefix && token.digits.parse::<u8>().is_err();
+                // The largest bytes and dwords have so many digits in decimal, and none has in hex.
+                has_decimal_width |=
+                    token.width() == 10 || (token.width() == 3 && line.statement.contains(','));
                 style.last_wide = if token.width() > 2 { token.span.end } else { style.last_wide };
             }
         }
-        style.is_array = scanner.declaration.is_some();
+        let is_hex = style.has_prefixes || style.has_bare_letters || style.has_addresses;
+        style.is_array = scanner.declaration.is_some() || (has_decimal_width && !is_hex);
         let types = ["int32", "u32", "DWORD", "unsigned int"];
         style.is_declared_wide = scanner
             .declaration

@@ -1,16 +1,12 @@
 //! The shapes of the lines in tools' listings: what surrounds an instruction, and what is not one.
 
-use std::collections::HashSet;
 use std::ops::Deref;
-use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
-use gfxasm_isa::{NAMED_REGISTERS, mnemonics};
 
-use super::{Dialect, Line, is_decimal, is_hex, lower_case, single_spaced, without_0x};
+use super::{Dialect, Line, is_decimal, is_hex, single_spaced, without_0x};
 use crate::Target;
 use crate::decode::{Decoded, decode};
-use crate::encode::is_mnemonic;
 use crate::syntax::cursor::Cursor;
 
 /// The dwords of one line. There is room for more than the longest instruction.
@@ -98,7 +94,7 @@ impl<'a> Peeled<'a> {
     /// Steps over the last few bytes of the code, where a `.byte` after them says the same.
     pub fn step_over_odd_bytes(&mut self) {
         let start = self.address.and_then(|_| self.text.find(".byte"));
-        if let Some(start) = start.filter(|&start| self.text[..start].split_whitespace().all(is_hex)) {
+        if let Some(start) = start.filter(|&start| self.text[..start].split_ascii_whitespace().all(is_hex)) {
             (self.text, self.start) = (&self.text[start..], self.start + start);
         }
     }
@@ -110,7 +106,7 @@ impl<'a> Peeled<'a> {
     /// CLRX: `/*000000000010*/`, `/*8380ff00 0000ffff*/`, or both.
     fn read_leading_comments(&mut self, before: &str) -> Option<Dialect> {
         for comment in
-            before.split("/*").skip(1).take(2).filter_map(|rest| Some(rest.split_once("*/")?.0.trim()))
+            before.split("/*").skip(1).take(2).filter_map(|rest| Some(rest.split_once("*/")?.0.trim_ascii()))
         {
             let (first, after) = split_word(comment);
             let (digits, mut rest) = (first.trim_end_matches(':'), comment);
@@ -128,7 +124,7 @@ impl<'a> Peeled<'a> {
     fn read_prefix(&mut self) -> Option<Dialect> {
         let line = self.text.trim_start_matches(['=', '>', '*', ' ', '\t']);
         if let Some((place, mut rest)) = line.strip_prefix("pgm[").and_then(|rest| rest.split_once(']')) {
-            let offset = place.rsplit('+').next().map(|offset| without_0x(offset.trim()));
+            let offset = place.rsplit('+').next().map(|offset| without_0x(offset.trim_ascii()));
             self.address = offset.and_then(|digits| u64::from_str_radix(digits, 16).ok());
             rest = rest.trim_start_matches(['=', ' ', '\t']);
             self.words = Words::take(&mut rest);
@@ -171,12 +167,12 @@ impl<'a> Peeled<'a> {
         let mut comment = after[start..].trim_start_matches([';', '/', ' ', '\t']);
         if let Some((list, _)) = comment
             .split_once("encoding:")
-            .and_then(|(_, rest)| rest.trim_start().strip_prefix('[')?.split_once(']'))
+            .and_then(|(_, rest)| rest.trim_ascii_start().strip_prefix('[')?.split_once(']'))
         {
             let bytes = list
                 .split(',')
                 .take(32)
-                .map(|byte| u8::from_str_radix(byte.trim().strip_prefix("0x")?, 16).ok());
+                .map(|byte| u8::from_str_radix(byte.trim_ascii().strip_prefix("0x")?, 16).ok());
             self.words = Words::from_bytes(&bytes.collect::<Option<ArrayVec<u8, 32>>>().unwrap_or_default());
             self.is_certain = true;
             return Some(Dialect::LlvmMc);
@@ -232,51 +228,8 @@ impl Heading {
 
 /// The number in ACO's `(then repeated 3 times)`.
 pub(crate) fn repeat_count(text: &str) -> Option<u64> {
-    let (digits, _) =
-        split_word(text.strip_prefix("(then")?.trim_start().strip_prefix("repeated")?.trim_start());
+    let (digits, _) = split_word(
+        text.strip_prefix("(then")?.trim_ascii_start().strip_prefix("repeated")?.trim_ascii_start(),
+    );
     is_decimal(digits).then(|| digits.parse().unwrap_or(u64::MAX))
-}
-
-/// What comes before and after the first underscore, in all mnemonics.
-static HALVES: LazyLock<(HashSet<&str>, HashSet<&str>)> =
-    LazyLock::new(|| mnemonics().iter().filter_map(|name| name.split_once('_')).unzip());
-
-/// Whether a line is meant as an instruction, even if it is mistyped.
-pub(crate) fn looks_like_instruction(text: &str) -> bool {
-    let mut cursor = Cursor::new(text, 0);
-    let Some(word) = cursor.identifier().filter(|word| !word.starts_with('.')) else { return false };
-    let rest = cursor.rest();
-    if rest.starts_with([':', '=']) || text[word.len()..].starts_with('(') {
-        return false;
-    }
-    if is_mnemonic(word) {
-        return true;
-    }
-    let word = lower_case(word);
-    if rest.contains(" = ") || NAMED_REGISTERS.iter().any(|register| register.name == word) {
-        return false;
-    }
-    let (heads, tails) = &*HALVES;
-    let is_near_head =
-        |head: &str| head.len() < 16 && heads.iter().any(|known| strsim::osa_distance(known, head) <= 1);
-    let is_near = match word.split_once('_') {
-        Some((head, tail)) => {
-            heads.contains(head)
-                || (tails.contains(tail) && (tail.contains('_') || is_near_head(head)))
-                || tails.contains(&*word)
-                || tails.contains(&word[1..])
-        }
-        None => rest.is_empty() && word.len() > 5 && (tails.contains(&word[1..]) || tails.contains(&*word)),
-    };
-    is_near || has_register_operand(rest)
-}
-
-/// Whether something like `v0,` or `s[2:3],` is among the first operands.
-fn has_register_operand(operands: &str) -> bool {
-    operands.split_inclusive(',').take(2).filter_map(|operand| operand.strip_suffix(',')).any(|operand| {
-        let mut words = operand.split_whitespace();
-        let number =
-            words.next_back().and_then(|last| last.strip_prefix(['v', 's', 'V', 'S'])).unwrap_or_default();
-        words.count() <= 1 && (is_decimal(number) || (number.starts_with('[') && number.ends_with(']')))
-    })
 }

@@ -4,17 +4,20 @@
 mod agreement;
 mod clean;
 mod detection;
+mod draft;
 mod elf;
 mod file;
 mod foreign;
 mod hex;
 mod hex_line;
+mod hex_reader;
 mod hex_style;
 mod jury;
 mod lenient;
 mod listing;
 mod memo;
 mod plausibility;
+mod resemblance;
 mod respell;
 mod rewrite;
 mod survey;
@@ -29,9 +32,10 @@ pub(crate) use self::foreign::later_generation_help;
 pub use self::hex::{HexDump, read_hex};
 pub(crate) use self::jury::Jury;
 pub(crate) use self::lenient::{Accepted, LenientEncoder};
-pub(crate) use self::listing::{Heading, Peeled, Words, looks_like_instruction, repeat_count};
+pub(crate) use self::listing::{Heading, Peeled, Words, repeat_count};
 pub(crate) use self::memo::Memo;
 pub(crate) use self::plausibility::detect_code;
+pub(crate) use self::resemblance::looks_like_instruction;
 pub(crate) use self::survey::Survey;
 
 pub(crate) fn lower_case(text: &str) -> Cow<'_, str> {

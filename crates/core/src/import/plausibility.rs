@@ -1,6 +1,6 @@
 //! Judges how much sense bytes make as code, to find their processor, wave size and byte order.
 
-use gfxasm_isa::OperandKind;
+use gfxasm_isa::{OperandKind, WAVE_HINTS};
 
 use super::detection::is_alike;
 use super::{ByteOrder, Detection, Dialect, InputKind, Options};
@@ -73,11 +73,8 @@ fn has_foreign_counts(instruction: &Instruction, target: Target) -> bool {
 
 /// The wave size that an instruction's use of the execution mask points to.
 pub(super) fn wave_of_masks(text: &str) -> Option<Wave> {
-    text.split([' ', '\t', ',']).find_map(|word| match word {
-        _ if word == "exec_lo" || word.ends_with("exec_b32") => Some(Wave::W32),
-        _ if word == "exec" || word.ends_with("exec_b64") => Some(Wave::W64),
-        _ => None,
-    })
+    let lanes = text.split([' ', '\t', ',']).find_map(|word| WAVE_HINTS.meaning(word))?;
+    Some(if lanes == "32" { Wave::W32 } else { Wave::W64 })
 }
 
 fn dwords(bytes: &[u8], most: usize, read: fn([u8; 4]) -> u32) -> Vec<u32> {

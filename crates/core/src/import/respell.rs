@@ -1,8 +1,9 @@
 //! Rewrites other tools' spellings of registers, modifiers and names as LLVM's.
 
 use gfxasm_isa::{
-    Argument, DATA_FORMATS, HARDWARE_REGISTERS, MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS,
-    NUMBER_FORMATS, OperandKind, REGISTER_FILES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
+    ABSENT_MESSAGE_PARTS, Argument, DATA_FORMATS, FORM_WORDS, HARDWARE_REGISTERS, MESSAGES, Modifier,
+    ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, OTHER_REGISTER_PREFIXES, Operand, OperandKind,
+    REGISTER_FILES, SHORT_VALUES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
 };
 
 use super::is_decimal;
@@ -12,7 +13,7 @@ use crate::syntax::statement::{Content, Item};
 use crate::target::Target;
 
 /// The words of the operand syntax that are in no table.
-const KEYWORDS: [&str; 9] = ["off", "abs", "neg", "sext", "lit", "hwreg", "sendmsg", "vop3", "swizzle"];
+const KEYWORDS: [&str; 8] = ["off", "abs", "neg", "sext", "lit", "hwreg", "sendmsg", "swizzle"];
 
 pub(super) struct Speller<'a> {
     /// Those of the mnemonic's forms on the target.
@@ -41,77 +42,63 @@ impl Speller<'_> {
         if let Some(number) = lower.strip_prefix('$').filter(|number| number.starts_with("0x")) {
             return Some(format!("lit({number})"));
         }
-        let (prefix, digits) =
-            lower.split_at(lower.find(|letter: char| letter.is_ascii_digit()).unwrap_or(lower.len()));
-        let prefix = if prefix == "t" { "ttmp" } else { prefix };
-        let is_numbered = is_decimal(digits) || (digits.is_empty() && rest.starts_with('['));
+        let (prefix, digits) = split_number(&lower);
+        let prefix = OTHER_REGISTER_PREFIXES.meaning(prefix).unwrap_or(prefix);
+        let is_numbered = !digits.is_empty() || rest.starts_with('[');
         if is_numbered && REGISTER_FILES.iter().any(|file| file.prefix == prefix) {
             return Some(format!("{prefix}{digits}"));
         }
-        let names_operand = |kind: &OperandKind| match kind {
+        let names_operand = |operand: &&Operand| match operand.kind {
             OperandKind::Counters { parts, .. } => parts.iter().any(|part| part.name == lower),
             OperandKind::Symbol(names) => names.by_name(&lower, self.target.processor).is_some(),
             OperandKind::Attribute { .. } => lower.starts_with("attr"),
             _ => false,
         };
         let is_known = KEYWORDS.contains(&&*lower)
+            || FORM_WORDS.meaning(&lower).is_some()
             || NAMED_REGISTERS.iter().any(|register| register.name == lower)
             || self.modifier_named(&lower).is_some()
-            || self.operand_kinds().any(names_operand);
+            || self.syntaxes.iter().any(|syntax| syntax.operands.iter().any(names_operand));
         is_known.then_some(lower)
     }
 
-    fn operand_kinds(&self) -> impl Iterator<Item = &'static OperandKind> {
-        self.syntaxes.iter().flat_map(|syntax| syntax.operands).map(|operand| &operand.kind)
-    }
-
     fn modifier_named(&self, word: &str) -> Option<&'static Modifier> {
-        self.syntaxes
-            .iter()
-            .flat_map(|syntax| syntax.modifiers)
-            .copied()
-            .find(|modifier| modifier.answers_to(word))
+        let of = |syntax: &&Syntax| syntax.modifiers.iter().copied().find(|one| one.answers_to(word));
+        self.syntaxes.iter().find_map(of)
     }
 
-    /// The word that starts a modifier, and the modifier as LLVM writes it. `None` for an operand.
-    pub fn modifier(&self, item: &Item, text: &str, value: &str) -> Option<(String, String)> {
-        let word = item.word;
-        let respelled = match (item.content, self.modifier_named(word)) {
-            (Content::Setting(_), Some(modifier)) => {
-                self.value(modifier, value).map(|value| format!("{word}:{value}"))
-            }
-            (Content::Symbolic, Some(modifier)) => is_switch(modifier, word).then(|| format!("{word}:1")),
+    /// A modifier as LLVM writes it. `None` for an operand.
+    pub fn modifier(&self, item: &Item, text: &str, value: &str) -> Option<String> {
+        let mut word = item.word;
+        let value = match (item.content, self.modifier_named(word)) {
+            (Content::Setting(_), Some(modifier)) => self.value(modifier, value),
+            (Content::Symbolic, Some(modifier)) => is_switch(modifier, word).then(|| "1".to_owned()),
             (Content::Symbolic, None) => {
                 // CLRX writes `row_bcast15`.
-                let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-                self.modifier_named(stem)
+                let digits;
+                (word, digits) = split_number(word);
+                self.modifier_named(word)
                     .filter(|modifier| matches!(modifier.kind, ModifierKind::Choice(_)))?;
-                return Some((stem.to_owned(), format!("{stem}:{}", &word[stem.len()..])));
+                Some(digits.to_owned())
             }
             _ => return None,
         };
-        Some((word.to_owned(), respelled.unwrap_or_else(|| text.to_owned())))
+        Some(value.map_or_else(|| text.to_owned(), |value| format!("{word}:{value}")))
     }
 
     fn value(&self, modifier: &Modifier, value: &str) -> Option<String> {
         match modifier.kind {
             ModifierKind::Symbol { symbols, .. } if !is_decimal(value) => {
-                // CLRX also has `b0` and `w1`.
-                let long = |short: char, long: &str| {
-                    Some(format!("{long}{}", value.strip_prefix(short).filter(|rest| is_decimal(rest))?))
-                };
-                let value =
-                    long('b', "byte").or_else(|| long('w', "word")).unwrap_or_else(|| value.to_owned());
-                self.find(&value, symbols).map(|symbol| full_name(symbols, symbol))
+                self.find(value, symbols).map(|symbol| full_name(symbols, symbol))
             }
             ModifierKind::Format { .. } => {
-                let halves = value.strip_prefix('[')?.strip_suffix(']')?.split(',').map(|half| {
-                    let tables = [&DATA_FORMATS, &NUMBER_FORMATS, &UNIFIED_FORMATS];
-                    tables
-                        .into_iter()
-                        .find_map(|names| Some(full_name(names, self.find(half.trim(), names)?)))
-                });
-                Some(format!("[{}]", halves.collect::<Option<Vec<_>>>()?.join(",")))
+                let mut halves = Vec::new();
+                for half in value.strip_prefix('[')?.strip_suffix(']')?.split(',') {
+                    let find =
+                        |names: &&'static Names| Some(full_name(names, self.find(half.trim_ascii(), names)?));
+                    halves.push([&DATA_FORMATS, &NUMBER_FORMATS, &UNIFIED_FORMATS].iter().find_map(find)?);
+                }
+                Some(format!("[{}]", halves.join(",")))
             }
             _ => None,
         }
@@ -119,19 +106,17 @@ impl Speller<'_> {
 
     /// `hwreg(...)` or `sendmsg(...)` with LLVM's names.
     pub fn call(&self, item: &Item, arguments: &str) -> Option<String> {
-        let mut names = Some(match item.word {
-            "hwreg" => &HARDWARE_REGISTERS,
-            "sendmsg" => &MESSAGES,
+        let mut names = Some(match (item.content, item.word) {
+            (Content::Call, "hwreg") => &HARDWARE_REGISTERS,
+            (Content::Call, "sendmsg") => &MESSAGES,
             _ => return None,
         });
         let (mut respelled, mut is_complete) = (Vec::new(), false);
-        for argument in arguments.split(',').map(str::trim) {
-            // AMD prints every part of a message, also those that it does not have.
-            if is_complete && ["0", "nop", "gs_op_nop"].contains(&&*argument.to_ascii_lowercase()) {
+        for argument in arguments.split(',').map(str::trim_ascii) {
+            if is_complete && ABSENT_MESSAGE_PARTS.meaning(&argument.to_ascii_lowercase()).is_some() {
                 continue;
             }
-            let name = if argument == "system" { "sysmsg" } else { argument };
-            let symbol = names.filter(|_| !is_decimal(name)).and_then(|names| self.find(name, names));
+            let symbol = names.filter(|_| !is_decimal(argument)).and_then(|names| self.find(argument, names));
             respelled.push(symbol.map_or(argument.trim_start_matches('@'), |symbol| symbol.name));
             names = symbol.and_then(|symbol| symbol.next);
             is_complete = item.word == "sendmsg" && symbol.is_some() && names.is_none();
@@ -141,16 +126,31 @@ impl Speller<'_> {
 
     /// The symbol of that name, in any case and with or without its first words and underscores.
     fn find(&self, word: &str, names: &'static Names) -> Option<&'static Symbol> {
-        let squashed = |text: &str| text.replace(['_', '-'], "").to_ascii_lowercase();
-        let word = squashed(word);
-        let is_exact =
-            |symbol: &&Symbol| squashed(symbol.name) == word || squashed(&full_name(names, symbol)) == word;
-        let is_tail = |symbol: &&Symbol| {
-            symbol.name.match_indices('_').any(|(at, _)| squashed(&symbol.name[at..]) == word)
-        };
-        let symbols = || names.on(self.target.processor);
-        symbols().find(is_exact).or_else(|| symbols().find(is_tail))
+        let (stem, digits) = split_number(word);
+        let word = squashed(SHORT_VALUES.meaning(stem).unwrap_or(stem)) + digits;
+        let mut by_tail = None;
+        for symbol in names.on(self.target.processor) {
+            let name = symbol.name;
+            if squashed(name) == word || squashed(&full_name(names, symbol)) == word {
+                return Some(symbol);
+            }
+            if (0..name.len()).any(|at| name.as_bytes()[at] == b'_' && squashed(&name[at..]) == word) {
+                by_tail.get_or_insert(symbol);
+            }
+        }
+        by_tail
     }
+}
+
+/// A word, and the digits at its end.
+fn split_number(word: &str) -> (&str, &str) {
+    word.split_at(word.len() - word.bytes().rev().take_while(u8::is_ascii_digit).count())
+}
+
+fn squashed(name: &str) -> String {
+    let mut name = name.to_ascii_lowercase();
+    name.retain(|letter| letter != '_' && letter != '-');
+    name
 }
 
 fn full_name(names: &Names, symbol: &Symbol) -> String {

@@ -133,6 +133,35 @@ fn a_damaged_object_is_refused_or_decoded_without_loss() {
     assert!(decoded > whole.len());
 }
 
+/// Where the header of each section starts.
+fn section_headers(object: &[u8]) -> impl Iterator<Item = usize> + use<> {
+    let start = u64::from_le_bytes(object[40..48].try_into().unwrap()) as usize;
+    (0..usize::from(object[60])).map(move |index| start + 64 * index)
+}
+
+#[test]
+fn a_code_section_without_a_name_assembles_back() {
+    let mut nameless = object("gfx900.o");
+    section_headers(&nameless).for_each(|at| nameless[at..at + 4].fill(0));
+    let assembly = assembled(&open_file(&nameless).unwrap().0, "");
+    assert_eq!((assembly.code(), assembly.has_errors()), (&object("gfx900.o.text")[..], false));
+}
+
+#[test]
+fn sections_that_share_their_relocations_are_not_read_without_end() {
+    let mut file = object("gfx900.o");
+    let headers: Vec<Vec<u8>> = section_headers(&file).map(|at| file[at..at + 64].to_vec()).collect();
+    let mut relocations = headers.iter().find(|header| header[4] == 4).unwrap().clone();
+    relocations[24..32].copy_from_slice(&(file.len() as u64).to_le_bytes());
+    relocations[32..40].copy_from_slice(&(24u64 << 16).to_le_bytes());
+    file.extend(vec![0xff; 24 << 16]);
+    let start = file.len() as u64;
+    file[40..48].copy_from_slice(&start.to_le_bytes());
+    file[60..62].copy_from_slice(&(60_000 + headers.len() as u16).to_le_bytes());
+    file.extend([headers.concat(), relocations.repeat(60_000)].concat());
+    assert_eq!(open_file(&file), Err(InputError::TooLarge));
+}
+
 #[test]
 fn a_raw_binary_opens_as_hex() {
     let binary = object("gfx900.o.text");

@@ -110,3 +110,23 @@ fn exports_read_back() {
         assert_eq!([read(&dwords, ""), read(&array, "")], [hex(assembly.code()), hex(assembly.code())]);
     }
 }
+
+#[test]
+fn a_list_of_decimal_numbers_needs_no_declaration() {
+    for text in ["[128, 2, 0, 126, 0, 0, 129, 191]", "[2113929856, 3212902400]", "2113929856\n3212902400"] {
+        assert_eq!(read(text, "gfx900"), "7e000280 bf810000", "{text}");
+    }
+}
+
+#[test]
+fn no_part_of_an_array_is_lost_or_misread_in_silence() {
+    for (text, message) in [
+        ("0x7e000280 | 0x100, 0xbf810000", "`|` is not a hex number"),
+        ("u32 code[] = {\n0x7e000280,\nBUILD(1, 2), 0x7e000281,\n0xbf810000 };", "left out"),
+        ("u32 code[] = { 010, 0xbf810000 };", "may be octal"),
+        (r#""\x01\x05\x00\x02AB\x81\xbf""#, "not a hex number"),
+    ] {
+        let dump = gfxasm_core::read_hex(text, &options("gfx900"));
+        assert_has(dump.diagnostics.first().map_or(text, |first| &first.message), message);
+    }
+}

@@ -14,6 +14,7 @@ mod processors;
 mod rows;
 mod signatures;
 mod source;
+mod spellings;
 
 // The same field arithmetic and templates serve the build and the finished tables.
 #[path = "../../src/field.rs"]
@@ -53,6 +54,7 @@ pub fn compile(files: &[(String, String)]) -> Result<String> {
     let rows = rows::read(&data)?;
     let forms = forms::expand(&data, &processors, &layouts, &rows, &mut out)?;
     names::emit(&data, &processors, &mut out)?;
+    spellings::emit(&data, &mut out)?;
     differences::emit(&data, &processors, &mut out)?;
     glossary::emit(&data, &rows, &mut out)?;
     descriptions::emit(&data, &processors, &rows, &mut out)?;

@@ -7,7 +7,7 @@ use super::Result;
 /// The first words of entries that define something by name. Any other line is an operation's row.
 const KEYWORDS: &str = "feature series processor format part file register constant packed symbols type class \
                         modifier flag let list signature family section instead counterpart caveat \
-                        glossary vocabulary category describe";
+                        glossary vocabulary category describe spellings";
 
 #[derive(Debug, Default)]
 pub struct Entry {
