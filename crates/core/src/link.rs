@@ -1,4 +1,7 @@
 //! Permalinks: the playground's whole state in a URL fragment. docs/link-format.md is the specification.
+//!
+//! A link is a state, packed into data, in a fragment. The page calls the outer two steps alone and
+//! lets the browser pack, so that zlib and Base64 stay out of the wasm.
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
@@ -13,7 +16,7 @@ const VERSION: u32 = 1;
 const LONGEST_FRAGMENT: usize = 2_000_000;
 
 /// What a fragment may unpack to.
-const LARGEST_STATE: usize = 16 << 20;
+pub const LARGEST_STATE: usize = 16 << 20;
 
 /// Lenient about the last bits, so that it is the compressed stream that tells a cut link from a damaged one.
 const BASE64: GeneralPurpose =
@@ -76,28 +79,34 @@ impl Link {
 
     /// What follows the `#` of the URL.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
-        let state = format!("{}\n{}", self.settings(), self.text);
-        if state.len() > LARGEST_STATE || self.columns.len() > Link::MOST_COLUMNS {
-            return Err(LinkError::TooLarge);
-        }
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(state.as_bytes(), 9);
-        let fragment = format!("v{VERSION}.{}", BASE64.encode(packed));
-        if fragment.len() > LONGEST_FRAGMENT { Err(LinkError::TooLarge) } else { Ok(fragment) }
+        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_state()?.as_bytes(), 9);
+        fragment_with(&BASE64.encode(packed))
     }
 
     /// Reads a whole URL, or only its fragment.
     pub fn from_url(url: &str) -> Result<Link, LinkError> {
-        let fragment = url.split_once('#').map_or(url, |(_, fragment)| fragment).trim();
-        let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
-        match version.strip_prefix('v').and_then(|number| number.parse().ok()) {
-            None | Some(0) => return Err(LinkError::NotALink),
-            Some(VERSION) => {}
-            Some(newer) => return Err(LinkError::Newer(newer)),
+        let packed = BASE64.decode(data_in(url)?).map_err(|_| LinkError::Damaged)?;
+        match decompress_to_vec_zlib_with_limit(&packed, LARGEST_STATE).map_err(|error| error.status) {
+            Ok(state) => Link::from_state(&state),
+            Err(TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput) => {
+                Err(LinkError::Truncated)
+            }
+            Err(TINFLStatus::HasMoreOutput) => Err(LinkError::TooLarge),
+            Err(_) => Err(LinkError::Damaged),
         }
-        if fragment.len() > LONGEST_FRAGMENT {
+    }
+
+    pub fn to_state(&self) -> Result<String, LinkError> {
+        let state = format!("{}\n{}", self.settings(), self.text);
+        let fits = state.len() <= LARGEST_STATE && self.columns.len() <= Link::MOST_COLUMNS;
+        if fits { Ok(state) } else { Err(LinkError::TooLarge) }
+    }
+
+    pub fn from_state(state: &[u8]) -> Result<Link, LinkError> {
+        if state.len() > LARGEST_STATE {
             return Err(LinkError::TooLarge);
         }
-        let state = unpack(data)?;
+        let state = str::from_utf8(state).map_err(|_| LinkError::Damaged)?;
         let (settings, text) = state.split_once('\n').ok_or(LinkError::Damaged)?;
         let mut link = Link { text: text.to_owned(), ..Link::default() };
         for setting in settings.split_whitespace() {
@@ -108,21 +117,25 @@ impl Link {
 
     /// The first line of the state: every setting that is not at its default.
     fn settings(&self) -> String {
-        let columns = self.columns.iter().map(|target| target.name()).collect::<Vec<_>>().join(",");
-        let flag = |on: bool| on.then(|| "1".to_owned());
+        let columns: Vec<&str> = self.columns.iter().map(|target| target.name()).collect();
+        let flag = |is_on: bool| if is_on { "1" } else { "" };
         let settings = [
-            ("kind", self.kind.and_then(|kind| name_in(&KINDS, kind))),
-            ("source", self.source.map(|target| target.name().to_owned())),
-            ("wave", self.wave.and_then(|wave| name_in(&WAVES, wave))),
-            ("order", self.byte_order.and_then(|order| name_in(&ORDERS, order))),
-            ("columns", (!columns.is_empty()).then_some(columns)),
+            ("kind", name_in(&KINDS, self.kind)),
+            ("source", self.source.map_or("", Target::name)),
+            ("wave", name_in(&WAVES, self.wave)),
+            ("order", name_in(&ORDERS, self.byte_order)),
+            ("columns", &columns.join(",")),
             ("literal", flag(self.literal)),
             ("bytes", flag(self.bytes)),
             ("offsets", flag(self.offsets)),
-            ("line", (self.line > 0).then(|| self.line.to_string())),
+            ("line", &if self.line > 0 { self.line.to_string() } else { String::new() }),
         ];
-        let written = settings.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
-        written.collect::<Vec<_>>().join(" ")
+        let mut line = String::new();
+        for (key, value) in settings.iter().filter(|setting| !setting.1.is_empty()) {
+            line += &format!("{key}={value} ");
+        }
+        line.pop();
+        line
     }
 
     fn set(&mut self, setting: &str) -> Option<()> {
@@ -132,9 +145,11 @@ impl Link {
             "source" => self.source = Some(value.parse().ok()?),
             "wave" => self.wave = Some(value_in(&WAVES, value)?),
             "order" => self.byte_order = Some(value_in(&ORDERS, value)?),
-            "columns" if value.split(',').count() > Link::MOST_COLUMNS => return None,
             "columns" => {
-                self.columns = value.split(',').map(|name| name.parse().ok()).collect::<Option<_>>()?
+                self.columns.clear();
+                for name in value.split(',') {
+                    self.columns.push(name.parse().ok().filter(|_| self.columns.len() < Link::MOST_COLUMNS)?);
+                }
             }
             "literal" => self.literal = value == "1",
             "bytes" => self.bytes = value == "1",
@@ -147,32 +162,41 @@ impl Link {
     }
 }
 
+pub fn fragment_with(data: &str) -> Result<String, LinkError> {
+    let fragment = format!("v{VERSION}.{data}");
+    if fragment.len() > LONGEST_FRAGMENT { Err(LinkError::TooLarge) } else { Ok(fragment) }
+}
+
+/// The Base64 in a URL or a fragment.
+pub fn data_in(url: &str) -> Result<String, LinkError> {
+    let fragment = url.split_once('#').map_or(url, |(_, fragment)| fragment).trim();
+    let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
+    match version.strip_prefix('v').and_then(|number| number.parse().ok()) {
+        None | Some(0) => return Err(LinkError::NotALink),
+        Some(VERSION) => {}
+        Some(newer) => return Err(LinkError::Newer(newer)),
+    }
+    if fragment.len() > LONGEST_FRAGMENT {
+        return Err(LinkError::TooLarge);
+    }
+    // Mail wraps long links, and prose leaves its punctuation on their ends.
+    let mut data = data.trim_end_matches(|last| ".,;:!?)]>=".contains(last)).to_owned();
+    data.retain(|character| !character.is_ascii_whitespace());
+    // A cut can leave a digit that holds less than a byte.
+    if data.len() % 4 == 1 {
+        data.pop();
+    }
+    Ok(data)
+}
+
 const KINDS: [(&str, InputKind); 2] = [("assembly", InputKind::Assembly), ("hex", InputKind::Hex)];
 const WAVES: [(&str, Wave); 2] = [("32", Wave::W32), ("64", Wave::W64)];
 const ORDERS: [(&str, ByteOrder); 2] = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
 
-fn name_in<T: PartialEq>(names: &[(&str, T)], value: T) -> Option<String> {
-    names.iter().find(|(_, known)| *known == value).map(|(name, _)| (*name).to_owned())
+fn name_in<T: PartialEq>(names: &[(&'static str, T)], value: Option<T>) -> &'static str {
+    names.iter().find(|(_, known)| Some(known) == value.as_ref()).map_or("", |(name, _)| name)
 }
 
 fn value_in<T: Copy>(names: &[(&str, T)], name: &str) -> Option<T> {
     names.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
-}
-
-fn unpack(data: &str) -> Result<String, LinkError> {
-    // Mail wraps long links, and prose leaves its punctuation on their ends.
-    let mut data =
-        data.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '=']).as_bytes().to_vec();
-    data.retain(|byte| !byte.is_ascii_whitespace());
-    if data.len() % 4 == 1 {
-        data.pop();
-    }
-    let packed = BASE64.decode(data).map_err(|_| LinkError::Damaged)?;
-    let state =
-        decompress_to_vec_zlib_with_limit(&packed, LARGEST_STATE).map_err(|error| match error.status {
-            TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => LinkError::Truncated,
-            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-            _ => LinkError::Damaged,
-        })?;
-    String::from_utf8(state).map_err(|_| LinkError::Damaged)
 }
