@@ -7,7 +7,9 @@ use serde::Serialize;
 /// A range of bytes in the source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Span {
+    /// The first byte.
     pub start: u32,
+    /// The byte after the last.
     pub end: u32,
 }
 
@@ -26,11 +28,13 @@ impl Span {
         Span { start: self.end, end: self.end }
     }
 
+    /// For slicing the text.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
+/// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -95,12 +99,17 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// Whether the input was accepted all the same.
     pub severity: Severity,
+    /// The cause, for programs to act on.
     pub kind: Kind,
+    /// The place. It starts and ends between characters.
     pub span: Span,
+    /// The cause, for people to read.
     pub message: String,
     /// Background, or the form that was expected.
     pub help: Option<String>,
+    /// An edit that probably gives what was meant.
     pub fix: Option<Fix>,
 }
 
@@ -108,7 +117,9 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Fix {
+    /// The text to replace, which is empty for an insertion.
     pub span: Span,
+    /// The text to put there.
     pub replacement: String,
     /// What the edit does, fit for a button: "use v_fmac_f32".
     pub label: String,

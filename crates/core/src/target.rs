@@ -9,11 +9,14 @@ use crate::diagnostic::{closest, excerpt};
 /// How many lanes a wave has. It decides whether a lane mask is one register or two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wave {
+    /// 32 lanes, which GFX10 added.
     W32,
+    /// 64 lanes.
     W64,
 }
 
 impl Wave {
+    /// 32 or 64.
     pub fn lanes(self) -> u32 {
         if self == Wave::W32 { 32 } else { 64 }
     }
@@ -34,10 +37,19 @@ pub struct Target {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TargetError {
+    /// The name of a later generation.
     #[error("{0} is not supported: gfxasm covers GFX6 to GFX10, and CDNA up to gfx950")]
     Unsupported(String),
+    /// A name that no processor has.
     #[error("there is no processor `{name}`{}", suggestion.map(|near| format!("; did you mean {near}?")).unwrap_or_default())]
-    Unknown { name: String, suggestion: Option<&'static str> },
+    #[non_exhaustive]
+    Unknown {
+        /// The name as it was given, in lower case.
+        name: String,
+        /// The name that it is probably a slip for.
+        suggestion: Option<&'static str>,
+    },
+    /// An unknown part of a target id.
     #[error("`{0}` is not a target feature: after the processor come only :xnack or :sramecc, with + or -")]
     Feature(String),
 }
@@ -88,15 +100,18 @@ impl Target {
         (wave == Wave::W64 || self.has(Feature::Wave32)).then_some(Target { wave, ..self })
     }
 
+    /// LLVM's name, such as `gfx900`.
     pub fn name(self) -> &'static str {
         self.processor.name
     }
 
+    /// The wave size.
     pub fn wave(self) -> Wave {
         self.wave
     }
 
     /// `GFX6/7`, `GFX8/9` or `GFX10`.
+    #[doc(hidden)]
     pub fn family(self) -> &'static str {
         self.processor.family
     }
@@ -106,21 +121,25 @@ impl Target {
         self.processor.series
     }
 
+    /// In lower case, such as `tahiti`. There may be none.
     pub fn code_names(self) -> &'static [&'static str] {
         self.processor.code_names
     }
 
     /// Some products that have this processor, for people to read. May be empty.
+    #[doc(hidden)]
     pub fn products(self) -> &'static str {
         self.processor.products
     }
 
     /// Whether this is the processor to take when only its series is known.
+    #[doc(hidden)]
     pub fn represents_series(self) -> bool {
         self.processor.represents_series
     }
 
     /// Whether this is the processor to take when only its family is known.
+    #[doc(hidden)]
     pub fn represents_family(self) -> bool {
         self.processor.represents_family
     }

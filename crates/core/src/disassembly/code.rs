@@ -42,6 +42,7 @@ impl Code {
         Code { bytes, marks: footer.into_iter().collect(), hint, ..Code::default() }
     }
 
+    /// Of a code object, its code sections, with `.text` first.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -43,9 +43,11 @@ struct Segment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Item<'a> {
+    /// What the line is.
     pub kind: ItemKind,
     /// From the start of the code.
     pub offset: usize,
+    /// Empty for a label, a section or a comment.
     pub bytes: &'a [u8],
     /// An instruction, or the name of a label or section. Empty if the bytes are no instruction.
     pub text: &'a str,
@@ -53,6 +55,7 @@ pub struct Item<'a> {
     pub remark: &'a str,
 }
 
+/// The sorts of [`Item`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -61,7 +64,9 @@ pub enum ItemKind {
     Instruction,
     /// Bytes that no instruction text gives. The text, if any, is the nearest reading.
     Data,
+    /// A symbol, or a branch's target.
     Label,
+    /// The start of a code section other than `.text`.
     Section,
     /// Only a remark.
     Comment,
@@ -163,6 +168,7 @@ impl Segment {
 }
 
 impl Disassembly<'_> {
+    /// What the code is decoded for.
     pub fn target(&self) -> Target {
         self.target
     }

@@ -104,11 +104,13 @@ pub struct Assembly {
 pub struct Row<'a> {
     /// Counts from zero.
     pub line: usize,
+    /// What became of the statement.
     pub kind: RowKind,
     /// The statement on that line, without comments and a listing's addresses.
     pub span: Span,
     /// The text of this row, if the statement expanded to it.
     pub expansion: Option<&'a str>,
+    /// The name of its section, such as `.text`.
     pub section: &'a str,
     /// Where the row starts in its section.
     pub offset: usize,
@@ -116,18 +118,22 @@ pub struct Row<'a> {
     pub bytes: &'a [u8],
 }
 
+/// The sorts of [`Row`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RowKind {
+    /// One machine instruction.
     Instruction,
     /// Values or padding in a code section.
     Data,
+    /// Names the place of the next row.
     Label,
     /// Steers the assembler: a symbol, section, condition, or a macro's definition or call.
     Directive,
     /// Not code: a header, metadata, data in another section, or the other arm of a condition.
     Skipped,
+    /// A diagnostic says what is wrong.
     Error,
 }
 
@@ -203,10 +209,12 @@ impl Assembly {
         if self.joined.is_empty() { &self.layout.sections[0] } else { &self.joined }
     }
 
+    /// What the code is for, as stated or detected.
     pub fn target(&self) -> Target {
         self.detection.target
     }
 
+    /// How the source was read, and why.
     pub fn detection(&self) -> &Detection {
         &self.detection
     }
@@ -216,16 +224,19 @@ impl Assembly {
         &self.diagnostics
     }
 
+    /// Whether any diagnostic is an error. The code then lacks whatever failed.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    #[doc(hidden)]
     pub fn row_count(&self) -> usize {
         self.parsed.statements.len()
     }
 
     /// # Panics
     /// If there is no such row.
+    #[doc(hidden)]
     pub fn row(&self, index: usize) -> Row<'_> {
         let statement = self.parsed.statements[index];
         let section = self.parsed.section_of(index as u32) as usize;
@@ -247,11 +258,13 @@ impl Assembly {
         }
     }
 
+    /// Every statement, in the order of the source.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
         (0..self.row_count()).map(|index| self.row(index))
     }
 
     /// The rows whose bytes make up [`code`](Self::code), in that order.
+    #[doc(hidden)]
     pub fn code_rows(&self) -> impl Iterator<Item = Row<'_>> {
         let runs =
             self.parsed.runs_in_order().into_iter().filter(|run| run.section == 0 || !self.joined.is_empty());
@@ -259,23 +272,27 @@ impl Assembly {
     }
 
     /// The indices of the rows of a line, which counts from zero.
+    #[doc(hidden)]
     pub fn rows_of_line(&self, line: usize) -> Range<usize> {
         let before =
             |line| self.parsed.statements.partition_point(|statement| (statement.line as usize) < line);
         before(line)..before(line.saturating_add(1))
     }
 
+    /// The fields that are left for a linker to fill in, in the order of their rows.
     pub fn relocations(&self) -> &[Relocation] {
         &self.relocations
     }
 
     /// The first relocation in a row.
+    #[doc(hidden)]
     pub fn relocation(&self, row: usize) -> Option<&Relocation> {
         let index = self.relocations.partition_point(|relocation| relocation.row < row);
         self.relocations.get(index).filter(|relocation| relocation.row == row)
     }
 
     /// The line that last defines a label or symbol.
+    #[doc(hidden)]
     pub fn definition(&self, name: &str) -> Option<usize> {
         self.parsed
             .symbols

@@ -18,6 +18,7 @@ pub struct Relocation {
     pub kind: &'static str,
     /// Empty if the value is an absolute address.
     pub symbol: String,
+    /// What is added to the symbol's address.
     pub addend: i64,
 }
 
