@@ -4,14 +4,15 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gfxasm_core::compare::{Cell, Comparison, Row, Settings, Status};
-use gfxasm_core::{InputKind, Target, Wave, open_file};
+use gfxasm_core::InputKind;
+use gfxasm_core::compare::{Cell, Comparison, Row, Status};
 use serde_json::json;
 
 use crate::failure::Outcome;
-use crate::input::{Input, parse_wave};
+use crate::input::Input;
+use crate::json;
 use crate::output::{self, Sink};
-use crate::{json, report};
+use crate::view::{ViewFlags, judge};
 
 /// A longer entry pushes the rest of its own line along, and leaves the others aligned.
 const WIDEST_COLUMN: usize = 64;
@@ -26,23 +27,6 @@ pub struct Arguments {
     format: Format,
 }
 
-/// The choices that the page also offers.
-#[derive(Args)]
-pub struct ViewFlags {
-    /// The processor that the input was written for [default: detected]
-    #[arg(long, value_name = "T", alias = "target")]
-    from: Option<Target>,
-    /// The processors to show [default: one for each family]
-    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
-    targets: Vec<Target>,
-    /// The wave size, for each processor that has it [default: the input's]
-    #[arg(long, value_name = "32|64", value_parser = parse_wave)]
-    wave: Option<Wave>,
-    /// Assemble the text as it stands on each processor, in place of the same operation
-    #[arg(long)]
-    literal: bool,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     /// Aligned columns
@@ -53,30 +37,9 @@ enum Format {
     Json,
 }
 
-impl ViewFlags {
-    /// `declared` is the target that a code object names.
-    pub fn settings(&self, declared: Option<Target>) -> Settings {
-        let mut settings = Settings::default();
-        (settings.source.target, settings.source.wave) = (self.from.or(declared), self.wave);
-        (settings.columns, settings.literal) = (self.targets.clone(), self.literal);
-        settings
-    }
-}
-
-/// The input as text, and the target that it declares.
-pub fn open(input: &Input) -> Outcome<(String, Option<Target>)> {
-    open_file(&input.bytes).map_err(|error| input.failure(error))
-}
-
-/// Shows the guess and the diagnostics, and fails if there are errors.
-pub fn judge(comparison: &Comparison, name: &str, text: &str) -> Outcome {
-    report::guess_with(comparison.detection(), "--from");
-    report::diagnostics(name, text, comparison.diagnostics())
-}
-
 pub fn run(arguments: &Arguments) -> Outcome {
     let input = Input::read(&arguments.file)?;
-    let (text, declared) = open(&input)?;
+    let (text, declared) = input.open()?;
     let comparison = Comparison::new(&text, &arguments.view.settings(declared));
     let verdict = judge(&comparison, &input.name, &text);
     // A bad line does not hide the others.
@@ -150,24 +113,26 @@ fn document(out: &mut Sink, comparison: &Comparison, text: &str) -> fmt::Result 
             })
         })?;
         json::list(out, "rows", |list| {
-            (0..comparison.row_count()).try_for_each(|index| {
-                let cell = |column: usize| {
-                    let Cell { status, offset, format, bytes, text, note, detail, warning, .. } = comparison.cell(index, column);
-                    json!({
-                        "status": status,
-                        "offset": offset,
-                        "format": format,
-                        "hex": json::hex(bytes),
-                        "text": text,
-                        "note": note,
-                        "detail": detail,
-                        "warning": warning,
-                    })
-                };
-                let row = comparison.row(index);
-                let cells: Vec<_> = (0..comparison.columns().len()).map(cell).collect();
-                list.item(&json!({ "line": row.line + 1, "label": row.label, "text": row.text, "is_expansion": row.is_expansion, "cells": cells }))
-            })
+            (0..comparison.row_count()).try_for_each(|row| list.item(&json_row(comparison, row)))
         })
     })
+}
+
+fn json_row(comparison: &Comparison, row: usize) -> serde_json::Value {
+    let cell = |column: usize| {
+        let cell = comparison.cell(row, column);
+        json!({
+            "status": cell.status,
+            "offset": cell.offset,
+            "format": cell.format,
+            "hex": json::hex(cell.bytes),
+            "text": cell.text,
+            "note": cell.note,
+            "detail": cell.detail,
+            "warning": cell.warning,
+        })
+    };
+    let Row { line, label, text, is_expansion, .. } = comparison.row(row);
+    let cells: Vec<_> = (0..comparison.columns().len()).map(cell).collect();
+    json!({ "line": line + 1, "label": label, "text": text, "is_expansion": is_expansion, "cells": cells })
 }

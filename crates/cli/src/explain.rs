@@ -5,10 +5,10 @@ use std::fmt::{self, Write};
 use clap::Args;
 use gfxasm_core::compare::{BitField, Comparison, Inspection, PackedOperand};
 
-use crate::compare::{ViewFlags, judge};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output::{self, Sink};
+use crate::view::{ViewFlags, judge};
 
 const LANES_PER_LINE: usize = 16;
 

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gfxasm_core::{File, MAX_INPUT_BYTES, Options, Severity, Target, Wave, read_file};
+use gfxasm_core::{File, MAX_INPUT_BYTES, Options, Severity, Target, Wave, open_file, read_file};
 
 use crate::failure::{Failure, Outcome};
 
@@ -76,6 +76,11 @@ impl Input {
                 Err(self.failure("this is a binary file, not text; `gfxasm disasm` decodes machine code"))
             }
         }
+    }
+
+    /// Any input as text, and the target that it declares.
+    pub fn open(&self) -> Outcome<(String, Option<Target>)> {
+        open_file(&self.bytes).map_err(|error| self.failure(error))
     }
 
     pub fn failure(&self, problem: impl std::fmt::Display) -> Failure {

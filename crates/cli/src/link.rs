@@ -7,9 +7,9 @@ use clap::Args;
 use gfxasm_core::Severity;
 use gfxasm_core::link::Link;
 
-use crate::compare::{ViewFlags, open};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
+use crate::view::ViewFlags;
 use crate::{output, report};
 
 /// Where `cargo xtask serve` puts the page.
@@ -39,7 +39,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn make(arguments: &Arguments) -> Outcome {
     let input = Input::read(&arguments.file)?;
-    let (text, declared) = open(&input)?;
+    let (text, declared) = input.open()?;
     let settings = arguments.view.settings(declared);
     if settings.columns.len() > Link::MOST_COLUMNS {
         return Err(Failure::Usage(format!("a link holds at most {} targets", Link::MOST_COLUMNS)));

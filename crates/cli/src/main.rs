@@ -2,6 +2,7 @@
 
 mod asm;
 mod compare;
+mod completions;
 mod disasm;
 mod explain;
 mod failure;
@@ -11,10 +12,11 @@ mod link;
 mod output;
 mod report;
 mod targets;
+mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Assembles and decodes AMD GPU machine code, GFX6 to GFX10.
 #[derive(Parser)]
@@ -38,16 +40,27 @@ enum Command {
     Link(link::Arguments),
     /// List the processors
     Targets,
+    /// Print a script that makes a shell complete gfxasm's arguments
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments.command),
+        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        Err(help) => output::outcome(None, help.print()),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> failure::Outcome {
+    match command {
         Command::Asm(arguments) => asm::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
         Command::Targets => targets::run(),
-    };
-    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+        Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
+    }
 }

@@ -34,13 +34,18 @@ impl fmt::Write for Sink<'_> {
     }
 }
 
-/// No path, or `-`, is standard output. A reader that closes the pipe early is no failure.
+/// No path, or `-`, is standard output.
 pub fn write(path: &Option<PathBuf>, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> Outcome {
     let path = path.as_deref().filter(|path| *path != Path::new("-"));
     let result = match path {
         Some(path) => replace(path, produce),
         None => fill(&mut io::stdout().lock(), produce),
     };
+    outcome(path, result)
+}
+
+/// What the result of writing means for the run. A reader that closes the pipe early is no failure.
+pub fn outcome(path: Option<&Path>, result: io::Result<()>) -> Outcome {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             let name = path.map_or("the output".into(), |path| path.display().to_string());

@@ -1,33 +1,6 @@
-use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 
-struct Run {
-    status: i32,
-    bytes: Vec<u8>,
-    out: String,
-    err: String,
-}
-
-fn start(arguments: &[&str], input: &[u8], stdout: Stdio) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gfxasm"));
-    let command = command.args(arguments).env("NO_COLOR", "1").stdin(Stdio::piped());
-    let mut child = command.stdout(stdout).stderr(Stdio::piped()).spawn().unwrap();
-    // A wrong call ends before it reads.
-    _ = child.stdin.take().unwrap().write_all(input);
-    child
-}
-
-fn finish(child: Child) -> Run {
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    let (out, err) = (text(&output.stdout), text(&output.stderr));
-    Run { status: output.status.code().unwrap(), bytes: output.stdout, out, err }
-}
-
-fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
-    finish(start(&arguments.split(' ').collect::<Vec<_>>(), input.as_ref(), Stdio::piped()))
-}
+use crate::*;
 
 const SOURCE: &str = "again: v_fma_f32 v1, -v1, s2, 1.0 ; twice\ns_branch again\n";
 const CODE: [u8; 12] = [0x01, 0x00, 0xcb, 0xd1, 0x01, 0x05, 0xc8, 0x23, 0xfd, 0xff, 0x82, 0xbf];
@@ -126,33 +99,13 @@ fn a_failed_run_leaves_the_output_file_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out");
     let asm = |source: &str, flag| {
-        finish(start(
-            &["asm", "-t", "gfx900", flag, "-o", path.to_str().unwrap()],
-            source.as_bytes(),
-            Stdio::piped(),
-        ))
-        .status
+        let arguments = ["asm", "-t", "gfx900", flag, "-o", path.to_str().unwrap()];
+        run_into(arguments, source, Stdio::null(), Stdio::null()).status
     };
     assert_eq!(asm(SOURCE, "--format=bin"), 0);
     assert_eq!(["--format=bin", "--format=json", "--each-line"].map(|flag| asm("oops", flag)), [1; 3]);
     assert_eq!(std::fs::read(&path).unwrap(), CODE);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
-}
-
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let mut child = start(&["asm", "-t", "gfx900"], b".rept 100000\ns_nop 0\n.endr", Stdio::piped());
-    drop(child.stdout.take());
-    let run = finish(child);
-    assert_eq!((run.status, &*run.err), (0, ""));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_reported() {
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    let run = finish(start(&["asm", "-t", "gfx900"], SOURCE.as_bytes(), full.into()));
-    assert!(run.status == 1 && run.err.contains("cannot write"), "{}", run.err);
 }
 
 #[test]

@@ -1,26 +1,15 @@
 //! `gfxasm compare`, `explain` and `link`.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use crate::*;
 
 const PROGRAM: &str =
     "v_add_co_u32 v2, vcc, s0, v0\ns_load_dwordx4 s[0:3], s[4:5], 0x10\nv_ceil_f16 v1, v2\n";
 
 /// The exit status, standard output and standard error.
 fn gfxasm(arguments: &[&str], input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gfxasm"));
-    let mut child = command
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    // A wrong call ends before it reads.
-    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    let output = child.wait_with_output().unwrap();
-    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, error)
+    let Run { status, out, err, .. } =
+        run_into(arguments.iter().copied(), input, Stdio::piped(), Stdio::piped());
+    (status, out, err)
 }
 
 #[test]

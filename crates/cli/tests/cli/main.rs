@@ -1,0 +1,39 @@
+//! The command, run as a process.
+
+mod asm_and_disasm;
+mod compare;
+mod completions;
+mod failed_writes;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+#[derive(Debug, PartialEq)]
+struct Run {
+    status: i32,
+    bytes: Vec<u8>,
+    out: String,
+    err: String,
+}
+
+/// The arguments have one blank between each two.
+fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    run_into(arguments.split(' '), input, Stdio::piped(), Stdio::piped())
+}
+
+fn run_into<'a>(
+    arguments: impl IntoIterator<Item = &'a str>,
+    input: impl AsRef<[u8]>,
+    out: Stdio,
+    err: Stdio,
+) -> Run {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gfxasm"));
+    let command = command.args(arguments).env("NO_COLOR", "1").stdin(Stdio::piped());
+    let mut child = command.stdout(out).stderr(err).spawn().unwrap();
+    // Not every call reads.
+    _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let (out, err) = (text(&output.stdout), text(&output.stderr));
+    Run { status: output.status.code().expect("no signal ended it"), bytes: output.stdout, out, err }
+}
