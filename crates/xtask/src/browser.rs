@@ -28,7 +28,7 @@ pub fn find_or_install() -> Result<Option<PathBuf>> {
             Err(error) => eprintln!("{error:#}; trying Playwright's browser"),
         }
     }
-    shell::run(node::tool("playwright").args(["install", "chromium", "--only-shell"]))
+    shell::run(node::tool("playwright").args(["install", "chromium"]))
         .with_context(|| format!("no browser: install Chromium, or set {SETTING} to its path"))?;
     Ok(None)
 }

@@ -2,6 +2,7 @@
 
 mod browser;
 mod conformance;
+mod fuzz;
 mod node;
 mod shell;
 mod site;
@@ -28,6 +29,8 @@ enum Task {
     Conformance(conformance::Options),
     /// Refresh the test vectors with the answers of llvm-mc 22
     Vectors,
+    /// Fuzz the assembler, the importers, the decoder, the ELF reader and the link codec
+    Fuzz(fuzz::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -35,6 +38,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Serve { port } => site::serve(port),
         Task::Build => site::build(),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Test => test::run(),
         Task::Conformance(options) => conformance::run(&options),
         Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),
