@@ -1,6 +1,6 @@
 //! Any saved file, through the importers to a comparison, and all that the page asks of that.
 
-use gfxasm_core::compare::{Comparison, Export, Status};
+use gfxasm_core::compare::{Comparison, Export};
 use gfxasm_core::{ByteOrder, open_file};
 
 use crate::choices::Choices;
@@ -53,10 +53,7 @@ fn check_rows(comparison: &Comparison, text: &str, pick: usize) {
 fn check_exports(comparison: &Comparison, column: usize) {
     let code = comparison.export(column, Export::Binary);
     let text = |form| String::from_utf8(comparison.export(column, form)).expect("an export is UTF-8");
-    // A line that fails only when it is linked keeps its place in the code, but is no text.
-    if (0..comparison.row_count()).all(|row| comparison.cell(row, column).status != Status::Error) {
-        assembles_to(&text(Export::Assembly), &code);
-    }
+    assembles_to(&text(Export::Assembly), &code);
     hex_reads_back(&text(Export::Bytes), Some(ByteOrder::Little), &code);
     hex_reads_back(&text(Export::Dwords), Some(ByteOrder::Big), &code);
     let order = if code.len().is_multiple_of(4) { ByteOrder::Big } else { ByteOrder::Little };

@@ -29,7 +29,10 @@ pub(crate) fn agrees(accepted: &Accepted, statement: Cursor, listed: &[u32], tar
     let last = listed.len() - 1;
     let has_literal = |instruction: &Instruction| instruction.dwords > instruction.syntax().format.dwords;
     match accepted.encoded.fixup.map(|fixup| fixup.kind) {
-        Some(FixupKind::Branch) => decoded.words[0] &= !0xffff,
+        Some(FixupKind::Branch) => {
+            let branch = decoded.syntax().operands.iter().find(|one| matches!(one.kind, OperandKind::Branch));
+            branch.into_iter().for_each(|branch| branch.field.set(&mut decoded.words, 0));
+        }
         Some(FixupKind::Literal) if has_literal(&decoded) => decoded.words[last] = 0,
         _ => {}
     }

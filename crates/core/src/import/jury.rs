@@ -1,9 +1,8 @@
 //! Finds the processor that a text was written for, by trying its instructions on each.
 
-use std::collections::HashSet;
-
 use super::detection::is_alike;
 use super::{Detection, InputKind, LenientEncoder, Memo, Options, Survey, agrees};
+use crate::names::Names;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
 use crate::target::Target;
@@ -19,7 +18,7 @@ const HOPELESS: u32 = 3 * FAILURE;
 pub(crate) struct Jury {
     /// The likeliest first.
     candidates: Vec<Candidate>,
-    shapes: HashSet<u64>,
+    shapes: Names,
     heard: usize,
 }
 
@@ -39,11 +38,13 @@ impl Jury {
         };
         let candidates =
             options.candidates(options.target.or(survey.hinted())).into_iter().map(candidate).collect();
-        Jury { candidates, shapes: HashSet::new(), heard: 0 }
+        Jury { candidates, shapes: Names::default(), heard: 0 }
     }
 
     pub fn hear(&mut self, statement: Cursor, listed: &[u32], symbols: &dyn Symbols) {
-        if self.heard >= MOST_LINES || (!self.shapes.insert(shape(statement)) && self.heard >= FIRST_LINES) {
+        if self.heard >= MOST_LINES
+            || (!self.shapes.add_number(shape(statement)).1 && self.heard >= FIRST_LINES)
+        {
             return;
         }
         self.heard += 1;
@@ -59,8 +60,8 @@ impl Jury {
                         u32::from(accepted.rewrite.is_some_and(|rewrite| rewrite.change.is_risky))
                 }
                 None => {
-                    (candidate.faults, candidate.failures) =
-                        (candidate.faults + FAILURE, candidate.failures + 1)
+                    candidate.faults += FAILURE;
+                    candidate.failures += 1;
                 }
             }
         }
