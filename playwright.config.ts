@@ -17,6 +17,8 @@ export default defineConfig({
     baseURL: url,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // The tests of hosting allow them.
+    serviceWorkers: "block",
     launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
   },
   webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${path}`, url },

@@ -1,4 +1,7 @@
 import { defineConfig, type Plugin } from "vite";
+import { fonts } from "./www/build/fonts.ts";
+import { lessons } from "./www/build/lessons.ts";
+import { offline } from "./www/build/offline.ts";
 
 const POLICY = [
   "default-src 'none'",
@@ -28,7 +31,7 @@ export default defineConfig({
   base: "./",
   publicDir: false,
   clearScreen: false,
-  plugins: [contentSecurityPolicy],
+  plugins: [contentSecurityPolicy, fonts, lessons, offline],
   worker: { format: "es" },
   optimizeDeps: { entries: ["index.html"] },
   server: { watch: { ignored: ["**/target/**"] } },

@@ -3,6 +3,7 @@
 mod document;
 mod inspection;
 mod json;
+mod lesson;
 mod session;
 mod settings;
 mod view;

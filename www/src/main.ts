@@ -4,64 +4,72 @@ import { fileOpener } from "./actions/files";
 import { shareButton } from "./actions/share";
 import { viewMenu } from "./actions/view";
 import { adoptEditorStyles } from "./editor/styles";
+import { Embed, embedMenu, isEmbedded } from "./embed";
+import { checkStorage, sayAssemblerIsUnavailable } from "./limits";
+import { keepRelease } from "./offline/register";
 import { Playground } from "./playground";
 import { Router } from "./router/router";
+import { addShortcuts } from "./router/shortcuts";
 import { loadPreferences, prefer, preferences } from "./state/preferences";
 import { Workspace } from "./state/workspace";
 import { byId } from "./ui/dom";
 import { attempt } from "./ui/notices";
 import { splitter } from "./ui/splitter";
 
-loadPreferences();
+byId("unstarted").remove();
 adoptEditorStyles();
 
 const playground: Playground = new Playground({
-  edited: () => workspace.edited(),
+  edited: () => home.edited(),
+  unavailable: sayAssemblerIsUnavailable,
   editAsAssembly: (column) =>
     void attempt("The column could not be opened", async () => {
-      workspace.create(await playground.engine.call("asAssembly", column));
+      home.create(await playground.engine.call("asAssembly", column));
       playground.focus();
     }),
 });
-const router = new Router(playground.engine, {
-  followUrl: () => void workspace.followUrl(),
-  focus: () => playground.focus(),
-});
-const workspace = new Workspace(playground);
+const home = isEmbedded ? new Embed(playground) : openWorkspace();
 
-byId("actions").append(
-  examplesMenu(workspace),
-  fileOpener(playground, workspace),
-  exportMenu(playground),
-  viewMenu(),
-  shareButton(workspace),
-);
-byId("listing").append(
-  splitter({
-    label: "Width of the source",
-    orientation: "vertical",
-    container: byId("listing"),
-    size: preferences.source,
-    resize: (source) => prefer({ source }),
-  }),
-);
-byId("inspector").before(
-  splitter({
-    label: "Height of the inspector",
-    orientation: "horizontal",
-    container: byId("playground"),
-    size: preferences.inspector,
-    resize: (inspector) => prefer({ inspector }),
-  }),
-);
+// A frame must not take the focus from the page around it.
+new Router(playground, home).follow(!isEmbedded);
 
-// A dropped file opens in the playground, whichever page it lands on.
-addEventListener(
-  "drop",
-  ({ dataTransfer }) => {
-    if (dataTransfer?.files.length && byId("playground").inert) location.hash = "/";
-  },
-  { capture: true },
-);
+/** The site in a tab of its own, with all that uses the browser's storage. */
+function openWorkspace(): Workspace {
+  const workspace = new Workspace(playground);
+  loadPreferences();
+  checkStorage();
+  addSplitters();
+  addShortcuts();
+  byId("actions").append(
+    examplesMenu(workspace),
+    fileOpener(playground, workspace),
+    exportMenu(playground),
+    viewMenu(),
+    embedMenu(playground),
+    shareButton(workspace),
+  );
+  // Once the wasm has arrived, or failed to, so that it is not downloaded twice at the same time.
+  if (import.meta.env.PROD) playground.engine.call("inputLimit").then(keepRelease, keepRelease);
+  return workspace;
+}
 
-router.follow(false);
+function addSplitters(): void {
+  byId("listing").append(
+    splitter({
+      label: "Width of the source",
+      orientation: "vertical",
+      container: byId("listing"),
+      size: preferences.source,
+      resize: (source) => prefer({ source }),
+    }),
+  );
+  byId("inspector").before(
+    splitter({
+      label: "Height of the inspector",
+      orientation: "horizontal",
+      container: byId("playground"),
+      size: preferences.inspector,
+      resize: (inspector) => prefer({ inspector }),
+    }),
+  );
+}

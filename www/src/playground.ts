@@ -21,14 +21,14 @@ export interface PlaygroundListener {
   /** The user changed the text or a setting. */
   edited(): void;
   editAsAssembly(column: number): void;
+  unavailable(reason: string): void;
 }
 
 /** The editor, the columns and the inspector, kept in step with the core in the worker. */
 export class Playground {
   readonly engine = new Engine({
     restarted: () => this.recover(),
-    unavailable: (reason) =>
-      warn(`The assembler could not start: it needs WebAssembly and Web Workers (${reason}).`),
+    unavailable: (reason) => this.listener.unavailable(reason),
   });
   summary: Summary | undefined;
 

@@ -1,17 +1,5 @@
-import type { Page } from "@playwright/test";
-import axe from "axe-core";
+import { DESK, PHONE, seriousFindings } from "./looks";
 import { expect, FMA, linkTo, test } from "./page";
-
-async function seriousFindings(page: Page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-}
-
-const DESK = { width: 1440, height: 900 };
-const PHONE = { width: 390, height: 844 };
 
 for (const colorScheme of ["light", "dark"] as const) {
   for (const viewport of [DESK, PHONE]) {
@@ -75,7 +63,7 @@ test("panes are resized by pointer and by keys, and stay so", async ({ app, page
 test("Tab reaches every control, and the editor does not trap it", async ({ app, page }) => {
   await expect(app.inspector.locator(".bit").first()).toBeVisible();
   const reached = [];
-  for (let presses = 0; presses < 30; presses++) {
+  for (let presses = 0; presses < 36; presses++) {
     await page.keyboard.press("Tab");
     reached.push(
       await page.evaluate(
@@ -118,6 +106,6 @@ for (const [manner, kill] of [
 test("where the wasm does not load, the page says so and still shows the text", async ({ page }) => {
   await page.context().route("**/*.wasm", (route) => route.fulfill({ body: "not wasm" }));
   await page.goto("./");
-  await expect(page.locator("#notices")).toContainText("needs WebAssembly");
+  await expect(page.locator("#limits")).toContainText("needs WebAssembly");
   await expect(page.getByRole("textbox", { name: "Source" })).toContainText("s_endpgm");
 });

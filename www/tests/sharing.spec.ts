@@ -115,9 +115,9 @@ test("a frozen version 1 draft opens, and rubbish in storage is passed over", as
   await page.evaluate(() => {
     const draft =
       '{"version":1,"saved":5,"text":"s_nop 0\\ns_nop 6","settings":{"columns":["gfx803"]},"line":2}';
-    localStorage.setItem("gfxasm.draft.1-2", draft);
-    localStorage.setItem("gfxasm.draft.3-4", '{"version":1,"saved":9,"text":');
-    localStorage.setItem("gfxasm.preferences", "[]");
+    localStorage.setItem("gfxasm /some/path/ draft.1-2", draft);
+    localStorage.setItem("gfxasm /some/path/ draft.3-4", '{"version":1,"saved":9,"text":');
+    localStorage.setItem("gfxasm /some/path/ preferences", "[]");
   });
   await page.goto("about:blank");
   await app.open();

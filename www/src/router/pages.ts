@@ -4,4 +4,5 @@ import type { Page } from "./page";
 export const pages = new Map<string, () => Promise<{ show: Page }>>([
   // ["reference", () => import("../reference/page")],
   // ["differences", () => import("../differences/page")],
+  ["lessons", () => import("../lessons/page")],
 ]);

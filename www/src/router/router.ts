@@ -1,4 +1,4 @@
-import type { Engine } from "../engine/engine";
+import type { Playground } from "../playground";
 import { byId, fill, h, prose } from "../ui/dom";
 import { messageOf } from "../ui/notices";
 import { NotFound, route } from "./page";
@@ -6,11 +6,10 @@ import { pages } from "./pages";
 
 const SITE_TITLE = document.title;
 
-/** The playground, as far as the router knows it. */
+/** What decides the playground's text. */
 export interface Home {
   /** Opens what the URL and its history entry stand for. */
-  followUrl(): void;
-  focus(): void;
+  followUrl(): Promise<void>;
 }
 
 /**
@@ -27,14 +26,10 @@ export class Router {
   private readonly scrolled = new Map<unknown, number>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly playground: Playground,
     private readonly home: Home,
   ) {
-    addEventListener("popstate", (event) => {
-      // The playground must hear only of its own entries.
-      event.stopImmediatePropagation();
-      this.follow(true);
-    });
+    addEventListener("popstate", () => this.follow(true));
     // The playground writes its entries itself. Older browsers do not tell, so a click stands in.
     window.navigation?.addEventListener("currententrychange", () => this.noteHomeEntry());
     addEventListener("click", () => this.noteHomeEntry(), { capture: true });
@@ -64,9 +59,9 @@ export class Router {
     fill(this.frame);
     document.title = SITE_TITLE;
     this.noteHomeEntry();
-    if (!(isShown && (wasCovered || isReturn))) this.home.followUrl();
+    if (!(isShown && (wasCovered || isReturn))) void this.home.followUrl();
     // On a touch screen the focus would bring up the keyboard.
-    if (wasCovered && matchMedia("(hover)").matches) this.home.focus();
+    if (wasCovered && matchMedia("(hover)").matches) this.playground.focus();
   }
 
   private async showPage(
@@ -75,7 +70,8 @@ export class Router {
     query: URLSearchParams,
     movesFocus: boolean,
   ): Promise<void> {
-    const { frame, engine } = this;
+    const { frame } = this;
+    const { engine } = this.playground;
     const signal = this.switchTo(name);
     if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
     const root = h("div.page");
@@ -84,7 +80,9 @@ export class Router {
     try {
       const load = pages.get(name);
       if (!load) throw new NotFound(`There is no page called \`${name}\`.`);
-      const { show } = await load();
+      const { show } = await load().catch(() => {
+        throw new Error("its code did not arrive. Check the connection, and reload");
+      });
       if (!signal.aborted) await show({ root, path, query, engine, signal });
     } catch (error) {
       fill(root, ...failure(error));

@@ -2,7 +2,8 @@
 
 type Area = "localStorage" | "sessionStorage";
 
-const PREFIX = "gfxasm.";
+/** Copies of the site under different paths share the origin's storage, and must not share its keys. */
+const PREFIX = `gfxasm ${new URL(".", location.href).pathname} `;
 
 export function read(area: Area, key: string): unknown {
   try {

@@ -28,7 +28,6 @@ export class Workspace {
   private navigations = 0;
 
   constructor(private readonly playground: Playground) {
-    addEventListener("popstate", () => void this.followUrl());
     addEventListener("pagehide", () => this.save());
     document.addEventListener("visibilitychange", () => this.save());
     addEventListener("beforeunload", (event) => {

@@ -1,0 +1,187 @@
+import type { Text } from "@codemirror/state";
+import { EditorView, type ViewUpdate } from "@codemirror/view";
+import type { Snapshot, Span, View } from "../core";
+import { editorState } from "../editor/editor";
+import { lightSpan, showLines } from "../editor/marks";
+import { applyEdit, describeProblem, underline } from "../editor/problems";
+import { coalesce } from "../engine/coalesce";
+import { type Engine, Stopped } from "../engine/engine";
+import { BitDiagram } from "../inspector/bits";
+import { drawOperand } from "../inspector/operands";
+import { pageLink } from "../router/page";
+import { button, fill, h, refill } from "../ui/dom";
+import { confirm, messageOf, warn } from "../ui/notices";
+import type { Snippet } from "./lesson";
+import { contentOf, MOST_ROWS, viewOf } from "./measure";
+import { Rows } from "./rows";
+
+/** What the snippets of one lesson share. */
+export interface Bench {
+  engine: Engine;
+  signal: AbortSignal;
+  /** The series of each processor. */
+  series: Map<string, string | undefined>;
+}
+
+/** The reader's edits, so that a look at another page does not lose them. */
+const edited = new Map<Snippet, string>();
+
+export async function drawSnippet(snippet: Snippet, bench: Bench): Promise<HTMLElement> {
+  const live = new LiveSnippet(snippet, await contentOf(bench.engine, snippet).catch(() => snippet), bench);
+  await live.draw().catch(report);
+  return live.element;
+}
+
+export function targetLabel(target: string, { series }: Bench): (Node | string)[] {
+  return [h("strong", {}, series.get(target) ?? ""), " ", h("small", {}, target)];
+}
+
+/** An editor with its encodings beside it, and the bits of the cursor's line under it. */
+class LiveSnippet {
+  readonly element: HTMLElement;
+  private readonly view = new EditorView();
+  private readonly rows = new Rows(this.view, (anchor) => this.view.dispatch({ selection: { anchor } }));
+  private readonly problems = h("div.problems", { role: "status" });
+  private readonly bits = h("div.inspector");
+  private readonly showsBits = h("input", { type: "checkbox" });
+  private readonly references = h("span.references");
+  private readonly open = h("a.open", {}, "Open in the playground");
+  private readonly reset = button("Reset", () => this.restore());
+  private readonly refresh = coalesce(() => this.draw(), report);
+  /** The text that the rows on show were made for. */
+  private basis: Text | undefined;
+
+  constructor(
+    private readonly snippet: Snippet,
+    private readonly original: Snapshot,
+    private readonly bench: Bench,
+  ) {
+    const { source, columns = [], wave, literal } = original.settings;
+    const extensions = [
+      this.rows.extension,
+      EditorView.contentAttributes.of({ "aria-label": "Snippet" }),
+      EditorView.updateListener.of((update) => this.onUpdate(update)),
+    ];
+    this.view.setState(editorState(edited.get(snippet) ?? original.text, original.line, extensions));
+    bench.signal.addEventListener("abort", () => this.view.destroy());
+    this.reset.hidden = !edited.has(snippet);
+    this.showsBits.checked = Boolean(snippet.bits);
+    this.showsBits.addEventListener("change", this.refresh);
+
+    const facts = [`written for ${source}`, wave && `wave${wave}`, literal && "literal text"];
+    this.element = h(
+      "div.snippet",
+      {},
+      h(
+        "div.targets",
+        {},
+        h(
+          "p",
+          {},
+          h("strong", {}, snippet.hex ? "Hex" : "Assembly"),
+          " ",
+          h("small", {}, facts.filter(Boolean).join(" · ")),
+        ),
+        ...columns.map((target) => h("p", {}, ...targetLabel(target, bench))),
+      ),
+      h("div.code", {}, this.view.dom, this.rows.element),
+      this.problems,
+      this.bits,
+      h("div.foot", {}, h("label", {}, this.showsBits, "Bits"), this.references, this.reset, this.open),
+    );
+    this.element.style.setProperty("--columns", `${columns.length}`);
+  }
+
+  async draw(): Promise<void> {
+    const { engine } = this.bench;
+    const { doc } = this.view.state;
+    const snapshot = this.snapshot();
+    const { text, settings, line } = snapshot;
+    const [view, inspection, link] = await Promise.all([
+      viewOf(engine, snapshot),
+      this.showsBits.checked ? engine.call("inspectSnippet", text, settings, line - 1) : undefined,
+      engine.call("makeLink", location.href, snapshot),
+    ]);
+    // An edit made meanwhile has asked for another run.
+    if (doc !== this.view.state.doc) return;
+    if (doc !== this.basis) this.showRows(view, doc);
+    this.open.href = link;
+
+    // The browser moves the focus while elements are replaced, which can be in the middle of an update.
+    const light = (span: Span | undefined): void =>
+      queueMicrotask(() =>
+        this.view.dispatch({ effects: lightSpan.of(doc === this.view.state.doc ? span : undefined) }),
+      );
+    const flip = (column: number, bit: number): void =>
+      void engine.call("flipSnippet", text, settings, line - 1, column, bit).then(
+        (edit) => applyEdit(this.view, edit, doc),
+        (error) => confirm(`Bit ${bit} was not flipped: ${messageOf(error)}.`),
+      );
+    light(undefined);
+    const diagram = inspection && new BitDiagram(inspection.encodings, { flip, light });
+    refill(
+      this.bits,
+      inspection && h("div.heading", {}, h("code", {}, inspection.title), diagram?.readout),
+      diagram?.element,
+      inspection && h("div.explanation", {}, ...inspection.operands.map(drawOperand)),
+      !inspection &&
+        this.showsBits.checked &&
+        h("p.hint", {}, "Put the cursor on an instruction to see its bits."),
+    );
+  }
+
+  private showRows(view: View, doc: Text): void {
+    const { lines, problems } = view;
+    this.basis = doc;
+    // With no height to a row, the editor makes no room of its own.
+    const marks = showLines.of({ lines, metrics: { line: 0, pitch: 0 } });
+    this.view.dispatch({ effects: marks }, underline(this.view, problems));
+    this.rows.show(view);
+    const isCut = lines.length < doc.lines || lines.some(({ rows, rowCount }) => rows.length < rowCount);
+    fill(
+      this.problems,
+      ...problems.map((problem) => describeProblem(this.view, problem, doc)),
+      isCut && h("p", {}, `A snippet shows ${MOST_ROWS} rows. The playground shows them all.`),
+    );
+
+    const encoded = lines.filter(({ rows }) => rows[0]?.cells.some(({ digits }) => digits.length > 0));
+    const mnemonics = encoded.flatMap(({ tokens, below }) =>
+      below ? [] : tokens.filter(({ kind }) => kind === "mnemonic"),
+    );
+    const names = new Set(mnemonics.map(({ from, to }) => doc.sliceString(from, to)));
+    const links = [...names].map((name) =>
+      h("a", { href: pageLink(["reference", name]) }, h("code", {}, name)),
+    );
+    fill(this.references, links.length > 0 && "Reference:", ...links);
+  }
+
+  private snapshot(): Snapshot {
+    const { doc, selection } = this.view.state;
+    return {
+      text: doc.toString(),
+      settings: this.original.settings,
+      line: doc.lineAt(selection.main.head).number,
+    };
+  }
+
+  private onUpdate({ docChanged, selectionSet, state }: ViewUpdate): void {
+    if (docChanged) {
+      const text = state.doc.toString();
+      if (text === this.original.text) edited.delete(this.snippet);
+      else edited.set(this.snippet, text);
+      this.reset.hidden = !edited.has(this.snippet);
+    }
+    if (docChanged || selectionSet) this.refresh();
+  }
+
+  private restore(): void {
+    const { doc } = this.view.state;
+    applyEdit(this.view, { from: 0, to: doc.length, insert: this.original.text }, doc);
+    this.view.dispatch({ selection: { anchor: this.view.state.doc.line(this.original.line).from } });
+    this.view.focus();
+  }
+}
+
+function report(error: unknown): void {
+  if (!(error instanceof Stopped)) warn(`The snippet could not be assembled: ${messageOf(error)}.`);
+}

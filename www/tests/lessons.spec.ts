@@ -1,0 +1,98 @@
+import { LOOKS, PHONE, seriousFindings } from "./looks";
+import { expect, test } from "./page";
+
+test("every lesson opens with its snippets assembled, and each leads to the next", async ({ app, page }) => {
+  await page.getByRole("link", { name: "Lessons" }).click();
+  await app.settled();
+  const titles = await page.locator(".contents a").allTextContents();
+  expect(titles).toHaveLength(10);
+  for (const title of titles) {
+    await page.getByRole("link", { name: title }).last().click();
+    await expect(page.getByRole("heading", { name: title, level: 1 })).toBeFocused();
+    await expect(page).toHaveTitle(`${title} · gfxasm`);
+    await expect(page.locator(".snippet:not(:has(.hex, .decoded))")).toHaveCount(0);
+    await expect(page.locator(".question").first()).toBeVisible();
+  }
+  await page.goBack();
+  await expect(page.locator(".neighbours")).toBeInViewport();
+
+  await app.open("./#/lessons/nothing");
+  await expect(page.getByRole("main")).toContainText("There is no lesson called nothing.");
+});
+
+test("a snippet is live, keeps its edits, and opens in the playground", async ({ app, page }) => {
+  await app.paste("s_nop 7");
+  await app.open("./#/lessons/anatomy");
+  const snippet = page.locator(".snippet").first();
+  const [editor, hex] = [snippet.getByRole("textbox"), snippet.locator(".hex")];
+  await expect(hex).toHaveText("02060501");
+  await editor.press("End");
+  await editor.pressSequentially("0");
+  await expect(hex).toHaveText("02062901");
+  await snippet.getByRole("button", { name: "flip bit 0," }).click();
+  await expect(editor).toHaveText(/v_add_f32\w* v3, v0, v20/);
+
+  await page.getByRole("link", { name: "Playground", exact: true }).click();
+  await expect(app.hex(1, "gfx900")).toHaveText("bf800007");
+  await page.goBack();
+  await expect(hex).toHaveText("02062900");
+  await snippet.getByRole("link", { name: "Open in the playground" }).click();
+  await expect(app.hex(1).first()).toHaveText("02062900");
+  await page.goBack();
+
+  for (const key of ["ControlOrMeta+a", "Backspace"]) await editor.press(key);
+  await editor.pressSequentially("v_add_f23 <b>");
+  await expect(snippet.locator(".problem")).toContainText("v_add_f23");
+  await snippet.getByRole("button", { name: "Reset" }).click();
+  await expect(hex).toHaveText("02060501");
+  await expect(snippet.locator(".references a")).toHaveAttribute("href", "#/reference/v_add_f32");
+});
+
+test("a question shows nothing until a prediction is made, and then marks it", async ({ app, page }) => {
+  await app.open("./#/lessons/constants");
+  const question = page.locator(".question").first();
+  await question.getByRole("button", { name: "Check" }).click();
+  await expect(question.locator(".hex")).toHaveCount(0);
+  await expect(question).not.toContainText("code 248");
+
+  for (const group of await question.getByRole("group").all())
+    await group.getByLabel("4", { exact: true }).check();
+  await question.getByRole("button", { name: "Check" }).click();
+  await expect(question.locator(".verdict")).toHaveText("Right on 2 of 3 processors.");
+  await expect(question.locator(".verdict")).toBeFocused();
+  await expect(question.locator("fieldset p")).toHaveText(["The assembler says: 8", "Right", "Right"]);
+  await expect(question.locator(".hex")).toHaveText(["100002ff 3e22f983", "0a0002f8", "100002f8"]);
+  await expect(question).toContainText("code 248");
+});
+
+test("cells stay level with their lines, and go under them on a phone", async ({ app, page }) => {
+  await app.open("./#/lessons/scalar-memory");
+  const snippet = page.locator(".snippet").last();
+  const gap = async (edge: "top" | "bottom") => {
+    await snippet.scrollIntoViewIfNeeded();
+    const parts = [snippet.locator(".cm-line").nth(2), snippet.locator(".row").nth(2)];
+    const edges = parts.map((part) =>
+      part.evaluate((element, edge) => element.getBoundingClientRect()[edge], edge),
+    );
+    const [line = 0, row = 9] = await Promise.all(edges);
+    return Math.abs(line - row);
+  };
+  await expect.poll(() => gap("top")).toBeLessThan(1);
+  await page.setViewportSize(PHONE);
+  await expect.poll(() => gap("bottom")).toBeLessThan(1);
+  await expect.poll(() => gap("top")).toBeGreaterThan(20);
+  expect(await page.locator("#page").evaluate((frame) => frame.scrollWidth - frame.clientWidth)).toBe(0);
+});
+
+test("axe finds nothing serious in a lesson, in both themes and at both widths", async ({ app, page }) => {
+  await app.open("./#/lessons/names-of-add");
+  const question = page.locator(".question").last();
+  for (const radio of await question.getByLabel("4", { exact: true }).all()) await radio.check();
+  await question.getByRole("button", { name: "Check" }).click();
+  await expect(question.locator(".bit").first()).toBeVisible();
+  for (const { colorScheme, viewport } of LOOKS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    expect(await seriousFindings(page)).toEqual([]);
+  }
+});
