@@ -4,6 +4,7 @@ mod document;
 mod inspection;
 mod json;
 mod lesson;
+mod links;
 mod session;
 mod settings;
 mod view;

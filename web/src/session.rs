@@ -7,12 +7,11 @@ use gfxasm_core::link::Link;
 use gfxasm_core::{Severity, Target};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use web_sys::Url;
 
 use crate::document::{Document, Edit, Span};
 use crate::inspection::inspection;
 use crate::json::{self, ToJs, list, object};
-use crate::settings::{for_comparison, read_settings, read_snapshot, snapshot};
+use crate::settings::{for_comparison, read_settings, snapshot};
 use crate::view::Viewer;
 use crate::{JsResult, error};
 
@@ -192,23 +191,6 @@ impl Session {
             other => return Err(error(format!("there is no format `{other}`"))),
         };
         Ok(self.comparison().export(self.column(column)?, format).as_slice().into())
-    }
-
-    #[wasm_bindgen(js_name = makeLink)]
-    pub fn make_link(
-        &self,
-        base: &str,
-        #[wasm_bindgen(unchecked_param_type = "Snapshot")] snapshot: JsValue,
-    ) -> JsResult<String> {
-        let link = read_snapshot(&snapshot)?;
-        let url = Url::new(base)?;
-        url.set_hash(&link.to_fragment().map_err(error)?);
-        Ok(url.href())
-    }
-
-    #[wasm_bindgen(js_name = openLink, unchecked_return_type = "Snapshot")]
-    pub fn open_link(&self, url: &str) -> JsResult {
-        snapshot(&Link::from_url(&Url::new(url)?.hash()).map_err(error)?)
     }
 }
 

@@ -1,5 +1,4 @@
-import type { Session } from "../core";
-import type { Method, Reply, Request } from "./protocol";
+import type { Method, Reply, Request, Session } from "./protocol";
 
 /** Far longer than the largest input takes. A worker that is silent this long is stuck. */
 const PATIENCE_MS = 120_000;
@@ -31,7 +30,10 @@ export class Engine {
     return this.worker !== undefined;
   }
 
-  call<M extends Method>(method: M, ...args: Parameters<Session[M]>): Promise<ReturnType<Session[M]>> {
+  call<M extends Method>(
+    method: M,
+    ...args: Parameters<Session[M]>
+  ): Promise<Awaited<ReturnType<Session[M]>>> {
     return new Promise((resolve, reject) => {
       if (!this.worker) throw new Stopped();
       const id = this.nextId++;

@@ -1,4 +1,6 @@
-import type { Session } from "../core";
+import type { LinkingSession as Session } from "./links";
+
+export type { Session };
 
 export type Method = Exclude<keyof Session, "free" | symbol>;
 
