@@ -1,5 +1,6 @@
 //! The boundary between gfxasm's core and the page. Plain data crosses it, as types.d.ts describes.
 
+mod api;
 mod document;
 mod inspection;
 mod json;

@@ -4,6 +4,7 @@ mod browser;
 mod conformance;
 mod fuzz;
 mod node;
+mod pack;
 mod shell;
 mod site;
 mod test;
@@ -23,6 +24,8 @@ enum Task {
     },
     /// Write the static site to dist/
     Build,
+    /// Write the npm package's tarball to target/
+    Pack,
     /// Run the formatters, the linters, the Rust tests and the browser tests
     Test,
     /// Compare with llvm-mc 22 on generated lines, for every processor
@@ -39,6 +42,7 @@ fn main() -> anyhow::Result<()> {
         Task::Serve { port } => site::serve(port),
         Task::Build => site::build(),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Pack => pack::run(),
         Task::Test => test::run(),
         Task::Conformance(options) => conformance::run(&options),
         Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),

@@ -20,9 +20,12 @@ pub fn install() -> Result<()> {
     if fs::read(INSTALLED_LOCK).is_ok_and(|installed| installed == lock) {
         return Ok(());
     }
-    let npm = which::which("npm").context("npm is not on PATH; it comes with Node.js")?;
-    shell::run(Command::new(npm).args(["ci", "--include=dev", "--no-audit", "--no-fund"]))?;
+    shell::run(npm()?.args(["ci", "--include=dev", "--no-audit", "--no-fund"]))?;
     Ok(fs::write(INSTALLED_LOCK, lock)?)
+}
+
+pub fn npm() -> Result<Command> {
+    which::which("npm").map(Command::new).context("npm is not on PATH; it comes with Node.js")
 }
 
 /// A program from an installed package.

@@ -1,0 +1,135 @@
+/** The npm package, installed from its tarball into a project outside the checkout. */
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { expect, type Page, test } from "@playwright/test";
+import { build, createServer, type InlineConfig, preview, type ResolvedServerUrls } from "vite";
+import type * as Package from "../../web/js/index.js";
+
+test.describe.configure({ mode: "default" });
+
+/** The TypeScript example in a document, and what its comments say that it prints. */
+function exampleIn(path: string): { source: string; output: string[] } {
+  const source = readFileSync(path, "utf8").split("```ts\n")[1]?.split("```")[0] ?? "";
+  return { source, output: [...source.matchAll(/^\/\/ (.*)$/gm)].map((match) => match[1] ?? "") };
+}
+
+const EXAMPLES = { manual: exampleIn("docs/api.md"), readme: exampleIn("web/README.md") };
+
+let project: string;
+
+const run = (program: string, ...args: string[]): string =>
+  execFileSync(program, args, {
+    cwd: project,
+    encoding: "utf8",
+    stdio: "pipe",
+    env: { ...process.env, FORCE_COLOR: "0" },
+  });
+const write = (name: string, text: string): void => writeFileSync(join(project, name), text);
+
+test.beforeAll(() => {
+  project = realpathSync(mkdtempSync(join(tmpdir(), "gfxasm-")));
+  write("package.json", '{ "private": true, "type": "module" }');
+  write("index.html", '<script type="module" src="./manual.ts"></script>');
+  for (const [name, example] of Object.entries(EXAMPLES)) write(`${name}.ts`, example.source);
+  const tarball = run("npm", "pack", "--silent", resolve("web")).trim();
+  run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
+});
+
+test.afterAll(() => rmSync(project, { recursive: true }));
+
+test("the examples pass a strict tsc, and print in Node.js what they say", () => {
+  const strict = ["--strict", "--exactOptionalPropertyTypes", "--skipLibCheck", "false"];
+  write("misuse.ts", 'import { assemble } from "gfxasm";\n// @ts-expect-error\nassemble("").code.nothing;');
+  run(
+    resolve("node_modules/.bin/tsc"),
+    ...strict,
+    "--module",
+    "nodenext",
+    "manual.ts",
+    "readme.ts",
+    "misuse.ts",
+  );
+  for (const [name, example] of Object.entries(EXAMPLES)) {
+    expect(run("node", `${name}.js`).trimEnd().split("\n")).toEqual(example.output);
+  }
+});
+
+test("no type is any", () => {
+  const folder = join(project, "node_modules/gfxasm");
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".ts"),
+  );
+  const types = files.map((name) => readFileSync(join(folder, name), "utf8")).join("");
+  expect(types).toContain("function assemble");
+  expect(types.replaceAll(/\/\*.*?\*\//gs, "")).not.toMatch(/\bany\b/);
+});
+
+test("results have the members of their types, and wrong calls are named", async () => {
+  write("entry.js", 'export * from "gfxasm";');
+  const gfxasm: typeof Package = await import(join(project, "entry.js"));
+  const { assemble, disassemble } = gfxasm;
+  expect(Object.keys(gfxasm)).toEqual(["assemble", "disassemble", "init", "targets"]);
+  expect(() => assemble("")).toThrow("await init()");
+  await gfxasm.init();
+
+  const source = "; 😀\r\n.long f@abs32@lo+4\ns_endpgm 1 2";
+  expect(assemble(source, { target: "navi10", wave: 64, rows: true })).toEqual({
+    ok: false,
+    code: new Uint8Array(4),
+    target: "gfx1010",
+    wave: 64,
+    diagnostics: [
+      expect.objectContaining({ severity: "error", line: 3, start: source.length - 1, end: source.length }),
+    ],
+    relocations: [{ offset: 0, kind: "R_AMDGPU_ABS32_LO", symbol: "f", addend: 4 }],
+    rows: [{ offset: 0, size: 4, isInstruction: false, text: ".long f@abs32@lo+4", line: 2 }],
+  } satisfies Record<keyof Package.Assembly, unknown>);
+  expect(disassemble("bf810000", { target: "gfx900", rows: true })).toEqual({
+    ok: true,
+    code: new Uint8Array([0, 0, 0x81, 0xbf]),
+    target: "gfx900",
+    wave: 64,
+    diagnostics: [],
+    text: "; target: gfx900, wave64\n\ts_endpgm\n",
+    rows: [{ offset: 0, size: 4, isInstruction: true, text: "s_endpgm", remark: "" }],
+  } satisfies Package.Disassembly);
+
+  const object = readFileSync("crates/core/tests/input/objects/gfx1030.co");
+  const { target, text, code, rows } = disassemble(object);
+  expect([target, assemble(text).code, rows]).toEqual(["gfx1030", code, []]);
+  expect(disassemble("bf81000g").ok).toBe(false);
+  expect(() => disassemble(object.subarray(0, 100))).toThrow("damaged");
+  expect(() => assemble("", { target: "gfx1100" })).toThrow("not supported");
+  expect(() => assemble("", { target: "gfx900", wave: 32 })).toThrow("wave size");
+  expect(() => Reflect.apply(assemble, undefined, [object])).toThrow("must be a string");
+});
+
+const app = (): InlineConfig => ({ root: project, configFile: false, logLevel: "error" });
+
+async function expectOutput(
+  page: Page,
+  server: { resolvedUrls: ResolvedServerUrls | null; close(): Promise<void> },
+): Promise<void> {
+  const printed: string[] = [];
+  page.on("console", (message) => message.type() === "log" && printed.push(message.text()));
+  page.on("pageerror", (error) => printed.push(String(error)));
+  try {
+    await page.goto(server.resolvedUrls?.local[0] ?? "");
+    await expect.poll(() => printed).toEqual(EXAMPLES.manual.output);
+  } finally {
+    await server.close();
+  }
+}
+
+test("the example runs under Vite's development server", async ({ page }) => {
+  const server = await createServer({ ...app(), server: { host: "127.0.0.1", port: 0 } });
+  await expectOutput(page, await server.listen());
+});
+
+test("the example runs in Vite's production build", async ({ page }) => {
+  await build(app());
+  await expectOutput(page, await preview({ ...app(), preview: { host: "127.0.0.1", port: 0 } }));
+});
