@@ -6,6 +6,7 @@
 use gfxasm_isa::OperandKind;
 
 use super::Accepted;
+use super::scan::Scan;
 use crate::decode::{Decoded, decode};
 use crate::encode::{FixupKind, Mnemonic, assemble_instruction};
 use crate::instruction::Instruction;
@@ -56,7 +57,7 @@ fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction
         }
     }
     let text = instruction.printed(target).text;
-    let operands = text.split_once(' ').map_or("", |(_, operands)| operands);
+    let operands = text.cut(" ").map_or("", |(_, operands)| operands);
     let suffix = Some(instruction.syntax().format.suffix).filter(|suffix| !["_e32", "_e64"].contains(suffix));
     let text = format!(
         "{}{} {}",

@@ -1,5 +1,6 @@
 //! Finds the numbers on one line of hex, among addresses, declarations, comments and ASCII columns.
 
+use super::scan::Scan;
 use super::{Line, is_decimal, is_hex, looks_like_instruction, without_0x};
 use crate::diagnostic::Span;
 
@@ -54,10 +55,9 @@ pub(super) fn is_data(statement: &str) -> bool {
 impl<'a> Token<'a> {
     fn new(word: &'a str, start: usize, is_escape: bool) -> Option<Token<'a>> {
         let plain = if is_escape { word.strip_prefix('x')? } else { without_0x(word) };
-        let digits = plain
-            .split_once(['u', 'U'])
-            .filter(|(_, size)| size.len() <= 2)
-            .map_or(plain, |(digits, _)| digits);
+        // The longest suffix is as in `1u32` or `1ull`.
+        let digits =
+            Some(plain.up_to(b"uU")).filter(|digits| plain.len() <= digits.len() + 3).unwrap_or(plain);
         let digits = digits.trim_end_matches(['l', 'L', '_']);
         let digits = digits.strip_suffix('h').filter(|digits| digits.len() >= 8).unwrap_or(digits);
         let has_prefix = plain.len() < word.len();
@@ -87,19 +87,14 @@ impl<'a> Scanner<'a> {
         if text.is_empty() {
             return Shape::Blank;
         }
-        if line.is_markup
-            || ["+++", "---", "@@", "diff ", "index "].iter().any(|start| text.starts_with(start))
-        {
+        if line.is_markup || text.starts_with_any("+++|---|@@|diff |index ") {
             return Shape::Other;
         }
         if text == "*" {
             return Shape::Repeat;
         }
-        let unmarked = text
-            .strip_prefix(['+', '-'])
-            .or_else(|| text.strip_prefix("=>"))
-            .unwrap_or(text)
-            .trim_ascii_start();
+        let unmarked =
+            text.strip_prefix(['+', '-']).or_else(|| text.strip_prefix("=>")).unwrap_or(text).past_blanks();
         let Some(rest) = self.past_address(unmarked).or_else(|| self.past_declaration(unmarked)) else {
             return Shape::Other;
         };
@@ -117,24 +112,21 @@ impl<'a> Scanner<'a> {
     /// Steps over comments; to the end, if one runs that far.
     fn past_comments(&mut self, mut text: &'a str) -> &'a str {
         while self.in_comment || text.starts_with("/*") {
-            let close = text[if self.in_comment { 0 } else { 2 }..].split_once("*/");
+            let close = text[if self.in_comment { 0 } else { 2 }..].cut("*/");
             self.in_comment = close.is_none();
             let Some((_, rest)) = close else { return "" };
-            text = rest.trim_ascii_start();
+            text = rest.past_blanks();
         }
-        if text.starts_with([';', '#']) || text.starts_with("//") { "" } else { text }
+        if text.starts_with_any(";|#|//") { "" } else { text }
     }
 
     fn past_address(&mut self, text: &'a str) -> Option<&'a str> {
         let bracketed =
-            text.strip_prefix('[').and_then(|rest| rest.split_once("] ")).filter(|parts| is_hex(parts.0));
+            text.strip_prefix('[').and_then(|rest| rest.cut("] ")).filter(|parts| is_hex(parts.0));
         let first = word_at(text);
-        let rest = text[first.len()..].trim_ascii_start();
-        let after_colon = if rest.starts_with('<') {
-            rest.split_once(">:").map(|parts| parts.1)
-        } else {
-            rest.strip_prefix(':')
-        };
+        let rest = text[first.len()..].past_blanks();
+        let after_colon =
+            if rest.starts_with('<') { rest.cut(">:").map(|parts| parts.1) } else { rest.strip_prefix(':') };
         let (digits, second) = (without_0x(first), word_at(rest));
         let is_wider = digits.len() >= 6
             && is_hex(second)
@@ -150,33 +142,30 @@ impl<'a> Scanner<'a> {
         };
         self.address_has_colon = after_colon.is_some();
         self.address = Some(address).filter(|address| is_hex(address));
-        self.address.map(|_| rest.trim_ascii_start())
+        self.address.map(|_| rest.past_blanks())
     }
 
     /// What follows `name[] = {`, or all of a line that has no such thing. `None` if it is all declaration.
     fn past_declaration(&mut self, text: &'a str) -> Option<&'a str> {
         let first = word_at(text);
-        let code = text.split_once("//").map_or(text, |parts| parts.0);
+        let code = text.cut("//").map_or(text, |parts| parts.0);
         let is_number = first.starts_with(|digit: char| digit.is_ascii_digit());
-        let Some(equals) = code
-            .find('=')
-            .or_else(|| code.find('{'))
-            .filter(|&at| at > 0 && !is_number && !code.starts_with(['{', '}', '"']))
-        else {
+        let declared = code.cut("=").or_else(|| code.cut("{")).map_or("", |parts| parts.0);
+        if declared.is_empty() || is_number || code.starts_with_any("{|}|\"") {
             return Some(text);
-        };
-        let open = code[equals..].find(['{', '[', '"', '\'']);
-        if open.is_some() || code.trim_end().ends_with('=') {
-            self.declaration = Some(&text[..equals]);
         }
-        open.map(|open| &text[equals + open..])
+        let open = declared.len() + code[declared.len()..].up_to(b"{[\"'").len();
+        if open < code.len() || code.trim_ascii_end().ends_with('=') {
+            self.declaration = Some(declared);
+        }
+        (open < code.len()).then(|| &text[open..])
     }
 
     /// `end` is where the text ends in the source.
     fn numbers(&mut self, mut text: &'a str, end: usize) -> Shape {
         let mut first_gap = None;
         loop {
-            let rest = text.trim_start_matches([' ', '\t', ',', '{', '}', '[', ']', '(', ')', '"', '\'']);
+            let rest = text.past(b" \t,{}[]()\"'");
             let gap = text.len() - rest.len();
             text = self.past_comments(rest);
             if text.len() < rest.len() && !text.is_empty() {
@@ -221,7 +210,7 @@ impl<'a> Scanner<'a> {
 
     /// Decides whether text that is no number is a slip, or the words that go with the numbers.
     fn stop_at(&mut self, text: &str, start: usize) -> Shape {
-        let word = text.split([' ', '\t', ',']).next().unwrap_or(text);
+        let word = text.up_to(b" \t,");
         let digits = word.bytes().filter(u8::is_ascii_hexdigit).count();
         let has_row_width = self.tokens.last().is_some_and(|last| last.span.range().len() == word.len());
         let is_slip = word.starts_with("0x")

@@ -3,6 +3,7 @@
 use super::hex::Origins;
 use super::hex_line::{Scanner, Shape, Token};
 use super::hex_style::Style;
+use super::scan::Scan;
 use super::{ByteOrder, CleanText, Dialect, Line, Peeled, Survey, looks_like_instruction, repeat_count};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Severity, Span, counted, excerpt};
 use crate::program::Report;
@@ -265,9 +266,5 @@ fn check_size(bytes: u64, span: Span) -> Fallible<()> {
 
 /// The bytes in `01 02  .byte 0x01, 0x02`, with which a listing may end.
 fn trailing_bytes(text: &str) -> Option<Vec<u8>> {
-    text.split_once(".byte")?
-        .0
-        .split_ascii_whitespace()
-        .map(|byte| u8::from_str_radix(byte, 16).ok())
-        .collect()
+    text.cut(".byte")?.0.split_ascii_whitespace().map(|byte| u8::from_str_radix(byte, 16).ok()).collect()
 }

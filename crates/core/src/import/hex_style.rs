@@ -1,6 +1,7 @@
 //! Works out from a whole text of hex whether its numbers are bytes, dwords, values or offsets.
 
 use super::hex_line::{Scanner, Shape};
+use super::scan::Scan;
 use super::{ByteOrder, CleanText, is_decimal};
 
 /// What the whole text says about how to read each number.
@@ -47,7 +48,7 @@ impl Style {
         let types = ["int32", "u32", "DWORD", "unsigned int"];
         style.is_declared_wide = scanner
             .declaration
-            .is_some_and(|declaration| types.iter().any(|name| declaration.contains(name)));
+            .is_some_and(|declaration| types.iter().any(|name| declaration.cut(name).is_some()));
         style
     }
 

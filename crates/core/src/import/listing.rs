@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
+use super::scan::Scan;
 use super::{Dialect, Line, is_decimal, is_hex, single_spaced, without_0x};
 use crate::Target;
 use crate::decode::{Decoded, decode};
@@ -93,9 +94,10 @@ impl<'a> Peeled<'a> {
 
     /// Steps over the last few bytes of the code, where a `.byte` after them says the same.
     pub fn step_over_odd_bytes(&mut self) {
-        let start = self.address.and_then(|_| self.text.find(".byte"));
-        if let Some(start) = start.filter(|&start| self.text[..start].split_ascii_whitespace().all(is_hex)) {
-            (self.text, self.start) = (&self.text[start..], self.start + start);
+        if let Some((bytes, _)) = self.address.and_then(|_| self.text.cut(".byte"))
+            && bytes.split_ascii_whitespace().all(is_hex)
+        {
+            (self.text, self.start) = (&self.text[bytes.len()..], self.start + bytes.len());
         }
     }
 
@@ -104,10 +106,11 @@ impl<'a> Peeled<'a> {
     }
 
     /// CLRX: `/*000000000010*/`, `/*8380ff00 0000ffff*/`, or both.
-    fn read_leading_comments(&mut self, before: &str) -> Option<Dialect> {
-        for comment in
-            before.split("/*").skip(1).take(2).filter_map(|rest| Some(rest.split_once("*/")?.0.trim_ascii()))
-        {
+    fn read_leading_comments(&mut self, mut before: &str) -> Option<Dialect> {
+        for _ in 0..2 {
+            let Some((comment, after)) = before.cut("/*").and_then(|parts| parts.1.cut("*/")) else { break };
+            let comment = comment.trim_ascii();
+            before = after;
             let (first, after) = split_word(comment);
             let (digits, mut rest) = (first.trim_end_matches(':'), comment);
             if is_hex(digits) && (digits.len() > 8 || first.ends_with(':')) {
@@ -122,27 +125,27 @@ impl<'a> Peeled<'a> {
     }
 
     fn read_prefix(&mut self) -> Option<Dialect> {
-        let line = self.text.trim_start_matches(['=', '>', '*', ' ', '\t']);
-        if let Some((place, mut rest)) = line.strip_prefix("pgm[").and_then(|rest| rest.split_once(']')) {
+        let line = self.text.past(b"=>* \t");
+        if let Some((place, mut rest)) = line.strip_prefix("pgm[").and_then(|rest| rest.cut("]")) {
             let offset = place.rsplit('+').next().map(|offset| without_0x(offset.trim_ascii()));
             self.address = offset.and_then(|digits| u64::from_str_radix(digits, 16).ok());
-            rest = rest.trim_start_matches(['=', ' ', '\t']);
+            rest = rest.past(b"= \t");
             self.words = Words::take(&mut rest);
             self.text = rest;
             return Some(Dialect::Umr);
         }
         let (first, mut rest) = line.split_at(line.bytes().take_while(u8::is_ascii_alphanumeric).count());
         let address = u64::from_str_radix(without_0x(first), 16).ok();
-        rest = rest.trim_ascii_start();
+        rest = rest.past_blanks();
         let mut shape = if first.starts_with("0x") { Dialect::Gdb } else { Dialect::Listing };
-        if let Some((name, after)) = rest.strip_prefix('<').and_then(|rest| rest.split_once(">:")) {
+        if let Some((name, after)) = rest.strip_prefix('<').and_then(|rest| rest.cut(">:")) {
             if after.is_empty() && shape != Dialect::Gdb && (address.is_some() || first.is_empty()) {
                 (self.label, self.address) = (Some(name), address);
                 return Some(Dialect::Objdump);
             }
-            (shape, rest) = (Dialect::Gdb, after.trim_ascii_start());
+            (shape, rest) = (Dialect::Gdb, after.past_blanks());
         } else if let Some(after) = rest.strip_prefix(':') {
-            rest = after.trim_ascii_start();
+            rest = after.past_blanks();
         } else {
             let mut rest = line;
             self.words = Words::take(&mut rest);
@@ -163,23 +166,22 @@ impl<'a> Peeled<'a> {
 
     /// `// 000000000010: BF8C0F70 <f+0x8>`, `; bf8c0f70`, or `; encoding: [0x70,0x0f,0x8c,0xbf]`.
     fn read_comment(&mut self, after: &str) -> Option<Dialect> {
-        let start = after.find(';').into_iter().chain(after.find("//")).min()?;
-        let mut comment = after[start..].trim_start_matches([';', '/', ' ', '\t']);
-        if let Some((list, _)) = comment
-            .split_once("encoding:")
-            .and_then(|(_, rest)| rest.trim_ascii_start().strip_prefix('[')?.split_once(']'))
+        let code = after.up_to(b";");
+        let start = code.cut("//").map_or(code, |parts| parts.0).len();
+        let mut comment = after[start..].past(b";/ \t");
+        if let Some((list, _)) =
+            comment.cut("encoding:").and_then(|(_, rest)| rest.past_blanks().strip_prefix('[')?.cut("]"))
         {
-            let bytes = list
-                .split(',')
-                .take(32)
-                .map(|byte| u8::from_str_radix(byte.trim_ascii().strip_prefix("0x")?, 16).ok());
-            self.words = Words::from_bytes(&bytes.collect::<Option<ArrayVec<u8, 32>>>().unwrap_or_default());
+            // A byte that waits for a fixup is no number, and then there are no words.
+            let byte = |byte: &str| u8::from_str_radix(byte.trim_ascii().strip_prefix("0x")?, 16).ok();
+            let bytes: Option<ArrayVec<u8, 32>> = list.split(',').take(32).map(byte).collect();
+            self.words = Words::from_bytes(&bytes.unwrap_or_default());
             self.is_certain = true;
             return Some(Dialect::LlvmMc);
         }
         let mut address = None;
-        if let Some((digits, rest)) = comment.split_once(':').filter(|(digits, _)| is_hex(digits)) {
-            (address, comment) = (u64::from_str_radix(digits, 16).ok(), rest.trim_ascii_start());
+        if let Some((digits, rest)) = comment.cut(":").filter(|(digits, _)| is_hex(digits)) {
+            (address, comment) = (u64::from_str_radix(digits, 16).ok(), rest.past_blanks());
         }
         // `; 0x3f800000` is how people note a value, not how tools list words.
         let is_value = address.is_none() && comment.starts_with("0x");
@@ -199,7 +201,7 @@ impl<'a> Peeled<'a> {
 fn split_word(text: &str) -> (&str, &str) {
     let (word, rest) =
         text.split_at(text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len()));
-    (word, rest.trim_ascii_start())
+    (word, rest.past_blanks())
 }
 
 /// A line of a listing that says what the lines after it are.
@@ -220,16 +222,15 @@ impl Heading {
         if text.starts_with("ACO shader stage") || (text.starts_with("After ") && text.ends_with(':')) {
             return Some(Heading::Intermediate);
         }
-        let starts = ["shader ", "** Disassembly for", ".kernel ", "disasm:", "DISASM:"];
-        (starts.iter().any(|start| text.starts_with(start)) || text.ends_with(" disassembly:"))
-            .then_some(Heading::Shader)
+        (text.starts_with_any("shader |** Disassembly for|.kernel |disasm:|DISASM:")
+            || text.ends_with(" disassembly:"))
+        .then_some(Heading::Shader)
     }
 }
 
 /// The number in ACO's `(then repeated 3 times)`.
 pub(crate) fn repeat_count(text: &str) -> Option<u64> {
-    let (digits, _) = split_word(
-        text.strip_prefix("(then")?.trim_ascii_start().strip_prefix("repeated")?.trim_ascii_start(),
-    );
+    let (digits, _) =
+        split_word(text.strip_prefix("(then")?.past_blanks().strip_prefix("repeated")?.past_blanks());
     is_decimal(digits).then(|| digits.parse().unwrap_or(u64::MAX))
 }

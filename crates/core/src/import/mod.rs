@@ -20,6 +20,7 @@ mod plausibility;
 mod resemblance;
 mod respell;
 mod rewrite;
+mod scan;
 mod survey;
 
 use std::borrow::Cow;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use gfxasm_isa::{NAMED_REGISTERS, mnemonics};
 
+use super::scan::Scan;
 use super::{is_decimal, lower_case};
 use crate::encode::is_mnemonic;
 use crate::names::Names;
@@ -12,7 +13,7 @@ use crate::syntax::cursor::Cursor;
 /// What comes before and after the first underscore, in all mnemonics.
 static HALVES: LazyLock<[Names; 2]> = LazyLock::new(|| {
     let [mut heads, mut tails] = <[Names; 2]>::default();
-    for (head, tail) in mnemonics().iter().filter_map(|name| name.split_once('_')) {
+    for (head, tail) in mnemonics().iter().filter_map(|name| name.cut("_")) {
         heads.add(head);
         tails.add(tail);
     }
@@ -30,7 +31,7 @@ pub(crate) fn looks_like_instruction(text: &str) -> bool {
         return true;
     }
     let word = lower_case(word);
-    if rest.contains(" = ") || NAMED_REGISTERS.iter().any(|register| register.name == word) {
+    if rest.cut(" = ").is_some() || NAMED_REGISTERS.iter().any(|register| register.name == word) {
         return false;
     }
     is_near_mnemonic(&word, rest.is_empty()) || has_register_operand(rest)
@@ -40,7 +41,7 @@ fn is_near_mnemonic(word: &str, stands_alone: bool) -> bool {
     let [heads, tails] = &*HALVES;
     let is_tail = |text: &str| tails.find(text).is_some();
     let has_lost_head = is_tail(word) || is_tail(&word[1..]);
-    let Some((head, tail)) = word.split_once('_') else {
+    let Some((head, tail)) = word.cut("_") else {
         return has_lost_head && stands_alone && word.len() > 5;
     };
     let is_near_head = || head.len() < 16 && heads.iter().any(|known| strsim::osa_distance(known, head) <= 1);
@@ -55,6 +56,6 @@ fn has_register_operand(operands: &str) -> bool {
         let number = last.strip_prefix(['v', 's', 'V', 'S']).unwrap_or_default();
         words.count() <= 1 && (is_decimal(number) || (number.starts_with('[') && number.ends_with(']')))
     };
-    let Some((first, rest)) = operands.split_once(',') else { return false };
-    is_register(first) || rest.split_once(',').is_some_and(|(second, _)| is_register(second))
+    let Some((first, rest)) = operands.cut(",") else { return false };
+    is_register(first) || rest.cut(",").is_some_and(|(second, _)| is_register(second))
 }

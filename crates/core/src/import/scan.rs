@@ -1,0 +1,43 @@
+//! Searches in a short text. Those of `str` are inlined at each use, which the wasm pays for, and
+//! take longer to set up than a line takes to search.
+
+pub(super) trait Scan {
+    /// What comes before and after the first `mark`, which is ASCII and not empty.
+    fn cut(&self, mark: &str) -> Option<(&str, &str)>;
+    /// Without any of these ASCII characters at its start.
+    fn past(&self, marks: &[u8]) -> &str;
+    /// As far as the first of these ASCII characters, or all of it.
+    fn up_to(&self, marks: &[u8]) -> &str;
+    fn past_blanks(&self) -> &str;
+    /// `starts` has a `|` between each two.
+    fn starts_with_any(&self, starts: &str) -> bool;
+}
+
+impl Scan for str {
+    #[inline(never)]
+    fn cut(&self, mark: &str) -> Option<(&str, &str)> {
+        let (bytes, mark) = (self.as_bytes(), mark.as_bytes());
+        let at = (0..bytes.len()).find(|&at| bytes[at] == mark[0] && bytes[at..].starts_with(mark))?;
+        Some((&self[..at], &self[at + mark.len()..]))
+    }
+
+    #[inline(never)]
+    fn past(&self, marks: &[u8]) -> &str {
+        &self[self.bytes().take_while(|byte| marks.contains(byte)).count()..]
+    }
+
+    #[inline(never)]
+    fn up_to(&self, marks: &[u8]) -> &str {
+        &self[..self.bytes().take_while(|byte| !marks.contains(byte)).count()]
+    }
+
+    #[inline(never)]
+    fn past_blanks(&self) -> &str {
+        self.trim_ascii_start()
+    }
+
+    #[inline(never)]
+    fn starts_with_any(&self, starts: &str) -> bool {
+        starts.as_bytes().split(|&byte| byte == b'|').any(|start| self.as_bytes().starts_with(start))
+    }
+}
