@@ -1,8 +1,13 @@
-//! Says in a few words which processors have something that the target lacks.
+//! Says in a few words which processors have something.
 
 use gfxasm_isa::{PROCESSORS, Processor, Processors};
 
 use crate::diagnostic::listed;
+
+/// A longer list of names no longer fits beside an instruction.
+const MOST_NAMES: usize = 3;
+/// Fewer series than this are clearer when each is named.
+const SHORTEST_RUN: usize = 3;
 
 /// "added in GFX9", "removed in GFX10.3" or "only on gfx906 and CDNA1", as seen from `lacking`.
 pub(crate) fn history(having: Processors, lacking: &Processor) -> String {
@@ -17,29 +22,88 @@ pub(crate) fn history(having: Processors, lacking: &Processor) -> String {
             && first.ancestors.first().is_none_or(|&parent| share(having, parent) == Share::None)
     };
     let starts: Vec<&Processor> = having.iter().filter(is_start).collect();
-    let descends = |one: &Processor| {
-        starts.iter().any(|start| start.series == one.series || one.ancestors.contains(&start.series))
-    };
     let is_later = |start: &&Processor| {
         start.ancestors.contains(&lacking.series) && share(having, start.series) == Share::All
     };
-    if starts.iter().all(is_later) && having.iter().all(descends) {
+    let follows_a_start = |one: &Processor| starts.iter().any(|start| descends(one, start.series));
+    if starts.iter().all(is_later) && having.iter().all(follows_a_start) {
         return format!("added in {}", listed(starts.iter().map(|start| start.series), "and"));
     }
-    format!("only on {}", names(having))
+    // What single processors brought in has a long list of takers, of which the next ones say most.
+    let next = having.iter().find(|one| descends(one, lacking.series));
+    match next.filter(|next| !next.represents_series && short_names(having).len() > MOST_NAMES) {
+        Some(next) => format!("added in {}", names(within(having, next.series))),
+        None => format!("only on {}", names(having)),
+    }
 }
 
-/// The processors by name, with whole series shortened: "gfx906, CDNA1 and GFX10.3".
+/// The processors by name, with whole series shortened: "GFX6 to GFX8, gfx906 and CDNA".
 pub(crate) fn names(processors: Processors) -> String {
-    let mut names: Vec<&str> = Vec::new();
+    if processors == everywhere() { "every processor".to_owned() } else { listed(short_names(processors), "and") }
+}
+
+fn short_names(processors: Processors) -> Vec<String> {
+    let (mut names, mut told) = (Vec::new(), Processors::default());
     for processor in processors.iter() {
-        let name =
-            if share(processors, processor.series) == Share::All { processor.series } else { processor.name };
-        if !names.contains(&name) {
-            names.push(name);
+        if told.contains(processor) {
+            continue;
         }
+        // The whole series that follow from here on in its line, GFX or CDNA.
+        let line = line_of(processor.series);
+        let all: Vec<&str> = series().map(|one| one.series).filter(|one| line_of(one) == line).collect();
+        let onward = &all[all.iter().position(|&one| one == processor.series).unwrap_or(0)..];
+        let run = &onward[..onward.iter().take_while(|one| share(processors, one) == Share::All).count()];
+        let run = if run.len() < SHORTEST_RUN { &run[..run.len().min(1)] } else { run };
+        names.push(match run {
+            [] => processor.name.to_owned(),
+            [one] => (*one).to_owned(),
+            // "GFX" alone would seem to take in every processor.
+            [..] if run.len() == all.len() && !processor.ancestors.is_empty() => line.to_owned(),
+            [first, .., last] => format!("{first} to {last}"),
+        });
+        told = those(&|one| told.contains(one) || run.contains(&one.series));
     }
-    listed(names, "and")
+    names
+}
+
+fn line_of(series: &str) -> &str {
+    &series[..series.bytes().take_while(u8::is_ascii_alphabetic).count()]
+}
+
+fn descends(processor: &Processor, series: &str) -> bool {
+    processor.series == series || processor.ancestors.contains(&series)
+}
+
+/// The processor that stands for each series, oldest first.
+pub(crate) fn series() -> impl Iterator<Item = &'static Processor> {
+    PROCESSORS.iter().filter(|processor| processor.represents_series)
+}
+
+/// The processor that stands for the series before that of `processor`.
+pub(crate) fn predecessor(processor: &Processor) -> Option<&'static Processor> {
+    series().find(|one| processor.ancestors.first() == Some(&one.series))
+}
+
+/// The best known of some processors.
+pub(crate) fn foremost(processors: Processors) -> Option<&'static Processor> {
+    let rank = |one: &Processor| u8::from(one.represents_family) + u8::from(one.represents_series);
+    processors.iter().reduce(|best, one| if rank(one) > rank(best) { one } else { best })
+}
+
+pub(crate) fn those(test: &dyn Fn(&'static Processor) -> bool) -> Processors {
+    PROCESSORS.iter().filter(|processor| test(processor)).map(Processors::only).collect()
+}
+
+pub(crate) fn everywhere() -> Processors {
+    those(&|_| true)
+}
+
+pub(crate) fn within(processors: Processors, series: &str) -> Processors {
+    those(&|one| processors.contains(one) && one.series == series)
+}
+
+pub(crate) fn union(one: Processors, other: Processors) -> Processors {
+    [one, other].into_iter().collect()
 }
 
 #[derive(PartialEq)]
@@ -57,5 +121,32 @@ fn share(having: Processors, series: &str) -> Share {
         Share::Some
     } else {
         Share::None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Target;
+
+    fn having(mnemonic: &str) -> Processors {
+        gfxasm_isa::forms_named(mnemonic)[0].operation().processors()
+    }
+
+    #[test]
+    fn runs_of_series_are_shortened() {
+        assert_eq!(names(having("s_endpgm")), "every processor");
+        assert_eq!(names(having("v_add_f16")), "GFX8 to GFX10.3 and CDNA");
+        assert_eq!(names(having("v_mac_f32")), "GFX6 to GFX10, CDNA1 and CDNA2");
+        assert_eq!(names(having("v_dot4_u32_u8")), "gfx906, CDNA, gfx1011, gfx1012 and GFX10.3");
+        assert_eq!(names(having("v_accvgpr_mov_b32")), "CDNA2 to CDNA4");
+    }
+
+    #[test]
+    fn a_long_list_gives_way_to_the_next_processors() {
+        let from = |name, mnemonic| history(having(mnemonic), Target::parse(name).unwrap().processor);
+        assert_eq!(from("gfx700", "v_dot4_u32_u8"), "added in gfx906");
+        assert_eq!(from("gfx1010", "v_dot4_u32_u8"), "added in gfx1011 and gfx1012");
+        assert_eq!(from("gfx906", "v_mad_mix_f32"), "only on gfx900, gfx902, gfx909 and gfx90c");
     }
 }

@@ -3,9 +3,10 @@
 //! The columns may skip series, so the walk also stops at each series between them. That is how a
 //! comparison of GFX7 with GFX9 can say that it was GFX8 that renumbered an opcode.
 
-use gfxasm_isa::{Field, Form, Format, NamedField, OperandKind};
+use gfxasm_isa::{Form, Format, OperandKind, Operation};
 
-use super::bit_range;
+use super::layout;
+use crate::availability;
 use crate::diagnostic::listed;
 use crate::packed::counters;
 use crate::target::Target;
@@ -17,7 +18,7 @@ struct Stop {
     /// The latest earlier stop that this one descends from.
     parent: Option<usize>,
     /// The series, or the processor where the parent is of the same series.
-    name: &'static str,
+    name: String,
     placed: Option<Placed>,
     /// The form of `placed`; where the operands do not fit, the form that they would have taken.
     form: Option<&'static Form>,
@@ -25,7 +26,7 @@ struct Stop {
 
 /// A stop that has the operation, and the last one before it that had it too.
 struct Step<'a> {
-    name: &'static str,
+    name: &'a str,
     stops: [&'a Stop; 2],
     forms: [&'static Form; 2],
     /// Forms from further back.
@@ -33,27 +34,62 @@ struct Step<'a> {
 }
 
 pub(crate) fn sentences(source: &Placed, columns: &[Target]) -> Vec<String> {
-    let stops = walk(source, columns);
+    tell(
+        &walk(source, columns),
+        &[
+            |step| layout::moved_fields(step.formats()?, step.name),
+            |step| layout::prefix(step.formats()?, step.name),
+            |step| layout::new_fields(step.formats()?, step.name),
+            Step::fixed_values,
+            Step::counters,
+            Step::operand_codes,
+        ],
+    )
+}
+
+/// When an operation was added, renamed, renumbered and removed, through every series.
+pub(crate) fn life(operation: &'static Operation) -> Vec<String> {
+    let (mut stops, everywhere) = (Vec::<Stop>::new(), availability::everywhere());
+    for first in availability::series() {
+        let having = availability::within(operation.processors(), first.series);
+        let processor = availability::foremost(having).unwrap_or(first);
+        let whole = availability::within(everywhere, first.series);
+        stops.push(Stop {
+            target: Target::new(processor),
+            parent: stops.iter().position(|stop| first.ancestors.first() == Some(&stop.target.series())),
+            name: availability::names(if having.is_empty() { whole } else { having }),
+            placed: None,
+            form: operation.forms_on(processor).next(),
+        });
+    }
+    let mut sentences = tell(&stops, &[]);
+    if stops[0].form.is_some() {
+        sentences.insert(0, format!("{} already had this operation.", stops[0].name));
+    }
+    sentences
+}
+
+/// What became of the operation, and then what each of `stories` has to say about each step.
+fn tell<'a>(stops: &'a [Stop], stories: &[fn(&Step<'a>) -> Option<String>]) -> Vec<String> {
     let ancestors =
         |stop: &Stop| std::iter::successors(stop.parent, |&at| stops[at].parent).map(|at| &stops[at]);
     let (mut sentences, mut steps) = (Vec::new(), Vec::new());
-    for stop in &stops {
+    for stop in stops {
         let mut having = ancestors(stop).filter_map(|earlier| Some((earlier, earlier.form?)));
         let before = having.next();
-        match (stop.parent.map(|at| stops[at].form.is_some()), stop.form.is_some()) {
-            (Some(true), false) if stop.name == stop.target.name() => {
-                sentences.push(format!("{} lacks this operation.", stop.name))
-            }
-            (Some(true), false) => sentences.push(format!("{} removed this operation.", stop.name)),
-            (Some(false), true) if before.is_some() => {
-                sentences.push(format!("{} brought it back.", stop.name))
-            }
-            (Some(false), true) => sentences.push(format!("{} added this operation.", stop.name)),
-            _ => {}
+        let event = match (stop.parent.map(|at| stops[at].form.is_some()), stop.form.is_some()) {
+            (Some(true), false) if stop.name == stop.target.name() => "lacks this operation",
+            (Some(true), false) => "removed this operation",
+            (Some(false), true) if before.is_some() => "brought it back",
+            (Some(false), true) => "added this operation",
+            _ => "",
+        };
+        if !event.is_empty() {
+            sentences.push(format!("{} {event}.", stop.name));
         }
         if let Some(((earlier, was), form)) = before.zip(stop.form) {
             steps.push(Step {
-                name: stop.name,
+                name: &stop.name,
                 stops: [earlier, stop],
                 forms: [was, form],
                 earlier: having.map(|one| one.1).collect(),
@@ -64,14 +100,7 @@ pub(crate) fn sentences(source: &Placed, columns: &[Target]) -> Vec<String> {
         let told: Vec<String> = steps.iter().filter_map(story).collect();
         sentences.extend((!told.is_empty()).then(|| told.join(" ")));
     }
-    for story in [
-        Step::moved_fields,
-        Step::prefix,
-        Step::new_fields,
-        Step::fixed_values,
-        Step::counters,
-        Step::operand_codes,
-    ] {
+    for story in stories {
         sentences.extend(steps.iter().filter_map(story));
     }
     sentences
@@ -114,38 +143,16 @@ fn walk(source: &Placed, columns: &[Target]) -> Vec<Stop> {
         let mut forms = own.operation().forms_on(target.processor);
         let alike = forms.clone().find(|form| form.syntax().format.name == own.syntax().format.name);
         let form = placed.map(|placed| placed.instruction.form).or(alike).or_else(|| forms.next());
-        Stop { target, parent, name: if is_series { target.series() } else { target.name() }, placed, form }
+        let name = if is_series { target.series() } else { target.name() };
+        Stop { target, parent, name: name.to_owned(), placed, form }
     };
     targets.iter().enumerate().map(stop).collect()
-}
-
-fn label(name: &str) -> &str {
-    if name == "op" { "opcode" } else { name }
-}
-
-/// "grew from 9 to 10 bits" or "moved from bit 11 to bit 15".
-fn motion(was: Field, field: Field) -> Option<String> {
-    let (from, to) = (was.width(), field.width());
-    match from.cmp(&to) {
-        _ if was == field => None,
-        std::cmp::Ordering::Less => Some(format!("grew from {from} to {to} bits")),
-        std::cmp::Ordering::Greater => Some(format!("shrank from {from} to {to} bits")),
-        std::cmp::Ordering::Equal => Some(format!("moved from {} to {}", bit_range(was), bit_range(field))),
-    }
 }
 
 impl Step<'_> {
     /// The two layouts, if they are of one format.
     fn formats(&self) -> Option<[&'static Format; 2]> {
         Some(self.forms.map(|form| form.syntax().format)).filter(|[was, format]| was.name == format.name)
-    }
-
-    /// Each field that both layouts have, with where it was.
-    fn shared_fields(&self) -> impl Iterator<Item = (&'static NamedField, Field)> {
-        let pairs = |[was, format]: [&'static Format; 2]| {
-            format.fields.iter().filter_map(|named| Some((named, was.field(named.name)?)))
-        };
-        self.formats().into_iter().flat_map(pairs)
     }
 
     fn renaming(&self) -> Option<String> {
@@ -181,47 +188,10 @@ impl Step<'_> {
         })
     }
 
-    fn moved_fields(&self) -> Option<String> {
-        let is_prefix = |named: &NamedField| named.field.get(&self.forms[1].syntax().format.mask) != 0;
-        let fields = self.shared_fields().filter(|(named, _)| !is_prefix(named));
-        let mut motions =
-            fields.filter_map(|(named, was)| Some((label(named.name), motion(was, named.field)?)));
-        let (first, moved) = motions.next()?;
-        let others: Vec<String> = motions.map(|(name, moved)| format!(", and {name} {moved}")).collect();
-        Some(format!("The {first} field {moved} in {}{}.", self.name, others.concat()))
-    }
-
-    fn prefix(&self) -> Option<String> {
-        let formats = self.formats()?;
-        let [was, prefix] = formats.map(|format| {
-            let field = format.field("enc").unwrap_or(Field::ABSENT);
-            format!("{:01$b}", field.get(&format.prefixes[0]), field.width() as usize)
-        });
-        (was != prefix)
-            .then(|| format!("{} changed the {} prefix from {was} to {prefix}.", self.name, formats[1].shown))
-    }
-
-    fn new_fields(&self) -> Option<String> {
-        let [was, format] = self.formats()?;
-        let only_in = |verb: &str, one: &Format, other: &Format| {
-            let names: Vec<&str> = one
-                .fields
-                .iter()
-                .map(|named| named.name)
-                .filter(|name| other.field(name).is_none())
-                .collect();
-            let plural = if names.len() == 1 { "" } else { "s" };
-            (!names.is_empty()).then(|| format!("{verb} the {} field{plural}", listed(&names, "and")))
-        };
-        let clauses: Vec<String> =
-            [only_in("added", format, was), only_in("removed", was, format)].into_iter().flatten().collect();
-        (!clauses.is_empty()).then(|| format!("{} {}.", self.name, clauses.join(", and ")))
-    }
-
     /// Fields that neither form takes from the text, but which each sets to something else.
     fn fixed_values(&self) -> Option<String> {
         let [old, new] = self.forms.map(Form::syntax);
-        let (named, was) = self.shared_fields().find(|(named, was)| {
+        let (named, was) = layout::shared_fields(self.formats()?).find(|(named, was)| {
             was.get(&old.used) | named.field.get(&new.used) == 0
                 && was.get(&old.fixed) != named.field.get(&new.fixed)
         })?;
@@ -238,7 +208,7 @@ impl Step<'_> {
         };
         let changes = counters::on(parts, self.stops[1].target).filter_map(|part| {
             let was = counters::on(parts, self.stops[0].target).find(|was| was.name == part.name);
-            let moved = was.map_or(Some("was added".to_owned()), |was| motion(was.field, part.field))?;
+            let moved = was.map_or(Some("was added".to_owned()), |was| layout::motion(was.field, part.field))?;
             Some(format!("{} {moved}", part.name))
         });
         Some(listed(changes, "and"))

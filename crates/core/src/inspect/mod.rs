@@ -3,10 +3,11 @@
 mod fields;
 mod history;
 mod lanes;
+pub(crate) mod layout;
 mod packed;
 
 pub(crate) use self::fields::{Links, bit_fields, bit_range};
-pub(crate) use self::history::sentences;
+pub(crate) use self::history::{life, sentences};
 pub(crate) use self::packed::packed_operands;
 use crate::diagnostic::Span;
 use crate::target::Target;
