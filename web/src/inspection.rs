@@ -4,6 +4,7 @@ use gfxasm_core::compare::{BitField, Encoding, Inspection, PackedOperand};
 
 use crate::document::Document;
 use crate::json::{Json, list, object};
+use crate::reference::brief;
 
 pub fn inspection(found: &Inspection, document: &Document) -> Json {
     let field = |field: &BitField| {
@@ -30,6 +31,7 @@ pub fn inspection(found: &Inspection, document: &Document) -> Json {
     };
     object! {
         title: found.title,
+        entry: found.entry.as_ref().map(brief),
         encodings: list(found.encodings.iter().map(encoding)),
         sentences: found.sentences,
         operands: list(found.operands.iter().map(operand)),

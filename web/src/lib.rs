@@ -6,6 +6,7 @@ mod inspection;
 mod json;
 mod lesson;
 mod links;
+mod reference;
 mod session;
 mod settings;
 mod view;

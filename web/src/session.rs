@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 use crate::document::{Document, Edit, Span};
 use crate::inspection::inspection;
 use crate::json::{self, ToJs, list, object};
+use crate::reference::brief;
 use crate::settings::{for_comparison, read_settings, snapshot};
 use crate::view::Viewer;
 use crate::{JsResult, error};
@@ -142,7 +143,8 @@ impl Session {
             return Ok(JsValue::UNDEFINED);
         };
         let Span { from, to } = self.document.span(found.span.range());
-        object! { from, to, title: found.title, text: found.text }.to_js()
+        object! { from, to, title: found.title, entry: found.entry.as_ref().map(brief), text: found.text }
+            .to_js()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Span | undefined")]

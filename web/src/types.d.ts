@@ -122,6 +122,7 @@ export interface Problem extends Span {
 
 export interface Inspection {
   title: string;
+  entry?: Brief;
   encodings: Encoding[];
   sentences: string[];
   operands: PackedOperand[];
@@ -161,6 +162,7 @@ export interface Completions extends Span {
 
 export interface Help extends Span {
   title: string;
+  entry?: Brief;
   text: string;
 }
 

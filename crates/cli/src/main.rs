@@ -3,6 +3,7 @@
 mod asm;
 mod compare;
 mod completions;
+mod diff;
 mod disasm;
 mod explain;
 mod failure;
@@ -10,6 +11,8 @@ mod input;
 mod json;
 mod link;
 mod output;
+mod page;
+mod reference;
 mod report;
 mod targets;
 mod view;
@@ -36,6 +39,12 @@ enum Command {
     Compare(compare::Arguments),
     /// Take an instruction apart, bit by bit, on several processors
     Explain(explain::Arguments),
+    /// Look up an instruction, or search the reference
+    Ref(reference::Arguments),
+    /// Show what changes from one processor to another
+    Diff(diff::Arguments),
+    /// Write the instruction tables as JSON
+    Tables(reference::TablesArguments),
     /// Make a link to the page, or read one
     Link(link::Arguments),
     /// List the processors
@@ -59,6 +68,9 @@ fn run(command: Command) -> failure::Outcome {
         Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Ref(arguments) => reference::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Tables(arguments) => reference::write_tables(&arguments),
         Command::Link(arguments) => link::run(&arguments),
         Command::Targets => targets::run(),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),

@@ -39,7 +39,11 @@ pub(crate) fn history(having: Processors, lacking: &Processor) -> String {
 
 /// The processors by name, with whole series shortened: "GFX6 to GFX8, gfx906 and CDNA".
 pub(crate) fn names(processors: Processors) -> String {
-    if processors == everywhere() { "every processor".to_owned() } else { listed(short_names(processors), "and") }
+    if processors == everywhere() {
+        "every processor".to_owned()
+    } else {
+        listed(short_names(processors), "and")
+    }
 }
 
 fn short_names(processors: Processors) -> Vec<String> {
@@ -100,10 +104,6 @@ pub(crate) fn everywhere() -> Processors {
 
 pub(crate) fn within(processors: Processors, series: &str) -> Processors {
     those(&|one| processors.contains(one) && one.series == series)
-}
-
-pub(crate) fn union(one: Processors, other: Processors) -> Processors {
-    [one, other].into_iter().collect()
 }
 
 #[derive(PartialEq)]

@@ -51,6 +51,8 @@ mod names;
 mod order;
 mod packed;
 mod program;
+#[doc(hidden)]
+pub mod reference;
 mod registers;
 mod rules;
 mod syntax;

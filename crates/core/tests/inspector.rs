@@ -289,6 +289,16 @@ fn hover_explains_and_labels_lead_to_their_definition() {
     let help = |word: &str| comparison.hover(text.find(word).unwrap()).unwrap().text;
     assert!(help("v_add").starts_with("VOP2 0x19: vdst, vcc, src0, vsrc1\n"), "{}", help("v_add"));
     assert!(help("v_add").contains("Spelled v_add_i32 on GFX6 and GFX7."));
+    let entry =
+        |word: &str| comparison.hover(text.find(word).unwrap()).unwrap().entry.map(|entry| entry.path);
+    assert_eq!(
+        [entry("v_add"), entry("vcc")],
+        ["v_add_co_u32", "operands/vcc"].map(|path| Some(path.into()))
+    );
+    assert_eq!(
+        comparison.inspect(comparison.rows_of_line(0).end - 1).unwrap().entry.unwrap().path,
+        "v_add_co_u32"
+    );
     assert_eq!(help("v2"), "vdst, bits 24:17: 00000010");
     assert_eq!(help("out"), "Defined on line 4.");
     let jump = |word: &str| comparison.definition(text.find(word).unwrap()).map(|span| span.range());

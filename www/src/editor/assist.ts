@@ -12,6 +12,7 @@ import type { Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { Span } from "../core";
 import type { Engine } from "../engine/engine";
+import { brief } from "../reference/brief";
 import { h, prose } from "../ui/dom";
 import { applyEdit } from "./problems";
 
@@ -50,7 +51,13 @@ function help(engine: Engine): Extension {
     async (_view, position, side) => {
       const found = await optional(engine.call("hover", side < 0 ? Math.max(0, position - 1) : position));
       if (!found) return null;
-      const dom = h("div.hover-help", {}, h("code", {}, found.title), h("p", {}, ...prose(found.text)));
+      const dom = h(
+        "div.hover-help",
+        {},
+        h("code", {}, found.title),
+        found.entry && h("p.summary", {}, ...brief(found.entry)),
+        h("p", {}, ...prose(found.text)),
+      );
       return { pos: found.from, end: found.to, create: () => ({ dom }) };
     },
     { hideOnChange: true, hoverTime: 500 },

@@ -2,6 +2,7 @@
 
 import type { Encoding, Field, Span } from "../core";
 import { h } from "../ui/dom";
+import { abbreviations, fieldBox } from "./field";
 
 export interface BitActions {
   flip(column: number, bit: number): void;
@@ -25,6 +26,7 @@ export class BitDiagram {
       "div.encodings",
       {},
       ...encodings.map((encoding, column) => this.draw(encoding, column)),
+      abbreviations(encodings.flatMap(({ words }) => words.flat())),
     );
     this.bits.flat()[0]?.setAttribute("tabindex", "0");
     this.element.addEventListener("keydown", (event) => this.moveFocus(event));
@@ -59,7 +61,7 @@ export class BitDiagram {
   }
 
   private drawField(field: Field, column: number): HTMLElement {
-    const { name, value, role, high, span } = field;
+    const { name, high, span } = field;
     const bits = [...field.bits].map((digit, index) => {
       const bit = high - index;
       const element = h(
@@ -77,20 +79,10 @@ export class BitDiagram {
     });
     this.bits[column]?.push(...bits);
 
-    const place = bits.length === 1 ? `bit ${high}` : `bits ${high}:${high - bits.length + 1}`;
-    const description = `${name}, ${place}${value && `: ${value}`}`;
-    // One bit has room for a few letters, and those after `src0_` say more than those before.
-    const caption = bits.length === 1 ? name.replace(/^[a-z]+\d_/, "") : name;
-    const element = h(
-      `div.field.role-${role}`,
-      { title: description, "data-name": name, "data-width": bits.length },
-      h("div.bits", {}, ...bits),
-      h("div.caption", {}, h("span", {}, caption), value && h("b", {}, value)),
-    );
-    element.style.setProperty("--width", `${bits.length}`);
+    const element = fieldBox(field, bits);
     const light = (on: boolean): void => {
       this.lightWhere((other) => on && (span ? other.span?.from === span.from : other.name === name));
-      this.readout.textContent = on ? description : "";
+      this.readout.textContent = on ? element.title : "";
       this.actions.light(on ? span : undefined);
     };
     for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, () => light(true));

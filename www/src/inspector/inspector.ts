@@ -5,6 +5,7 @@ import type { Inspection, Problem, Span } from "../core";
 import { lightSpan } from "../editor/marks";
 import { applyEdit, describeProblem } from "../editor/problems";
 import type { Engine } from "../engine/engine";
+import { brief } from "../reference/brief";
 import { button, h, refill } from "../ui/dom";
 import { confirm, messageOf } from "../ui/notices";
 import { BitDiagram } from "./bits";
@@ -75,7 +76,7 @@ export class Inspector {
     );
   }
 
-  private heading({ title }: Inspection, { row, rowCount }: Findings): HTMLElement {
+  private heading({ title, entry }: Inspection, { row, rowCount }: Findings): HTMLElement {
     const step = (sign: string, label: string, by: number): HTMLElement =>
       button(sign, () => this.selectRow((row + by + rowCount) % rowCount), {
         class: "tool",
@@ -86,6 +87,7 @@ export class Inspector {
       "div.heading",
       {},
       h("h2", {}, title),
+      entry && h("p.summary", {}, ...brief(entry)),
       this.diagram?.readout,
       rowCount > 1 &&
         h(

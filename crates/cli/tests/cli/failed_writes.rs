@@ -3,7 +3,7 @@
 use crate::*;
 
 /// Each succeeds with `SOURCE` as its input.
-const CALLS: [&str; 18] = [
+const CALLS: [&str; 21] = [
     "asm",
     "asm --format hex",
     "asm --format bin",
@@ -18,6 +18,9 @@ const CALLS: [&str; 18] = [
     "compare --format json",
     "explain -",
     "link",
+    "ref s_nop",
+    "diff gfx900 gfx906",
+    "tables",
     "targets",
     "completions bash",
     "help",

@@ -4,6 +4,7 @@ mod asm_and_disasm;
 mod compare;
 mod completions;
 mod failed_writes;
+mod reference;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -69,7 +69,13 @@ impl Comparison {
             TokenKind::Special => [self.fields_at(span), editor::register_help(word)].concat(),
             _ => self.fields_at(span),
         };
-        (!lines.is_empty()).then(|| Help { span, title: excerpt(word), text: lines.join("\n") })
+        let entry = editor::entry(word, kind, self.detection().target);
+        (entry.is_some() || !lines.is_empty()).then(|| Help {
+            span,
+            title: excerpt(word),
+            entry,
+            text: lines.join("\n"),
+        })
     }
 
     /// Where the label or symbol at a byte offset is defined.

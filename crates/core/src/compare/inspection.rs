@@ -5,6 +5,7 @@ use gfxasm_isa::MAX_DWORDS;
 use super::{Body, Cell, Comparison, dump, dwords};
 use crate::diagnostic::listed;
 use crate::inspect::{Encoding, Inspection, Links, PackedOperand, bit_fields, packed_operands, sentences};
+use crate::reference::Brief;
 use crate::target::Target;
 use crate::translate::{Placed, Spelling, Status, Written};
 
@@ -56,6 +57,7 @@ impl Comparison {
         }
         Some(Inspection {
             title: source.map_or("unknown instruction", |source| source.instruction.form.name()).to_owned(),
+            entry: source.map(|source| Brief::of_operation(source.instruction.form.operation())),
             encodings: cells.iter().zip(&targets).map(encoding).collect(),
             sentences: told,
             operands,

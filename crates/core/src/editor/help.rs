@@ -1,10 +1,12 @@
-//! Help on a mnemonic or a register, from the tables.
+//! Help on a mnemonic, a register or a modifier, from the tables.
 
-use gfxasm_isa::{Form, NAMED_REGISTERS, Processors};
+use gfxasm_isa::{Form, NAMED_REGISTERS, Operation, Processors};
 
+use super::TokenKind;
 use crate::availability::{history, names};
 use crate::diagnostic::Span;
 use crate::encode::{Mnemonic, wording};
+use crate::reference::Brief;
 use crate::target::Target;
 
 /// What to show while the pointer rests on a token.
@@ -13,15 +15,35 @@ use crate::target::Target;
 pub struct Help {
     pub span: Span,
     pub title: String,
+    pub entry: Option<Brief>,
     /// Plain text, one fact to a line.
     pub text: String,
+}
+
+/// What the reference says about a token.
+pub(crate) fn entry(word: &str, kind: TokenKind, target: Target) -> Option<Brief> {
+    match kind {
+        TokenKind::Mnemonic => operation(Mnemonic::find(word)?, target).map(Brief::of_operation),
+        TokenKind::Special => Brief::of_register(word),
+        TokenKind::Modifier => Brief::of_modifier(word),
+        _ => None,
+    }
+}
+
+/// What the mnemonic names on the target, or else on the first processor that has it.
+fn operation(mnemonic: Mnemonic, target: Target) -> Option<&'static Operation> {
+    Mnemonic { suffix: "", ..mnemonic }
+        .forms_on(target)
+        .next()
+        .or(mnemonic.forms.first())
+        .map(Form::operation)
 }
 
 /// The forms on the target, the processors that have the operation, and its other names.
 pub(crate) fn mnemonic_help(word: &str, target: Target) -> Option<Vec<String>> {
     let mnemonic = Mnemonic::find(word)?;
     let here = Mnemonic { suffix: "", ..mnemonic }.forms_on(target).next();
-    let operation = here.or(mnemonic.forms.first())?.operation();
+    let operation = operation(mnemonic, target)?;
     let mut lines = Vec::new();
     let mut formats: Vec<&str> = Vec::new();
     for form in operation
@@ -41,7 +63,6 @@ pub(crate) fn mnemonic_help(word: &str, target: Target) -> Option<Vec<String>> {
     }
     let having = operation.processors();
     lines.push(match having.contains(target.processor) {
-        true if having.iter().count() == Target::all().count() => "On every processor.".to_owned(),
         true => format!("On {}.", names(having)),
         false => format!("Not on {target}: {}.", history(having, target.processor)),
     });
@@ -60,9 +81,6 @@ pub(crate) fn mnemonic_help(word: &str, target: Target) -> Option<Vec<String>> {
 /// A named register's operand code, on each set of processors that gives it another.
 pub(crate) fn register_help(word: &str) -> Vec<String> {
     let same = NAMED_REGISTERS.iter().filter(|register| register.name.eq_ignore_ascii_case(word));
-    same.map(|register| match register.processors.iter().count() == Target::all().count() {
-        true => format!("Operand code {} on every processor.", register.code),
-        false => format!("Operand code {} on {}.", register.code, names(register.processors)),
-    })
-    .collect()
+    same.map(|register| format!("Operand code {} on {}.", register.code, names(register.processors)))
+        .collect()
 }

@@ -1,6 +1,6 @@
 //! Names every bit of an instruction, and links fields to the text that they encode.
 
-use gfxasm_isa::{Field, Format, Modifier, ModifierKind, NamedField, Operand, OperandKind, Words};
+use gfxasm_isa::{Field, Format, Modifier, ModifierKind, NamedField, Operand, OperandKind, Topic, Words};
 
 use super::{BitField, FieldRole};
 use crate::decode::{Decoded, TokenRole, decode};
@@ -72,6 +72,39 @@ pub(crate) fn bit_fields(
     };
     let spare = if matches!(decoded, Decoded::Instruction(_)) { "unused" } else { "unknown" };
     (0..decoded.dwords()).map(|word| split_word(words[word], word, &regions, spare)).collect()
+}
+
+/// The fields of a format itself. Only the bits of its prefix have digits; the others are dots.
+pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
+    let (words, mut regions) = (&format.prefixes[0], Vec::new());
+    for named in format.fields {
+        let role = match identifying(named, format, words) {
+            Some(region) => region.role,
+            None => role_by_name(named),
+        };
+        regions.push(Region::new(named.name, named.field, String::new(), role));
+    }
+    let mut layout = Vec::new();
+    for word in 0..usize::from(format.dwords) {
+        let mut fields = split_word(words[word], word, &regions, "unused");
+        for field in fields.iter_mut().filter(|field| field.role != FieldRole::Encoding) {
+            field.bits = ".".repeat(field.bits.len());
+        }
+        layout.push(fields);
+    }
+    layout
+}
+
+/// With no instruction to go by, a field's name has to tell whether it holds an operand.
+fn role_by_name(named: &NamedField) -> FieldRole {
+    let is_operand = Topic::Operand.term(named.name).is_some() && Topic::Modifier.term(named.name).is_none();
+    match named.name.as_bytes() {
+        _ if named.field.width() <= WIDEST_SWITCH || !is_operand => FieldRole::Modifier,
+        _ if named.name.ends_with("dst") || named.name.ends_with("data") => FieldRole::Destination,
+        [.., digit @ b'0'..=b'2'] => SOURCES[usize::from(digit - b'0')],
+        _ if named.name.ends_with("addr") => FieldRole::Source1,
+        _ => FieldRole::Source2,
+    }
 }
 
 fn split_word(value: u32, word: usize, regions: &[Region], spare: &'static str) -> Vec<BitField> {

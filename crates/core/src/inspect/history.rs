@@ -208,7 +208,8 @@ impl Step<'_> {
         };
         let changes = counters::on(parts, self.stops[1].target).filter_map(|part| {
             let was = counters::on(parts, self.stops[0].target).find(|was| was.name == part.name);
-            let moved = was.map_or(Some("was added".to_owned()), |was| layout::motion(was.field, part.field))?;
+            let moved =
+                was.map_or(Some("was added".to_owned()), |was| layout::motion(was.field, part.field))?;
             Some(format!("{} {moved}", part.name))
         });
         Some(listed(changes, "and"))

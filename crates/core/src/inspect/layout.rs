@@ -47,7 +47,8 @@ pub(crate) fn prefix(layouts: Layouts, series: &str) -> Option<String> {
         let field = format.field("enc").unwrap_or(Field::ABSENT);
         format!("{:01$b}", field.get(&format.prefixes[0]), field.width() as usize)
     });
-    (was != prefix).then(|| format!("{series} changed the {} prefix from {was} to {prefix}.", layouts[1].shown))
+    (was != prefix)
+        .then(|| format!("{series} changed the {} prefix from {was} to {prefix}.", layouts[1].shown))
 }
 
 pub(crate) fn new_fields([was, format]: Layouts, series: &str) -> Option<String> {

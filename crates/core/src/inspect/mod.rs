@@ -6,10 +6,11 @@ mod lanes;
 pub(crate) mod layout;
 mod packed;
 
-pub(crate) use self::fields::{Links, bit_fields, bit_range};
+pub(crate) use self::fields::{Links, bit_fields, bit_range, layout_fields};
 pub(crate) use self::history::{life, sentences};
 pub(crate) use self::packed::packed_operands;
 use crate::diagnostic::Span;
+use crate::reference::Brief;
 use crate::target::Target;
 
 /// One row of a comparison, bit by bit.
@@ -18,6 +19,7 @@ use crate::target::Target;
 pub struct Inspection {
     /// The mnemonic.
     pub title: String,
+    pub entry: Option<Brief>,
     /// One for each column.
     pub encodings: Vec<Encoding>,
     /// What moved, grew or was renumbered between the columns' processors.

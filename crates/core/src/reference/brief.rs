@@ -1,0 +1,33 @@
+//! A page in one sentence, for the editor's help and the inspector.
+
+use gfxasm_isa::{Operation, Topic};
+
+use super::{Section, Subject, codes, modifiers};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Brief {
+    pub summary: String,
+    /// What follows `#/reference/` in the page's route.
+    pub path: String,
+}
+
+impl Brief {
+    pub(crate) fn of_operation(operation: &'static Operation) -> Brief {
+        Brief { summary: operation.description().summary, path: operation.name.to_owned() }
+    }
+
+    pub(crate) fn of_register(name: &str) -> Option<Brief> {
+        Brief::of_term(&codes::SECTION, Topic::Register, name)
+    }
+
+    /// For a word after the operands, or for a wait counter.
+    pub(crate) fn of_modifier(word: &str) -> Option<Brief> {
+        Brief::of_term(&modifiers::SECTION, Topic::Modifier, word)
+            .or_else(|| Brief::of_term(&codes::SECTION, Topic::Counter, word))
+    }
+
+    fn of_term(section: &'static Section, topic: Topic, name: &str) -> Option<Brief> {
+        let term = topic.term(name)?;
+        Some(Brief { summary: term.meaning.to_owned(), path: Subject::Member(section, term.name()).path() })
+    }
+}

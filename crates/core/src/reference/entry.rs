@@ -1,0 +1,188 @@
+//! The entry of one operation.
+
+use gfxasm_isa::{Description, EffectKind, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
+
+use super::page::{Kind, Page, Phrases, Variants, entry_link, line, link, with_links};
+use super::spellings::{self, Spelling, meanings};
+use super::{codes, example, formats, home, meaning, narrowed, processors, related, syntax};
+use crate::availability::{self, names};
+use crate::inspect;
+use crate::target::Target;
+
+/// An operation's own name always gives its entry. Any other spelling gives the operation that it
+/// names, or a choice where that depends on the processor.
+pub(super) fn named(word: &str, target: Option<Target>) -> Option<Page> {
+    if let Some(operation) = OPERATIONS.iter().find(|operation| operation.name == word) {
+        return Some(entry(operation, target));
+    }
+    match meanings(word, target).as_slice() {
+        [] => None,
+        [(operation, _)] => Some(entry(operation, target)),
+        several => {
+            // Being a mnemonic, the word is safe to show.
+            let mut page =
+                Page::new(word, "This mnemonic names different operations on different processors.");
+            for &(operation, having) in several {
+                let (name, summary) =
+                    (entry_link(operation.name, operation), operation.description().summary);
+                line!(page, Hit, "{name}\t{summary}\t`{word}` on {}", names(having));
+            }
+            Some(page)
+        }
+    }
+}
+
+fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
+    let (description, having) = (operation.description(), operation.processors());
+    let shown = narrowed(having, target);
+    let mut page = Page::new(&format!("`{}`", operation.name), &with_links(&description.summary));
+    if let Some(target) = target.filter(|target| !having.contains(target.processor)) {
+        line!(page, Warning, "Not on {target}: {}.", availability::history(having, target.processor));
+    }
+    let spellings = spellings::of(operation);
+    homonyms(&mut page, operation, &spellings);
+    for code in &description.pseudocode {
+        line!(page, Code, "{code}");
+    }
+    facts(&mut page, operation, &description, &spellings);
+
+    page.heading("Notes");
+    for note in &description.notes {
+        match with_links(&note.text) {
+            text if note.processors == having => line!(page, Item, "{text}"),
+            text => line!(page, Item, "On {}: {text}", names(note.processors)),
+        }
+    }
+    generations(&mut page, operation);
+    page.heading("History");
+    for sentence in inspect::life(operation) {
+        line!(page, Item, "{sentence}");
+    }
+    page.heading("Example");
+    example::add(&mut page, operation, shown);
+    page.heading("Syntax");
+    syntax::add(&mut page, operation, shown);
+    codes::add_operand_values(&mut page, operation, shown);
+    page.heading("Related");
+    for other in related::to(operation, &description) {
+        line!(page, Link, "{}", entry_link(other.name, other));
+    }
+    page.heading("Processors");
+    for processor in having.iter() {
+        line!(page, Link, "{}", processors::link(processor));
+    }
+    page
+}
+
+fn homonyms(page: &mut Page, operation: &'static Operation, spellings: &[&Spelling]) {
+    let mut clauses = Phrases::default();
+    for Spelling { name, .. } in spellings {
+        for (other, having) in meanings(name, None) {
+            if !std::ptr::eq(other, operation) {
+                clauses.add(&format!("`{name}` on {} is {}", names(having), entry_link(other.name, other)));
+            }
+        }
+    }
+    if !clauses.0.is_empty() {
+        line!(page, Warning, "The same spelling can name another operation: {}.", clauses.join("; "));
+    }
+}
+
+fn facts(page: &mut Page, operation: &'static Operation, description: &Description, spellings: &[&Spelling]) {
+    let having = operation.processors();
+    let on =
+        |processors| if processors == having { String::new() } else { format!(" on {}", names(processors)) };
+    let mut fact =
+        |name: &str, phrases: Phrases, separator: &str, otherwise: &str| match phrases.join(separator) {
+            value if !value.is_empty() => line!(page, Fact, "{name}\t{value}"),
+            _ if !otherwise.is_empty() => line!(page, Fact, "{name}\t{otherwise}"),
+            _ => {}
+        };
+    fact("Processors", Phrases::default(), "", &names(having));
+
+    let mut needs = Variants::default();
+    for processor in having.iter() {
+        if let Some(feature) = operation.requires(processor.generation) {
+            needs.add(format!("{} (`{}`)", feature.meaning, feature.name()), Processors::only(processor));
+        }
+    }
+    let (mut features, mut others, mut types) = (Phrases::default(), Phrases::default(), Phrases::default());
+    for (feature, processors) in needs.0 {
+        features.add(&(feature + &on(processors)));
+    }
+    fact("Requires", features, "; ", "");
+    for spelling in spellings.iter().filter(|spelling| spelling.name != operation.name) {
+        let how = match spelling.role {
+            Role::Primary => "",
+            Role::Alias => " as an alias",
+            Role::Former => " in old listings",
+        };
+        others.add(&format!("`{}`{how}{}", spelling.name, on(spelling.processors)));
+    }
+    fact("Other names", others, "; ", "");
+    let category = format!("reference?category={}", description.category);
+    fact(
+        "Category",
+        Phrases::default(),
+        "",
+        &link(meaning(Topic::Category, description.category), &category),
+    );
+    for name in &description.types {
+        types.add(&link(name, &format!("reference?type={name}")));
+    }
+    fact("Data types", types, ", ", "");
+
+    use EffectKind::{Branches, Counts, Loads, Reads, Stores, Writes};
+    let groups: [(&str, &[(EffectKind, &str)], &str); 3] = [
+        (
+            "Effects",
+            &[(Loads, "loads from "), (Stores, "stores to "), (Branches, "branches")],
+            "no load, store or branch",
+        ),
+        ("Implicit registers", &[(Reads, "reads "), (Writes, "writes ")], "none"),
+        ("Wait counter", &[(Counts, "")], "none"),
+    ];
+    for (name, kinds, otherwise) in groups {
+        let mut phrases = Phrases::default();
+        for &(kind, verb) in kinds {
+            for effect in description.effects.iter().filter(|effect| effect.kind == kind) {
+                let gap = if effect.when.is_empty() { "" } else { " " };
+                let what = codes::link(effect.what).unwrap_or_else(|| effect.what.to_owned());
+                phrases.add(&format!("{verb}{what}{gap}{}{}", effect.when, on(effect.processors)));
+            }
+        }
+        fact(name, phrases, "; ", otherwise);
+    }
+}
+
+/// The spelling and the opcodes on each processor, or what to use in their place.
+fn generations(page: &mut Page, operation: &'static Operation) {
+    let mut rows = Variants::default();
+    for processor in PROCESSORS.iter() {
+        let mut encodings = Phrases::default();
+        for form in operation.forms_on(processor) {
+            let format = form.syntax().format;
+            match formats::link(format.shown) {
+                // An extension keeps the opcode of the format that it extends.
+                name if formats::is_extension(format) => encodings.add(&name),
+                name => encodings.add(&format!("{name} `{:#x}`", form.opcode)),
+            }
+        }
+        let nearest =
+            operation.nearest().and_then(|nearest| Some((nearest, home(nearest.operation(), processor)?)));
+        let row = match (home(operation, processor), nearest) {
+            (Some(own), _) => format!("`{}`\t{}", own.name(), encodings.join(", ")),
+            (None, Some((nearest, form))) => {
+                format!(
+                    "none\tnearest: {}, which {}",
+                    entry_link(form.name(), form.operation()),
+                    nearest.difference
+                )
+            }
+            (None, None) => "none\t".to_owned(),
+        };
+        rows.add(row, Processors::only(processor));
+    }
+    page.table("By generation", "Processors\tSpelling\tFormats and opcodes");
+    page.add_variants(Kind::Row, rows);
+}

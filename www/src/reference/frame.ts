@@ -1,0 +1,78 @@
+/** What the reference and the differences share: a side bar, a bar of controls, and the page. */
+
+import type { PageLine } from "../core";
+import { type Engine, Stopped } from "../engine/engine";
+import { NotFound } from "../router/page";
+import { button, fill, h } from "../ui/dom";
+import { attempt, messageOf } from "../ui/notices";
+import { save } from "../ui/save";
+import { draw } from "./draw";
+
+const SECTIONS = [
+  ["", "Instructions"],
+  ["/formats", "Formats"],
+  ["/operands", "Operand codes"],
+  ["/modifiers", "Modifiers"],
+  ["/processors", "Processors"],
+  ["/pseudocode", "Pseudocode"],
+];
+
+export class Frame {
+  readonly article = h("article");
+  private readonly contents = h("nav.contents", { "aria-label": "On this page" });
+  private readonly links = SECTIONS.map(([path, label]) => h("a", { href: `#/reference${path}` }, label));
+
+  constructor(
+    root: HTMLElement,
+    private readonly engine: Engine,
+    controls: HTMLElement,
+  ) {
+    const download = button("Download JSON tables", () => {
+      void attempt("The tables were not saved", async () =>
+        save(await engine.call("tables"), "gfxasm-tables.json"),
+      );
+    });
+    const sections = h("nav.sections", { "aria-label": "Reference" }, ...this.links);
+    root.classList.add("reference");
+    root.append(controls, this.article, h("aside", {}, sections, this.contents, download));
+  }
+
+  show(lines: PageLine[], ...more: HTMLElement[]): void {
+    fill(this.article, ...draw(lines), ...more);
+    document.title = `${this.article.querySelector("h1")?.textContent} · gfxasm`;
+    const section = this.links.findLast(({ hash }) => location.hash.startsWith(hash));
+    for (const link of this.links) link.ariaCurrent = link === section ? "true" : null;
+    const jumps = [...this.article.querySelectorAll("h2")].map((heading) =>
+      button(heading.textContent, () => {
+        heading.tabIndex = -1;
+        heading.focus({ preventScroll: true });
+        heading.scrollIntoView();
+      }),
+    );
+    fill(this.contents, ...jumps);
+    for (const link of this.article.querySelectorAll<HTMLAnchorElement>("a[data-source]")) {
+      const { text, source = "" } = link.dataset;
+      void attempt("The example has no link", async () => {
+        const snapshot = { text: `${text}\n`, settings: { source }, line: 1 };
+        link.href = await this.engine.call("makeLink", location.href, snapshot);
+      });
+    }
+  }
+}
+
+/** When the core refuses a page, it is because the route names nothing. */
+export function orNotFound<Answer>(answer: Promise<Answer>): Promise<Answer> {
+  return answer.catch((error) => {
+    throw error instanceof Stopped ? error : new NotFound(messageOf(error));
+  });
+}
+
+export function select(
+  label: string,
+  options: HTMLElement[],
+  change: (value: string) => void,
+): HTMLSelectElement {
+  const element = h("select", { "aria-label": label }, ...options);
+  element.addEventListener("change", () => change(element.value));
+  return element;
+}

@@ -1,0 +1,150 @@
+/** `#/reference`: a search field over whichever page or results the route names. */
+
+import type { PageLine } from "../core";
+import { coalesce } from "../engine/coalesce";
+import { pageLink, replaceQuery, type Visit } from "../router/page";
+import { button, count, h } from "../ui/dom";
+import { messageOf, warn } from "../ui/notices";
+import { option, processorOptions } from "../ui/picker";
+import { Frame, orNotFound, select } from "./frame";
+import { searchKeys } from "./keys";
+
+const FIRST_RESULTS = 50;
+const ALL_RESULTS = 10_000;
+/** The parameters of a search, in the order in which the core takes them. */
+const PARAMETERS = ["q", "processor", "format", "category", "type"] as const;
+type Parameter = (typeof PARAMETERS)[number];
+
+export async function show(visit: Visit): Promise<void> {
+  const { engine } = visit;
+  const [processors, choices] = await Promise.all([engine.call("processors"), engine.call("searchFilters")]);
+  const [formats = [], categories = [], types = []] = choices;
+  const reference = new Reference(visit, {
+    processor: processorOptions(processors),
+    format: formats.map(([name]) => option(name, name)),
+    category: categories.map(([name, meaning]) => option(name, meaning)),
+    type: types.map(([name, meaning]) => option(name, `${name} · ${meaning}`)),
+  });
+  await reference.draw();
+  if (visit.signal.aborted) return;
+  // On a touch screen the focus would bring up the keyboard.
+  if (visit.path.length === 0 && matchMedia("(hover)").matches) reference.field.focus();
+  // The first search builds the index, which is better done before anyone types.
+  engine.call("search", "", "", "", "", "", 0).catch(() => {});
+}
+
+class Reference {
+  readonly field = h("input", {
+    type: "search",
+    "aria-label": "Search the reference",
+    "aria-keyshortcuts": "/",
+    placeholder: "Search by name, words, opcode or hex  ( / )",
+    autocapitalize: "off",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
+  private readonly status = h("p.unseen", { role: "status" });
+  private readonly filters = new Map<Parameter, HTMLSelectElement>();
+  private readonly frame: Frame;
+  private path: string;
+  private limit = FIRST_RESULTS;
+  private readonly redraw = coalesce(
+    () => this.draw(),
+    (error) => warn(`${messageOf(error)}.`),
+  );
+
+  constructor(
+    private readonly visit: Visit,
+    options: Record<Exclude<Parameter, "q">, HTMLElement[]>,
+  ) {
+    const { root, engine, path, signal } = visit;
+    this.path = path.join("/");
+    for (const [name, choices] of Object.entries(options) as [Parameter, HTMLElement[]][]) {
+      const label = name.replace(/^./, (first) => first.toUpperCase());
+      const all = [option("", `Any ${name}`), ...choices];
+      this.filters.set(
+        name,
+        select(label, all, (value) => this.set(name, value)),
+      );
+    }
+    this.field.value = this.get("q");
+    this.field.addEventListener("input", () => this.set("q", this.field.value));
+    const controls = h("div.controls", { role: "search" }, this.field, ...this.filters.values(), this.status);
+    this.frame = new Frame(root, engine, controls);
+    this.frame.article.addEventListener("click", (event) => this.switchTab(event));
+    searchKeys(this.field, this.frame.article, () => this.draw(), signal);
+  }
+
+  async draw(): Promise<void> {
+    const { engine, signal } = this.visit;
+    const [text = "", processor = "", format = "", category = "", type = ""] = PARAMETERS.map((name) =>
+      this.get(name),
+    );
+    const isSearch = !this.path && Boolean(text.trim() || processor || format || category || type);
+    const lines = await orNotFound(
+      isSearch
+        ? engine.call("search", text, processor, format, category, type, this.limit)
+        : engine.call("referencePage", this.path, processor),
+    );
+    if (signal.aborted) return;
+    if (isSearch) this.showResults(lines);
+    else this.frame.show(lines);
+    for (const [name, filter] of this.filters) {
+      filter.value = this.get(name);
+      filter.classList.toggle("set", filter.value !== "");
+      filter.hidden = this.path !== "" && name !== "processor";
+    }
+    // The chosen processor goes along to the next page.
+    for (const link of this.frame.article.querySelectorAll("a")) {
+      if (processor && /^#\/reference\/[^?]+$/.test(link.hash))
+        link.hash += `?${new URLSearchParams({ processor })}`;
+    }
+  }
+
+  private showResults(lines: PageLine[]): void {
+    const [all = 0, shown = 0] = lines.at(-1)?.cells.map(Number) ?? [];
+    const showAll = async (): Promise<void> => {
+      this.limit = ALL_RESULTS;
+      await this.draw();
+      this.frame.article.querySelectorAll<HTMLElement>(".hits div a")[shown]?.focus();
+    };
+    const advice =
+      "Nothing matches. Try fewer words or filters, part of a mnemonic, or an opcode such as 0x1cb.";
+    this.status.textContent = count(all, "result");
+    this.frame.show(
+      [{ kind: "title", cells: [all === 0 ? "No results" : count(all, "result")] }, ...lines],
+      ...(all === 0 ? [h("p", {}, advice)] : []),
+      ...(shown < all ? [button("Show all", () => void showAll())] : []),
+    );
+  }
+
+  private get(name: Parameter): string {
+    return this.visit.query.get(name) ?? "";
+  }
+
+  private set(name: Parameter, value: string): void {
+    const { query } = this.visit;
+    if (value) query.set(name, value);
+    else query.delete(name);
+    // A search that starts on some page is a new step, from which Back returns to that page.
+    if (name === "q" && this.path) {
+      this.path = "";
+      history.pushState(null, "", pageLink(["reference"]));
+    }
+    this.limit = FIRST_RESULTS;
+    replaceQuery(query);
+    this.redraw();
+  }
+
+  /** A tab only chooses a processor, which should not scroll the page back to its top. */
+  private switchTab(event: MouseEvent): void {
+    const tab = (event.target as Element).closest<HTMLAnchorElement>(".tabs a");
+    if (!tab || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    this.visit.query.set("processor", new URLSearchParams(tab.hash.split("?")[1]).get("processor") ?? "");
+    replaceQuery(this.visit.query);
+    const refocus = (): void =>
+      this.frame.article.querySelector<HTMLElement>(".tabs [aria-current]")?.focus({ preventScroll: true });
+    void this.draw().then(refocus);
+  }
+}
