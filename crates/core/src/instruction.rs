@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use gfxasm_isa::{DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, Operand, Syntax, Value, Width, Words};
+use gfxasm_isa::{
+    DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, MAX_DWORDS, Operand, Syntax, Value, Width, Words,
+};
 
 use crate::target::Target;
 
@@ -27,19 +29,16 @@ impl Instruction {
 
     /// Takes the length from the form and the fields, and drops the words past it.
     #[inline(always)]
-    pub(crate) fn new(form: &'static Form, [first, second, third, fourth, fifth]: Words) -> Instruction {
-        let (syntax, words) = (form.syntax(), &[first, second, third, fourth, fifth]);
-        let format = syntax.format;
-        let mut dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
-        if format.more_dwords.exists() {
-            dwords += format.more_dwords.get(words) as u8;
-        }
-        let kept = |at: u8, word: u32| word * u32::from(at < dwords);
-        Instruction {
-            form,
-            words: [first, kept(1, second), kept(2, third), kept(3, fourth), kept(4, fifth)],
-            dwords,
-        }
+    pub(crate) fn new(form: &'static Form, words: Words) -> Instruction {
+        Instruction::with_length(form, &words, length(form, &words))
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_length(form: &'static Form, words: &Words, dwords: u8) -> Instruction {
+        const ONES_THEN_ZEROS: [u32; 2 * MAX_DWORDS] = [!0, !0, !0, !0, !0, 0, 0, 0, 0, 0];
+        let kept = &ONES_THEN_ZEROS[MAX_DWORDS.saturating_sub(dwords.into())..];
+        let word = |at: usize| words[at] & kept[at];
+        Instruction { form, words: [word(0), word(1), word(2), word(3), word(4)], dwords }
     }
 
     #[inline(always)]
@@ -79,6 +78,14 @@ impl Instruction {
         value.groups.contains(Group::Agpr)
             && (value.acc.is_set(&self.words) || !value.groups.contains(Group::Vgpr))
     }
+}
+
+/// How many dwords an instruction of that form has, with any literal or extra addresses.
+#[inline(always)]
+pub(crate) fn length(form: &Form, words: &Words) -> u8 {
+    let (syntax, format) = (form.syntax(), form.syntax().format);
+    let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
+    if format.more_dwords.exists() { dwords + format.more_dwords.get(words) as u8 } else { dwords }
 }
 
 /// How many registers an operand takes; `None` where the modifiers allow it no size.

@@ -25,7 +25,12 @@ pub(crate) enum Violation {
 /// False for the operands that never take the constant bus, which is most of them.
 #[inline(always)]
 pub(crate) fn may_take_bus(value: &Value, code: u16) -> bool {
-    value.read & (code < VECTOR_CODE) & !INTEGER_CODES.contains(&code)
+    value.read & is_scalar(code)
+}
+
+#[inline(always)]
+pub(crate) fn is_scalar(code: u16) -> bool {
+    (code < VECTOR_CODE) & ((code < *INTEGER_CODES.start()) | (code > *INTEGER_CODES.end()))
 }
 
 /// Like [`check`], for a caller that has counted the operands that [`may_take_bus`].

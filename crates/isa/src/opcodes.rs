@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
+use crate::{FORMS, Field, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
 
 /// How many of an instruction's top bits pick the prefixes to try.
 const TOP_BITS: u32 = 9;
@@ -14,6 +14,8 @@ pub struct Opcodes {
     tops: [u16; TOPS + 1],
     /// Longest first, for each value of the top bits.
     prefixes: Vec<Prefix>,
+    /// For each prefix and opcode, its form if it has just one.
+    only: Vec<Option<&'static Form>>,
     /// Where the forms of each prefix and opcode start in `forms`.
     starts: Vec<u16>,
     forms: Vec<&'static Form>,
@@ -25,6 +27,7 @@ struct Prefix {
     bits: u128,
     /// The first of the formats that have this prefix, and so share their opcodes.
     format: &'static Format,
+    opcode: Field,
     /// The place of opcode zero in `starts`.
     base: usize,
 }
@@ -46,16 +49,27 @@ impl Opcodes {
         let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
         for prefix in &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])] {
             if bits & prefix.mask == prefix.bits {
-                let slot = prefix.base + prefix.format.opcode.get(words) as usize;
-                let form =
-                    match &self.forms[usize::from(self.starts[slot])..usize::from(self.starts[slot + 1])] {
-                        [only] => Some(*only),
-                        forms => nearest(forms, bits),
-                    };
+                let slot = prefix.base + prefix.opcode.get(words) as usize;
+                let form = self.only[slot].or_else(|| self.nearest(slot, words));
                 return (Some(prefix.format), form);
             }
         }
         (None, None)
+    }
+
+    #[inline(never)]
+    fn nearest(&self, slot: usize, words: &Words) -> Option<&'static Form> {
+        let (mut nearest, mut fewest) = (None, u32::MAX);
+        for &form in &self.forms[usize::from(self.starts[slot])..usize::from(self.starts[slot + 1])] {
+            let misses = (joined(words) ^ joined(&form.syntax.fixed)) & joined(&form.syntax.selector);
+            if misses == 0 {
+                return Some(form);
+            }
+            if misses.count_ones() < fewest {
+                (nearest, fewest) = (Some(form), misses.count_ones());
+            }
+        }
+        nearest
     }
 
     fn of(processor: &Processor) -> Opcodes {
@@ -72,7 +86,7 @@ impl Opcodes {
             if base == slots {
                 slots += format.opcode.max() as usize + 1;
                 for prefix in format.prefixes {
-                    distinct.push(Prefix { mask, bits: joined(prefix), format, base });
+                    distinct.push(Prefix { mask, bits: joined(prefix), format, opcode: format.opcode, base });
                 }
             }
             for &form in &by_format[usize::from(format.index)] {
@@ -93,6 +107,11 @@ impl Opcodes {
             forms[usize::from(starts[slot])] = form;
         }
 
+        let mut only = vec![None; slots];
+        for &(slot, form) in members.iter().filter(|member| starts[member.0] + 1 == starts[member.0 + 1]) {
+            only[slot] = Some(form);
+        }
+
         let (mut tops, mut prefixes) = ([0; TOPS + 1], Vec::new());
         for top in 0..TOPS {
             for prefix in &distinct {
@@ -103,20 +122,6 @@ impl Opcodes {
             }
             tops[top + 1] = prefixes.len() as u16;
         }
-        Opcodes { tops, prefixes, starts, forms }
+        Opcodes { tops, prefixes, only, starts, forms }
     }
-}
-
-fn nearest(forms: &[&'static Form], bits: u128) -> Option<&'static Form> {
-    let (mut nearest, mut fewest) = (None, u32::MAX);
-    for &form in forms {
-        let misses = (bits ^ joined(&form.syntax.fixed)) & joined(&form.syntax.selector);
-        if misses == 0 {
-            return Some(form);
-        }
-        if misses.count_ones() < fewest {
-            (nearest, fewest) = (Some(form), misses.count_ones());
-        }
-    }
-    nearest
 }

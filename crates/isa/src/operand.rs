@@ -1,6 +1,6 @@
 //! The operands that a form takes, and where each goes.
 
-use crate::{Field, Groups, Part, Symbols};
+use crate::{Field, Groups, Part, Plain, Symbols};
 
 #[derive(Debug)]
 pub struct Operand {
@@ -8,6 +8,13 @@ pub struct Operand {
     pub name: &'static str,
     pub field: Field,
     pub kind: OperandKind,
+    pub plain: Plain,
+}
+
+impl Operand {
+    pub(crate) const fn new(name: &'static str, field: Field, kind: OperandKind) -> Operand {
+        Operand { name, field, plain: Plain::of(field, &kind), kind }
+    }
 }
 
 #[derive(Debug)]

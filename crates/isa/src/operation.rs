@@ -100,6 +100,12 @@ impl Form {
         &NAMES[start..start + usize::from(self.name_length)]
     }
 
+    /// The bytes from the start of the name on, and how many of them it is.
+    #[inline(always)]
+    pub fn padded_name(&self) -> (&'static [u8], usize) {
+        (&NAMES.as_bytes()[usize::from(self.name_start)..], self.name_length.into())
+    }
+
     pub fn operation(&self) -> &'static Operation {
         &OPERATIONS[usize::from(self.operation)]
     }

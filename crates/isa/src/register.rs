@@ -64,6 +64,11 @@ impl Groups {
     pub fn contains(self, group: Group) -> bool {
         self.0 >> group as u8 & 1 != 0
     }
+
+    #[inline(always)]
+    pub fn meets(self, other: Groups) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 /// Numbered registers with one prefix.

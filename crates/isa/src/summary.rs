@@ -7,8 +7,6 @@ use crate::{Group, LITERAL_CODE, OperandKind, Piece, Syntax, Width, Words, joine
 pub struct Summary {
     /// The bits of all modifiers.
     pub modifier_bits: u128,
-    /// The bits for `neg`, `abs` and `sext` of all operands.
-    pub wrapper_bits: u128,
     /// The format's own bits that the text does not determine.
     pub unused_bits: u128,
     /// One bit for each modifier that the text must give.
@@ -23,14 +21,19 @@ pub struct Summary {
     pub whole_or_apart: Option<u8>,
     /// The operand that holds a branch's offset.
     pub branch: Option<u8>,
-    /// The lowest bit and the largest value of each field that can announce a literal.
-    literal_sources: [(u8, u16); 3],
+    /// The suffix, if it is printed, and its length.
+    pub printed_suffix: ([u8; 8], u8),
+    /// The bits of each field that can announce a literal, and what they then hold.
+    literal_sources: [(u64, u64); 3],
 }
 
 impl Summary {
     pub(crate) fn of(syntax: &Syntax) -> Summary {
-        let (mut summary, mut literal_sources) = (Summary::default(), 0);
-        let (mut modifier_bits, mut wrapper_bits) = (Words::default(), Words::default());
+        let mut summary = Summary { literal_sources: [(0, 1); 3], ..Summary::default() };
+        let (mut modifier_bits, mut literal_sources) = (Words::default(), 0);
+        let suffix = if syntax.prints_suffix { syntax.format.suffix } else { "" };
+        summary.printed_suffix.0[..suffix.len()].copy_from_slice(suffix.as_bytes());
+        summary.printed_suffix.1 = suffix.len() as u8;
         for (index, modifier) in syntax.modifiers.iter().enumerate() {
             modifier.field.set(&mut modifier_bits, u32::MAX);
             summary.required_modifiers |= u32::from(modifier.required) << index;
@@ -39,17 +42,14 @@ impl Summary {
         for (index, operand) in syntax.operands.iter().enumerate() {
             match &operand.kind {
                 OperandKind::Value(value) => {
-                    for field in [value.neg, value.abs, value.sext].into_iter().filter(|field| field.exists())
-                    {
-                        field.set(&mut wrapper_bits, 1);
-                    }
                     summary.has_dependent_sizes |= matches!(value.width, Width::By { .. });
                     if value.whole_or_apart {
                         summary.whole_or_apart = Some(index as u8);
                     }
                     if value.groups.contains(Group::Literal) && !operand.field.is_dword() {
                         let Piece { low, .. } = operand.field.0[0];
-                        summary.literal_sources[literal_sources] = (low, operand.field.max() as u16);
+                        summary.literal_sources[literal_sources] =
+                            (u64::from(operand.field.max()) << low, u64::from(LITERAL_CODE) << low);
                         literal_sources += 1;
                     }
                 }
@@ -62,7 +62,6 @@ impl Summary {
         let own_bits = u128::MAX >> (128 - 32 * u32::from(syntax.format.dwords));
         Summary {
             modifier_bits: joined(&modifier_bits),
-            wrapper_bits: joined(&wrapper_bits),
             unused_bits: own_bits & !joined(&syntax.used),
             ..summary
         }
@@ -72,8 +71,7 @@ impl Summary {
     #[inline(always)]
     pub fn announces_literal(&self, words: &Words) -> bool {
         let bits = joined(words) as u64;
-        let [first, second, third] = self.literal_sources;
-        let announces = |(low, max): (u8, u16)| bits.wrapping_shr(low.into()) as u16 & max == LITERAL_CODE;
-        announces(first) | announces(second) | announces(third)
+        let [first, second, third] = &self.literal_sources;
+        (bits & first.0 == first.1) | (bits & second.0 == second.1) | (bits & third.0 == third.1)
     }
 }

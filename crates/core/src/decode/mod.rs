@@ -16,7 +16,7 @@ use self::spelling::Spellings;
 use self::text::Text;
 use crate::availability;
 use crate::diagnostic::counted;
-use crate::instruction::Instruction;
+use crate::instruction::{Instruction, length};
 use crate::target::Target;
 
 /// What the words at the start of a slice are.
@@ -50,17 +50,34 @@ impl Decoder {
 
     #[inline(always)]
     pub fn decode(&self, code: &[u32]) -> Decoded {
-        let words = code.first_chunk().copied().unwrap_or_else(|| padded(code));
-        let (format, form) = self.opcodes.identify(&words);
-        let Some(format) = format else { return Decoded::Unknown { format, dwords: 1 } };
-        let instruction = form.map(|form| Instruction::new(form, words));
-        let needed =
-            instruction.map_or_else(|| format_dwords(format, &words), |instruction| instruction.dwords);
-        match instruction {
+        match self.measure(code) {
+            Some((form, words, dwords)) => {
+                Decoded::Instruction(Instruction::with_length(form, words, dwords))
+            }
+            None => self.decode_padded(code),
+        }
+    }
+
+    /// The form and length of a known instruction that is not near the end of the code.
+    #[inline(always)]
+    pub fn measure<'a>(&self, code: &'a [u32]) -> Option<(&'static Form, &'a Words, u8)> {
+        let words = code.first_chunk()?;
+        let form = self.opcodes.identify(words).1?;
+        Some((form, words, length(form, words)))
+    }
+
+    #[inline(never)]
+    fn decode_padded(&self, code: &[u32]) -> Decoded {
+        let words = padded(code);
+        let (Some(format), form) = self.opcodes.identify(&words) else {
+            return Decoded::Unknown { format: None, dwords: 1 };
+        };
+        let needed = form.map_or_else(|| format_dwords(format, &words), |form| length(form, &words));
+        match form {
             _ if usize::from(needed) > code.len() => {
                 Decoded::CutOff { format, form, needed, dwords: code.len() as u8 }
             }
-            Some(instruction) => Decoded::Instruction(instruction),
+            Some(form) => Decoded::Instruction(Instruction::with_length(form, &words, needed)),
             None => Decoded::Unknown { format: Some(format), dwords: needed },
         }
     }

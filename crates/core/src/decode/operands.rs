@@ -13,12 +13,11 @@ use crate::syntax::cursor;
 use crate::{constants, registers, rules};
 
 impl Printer<'_> {
-    /// Any operand but a register or constant.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn operand(&mut self, operand: &'static Operand) {
         let (raw, target) = (self.get(operand.field), self.target);
         match &operand.kind {
-            OperandKind::Value(_) => {}
+            OperandKind::Value(value) => self.value(operand, value),
             OperandKind::Vcc { .. } => {
                 self.out.push_str(registers::implied_mask(target.wave().mask_dwords()).name)
             }
@@ -49,8 +48,8 @@ impl Printer<'_> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn value(&mut self, operand: &Operand, value: &Value) {
+    #[inline]
+    fn value(&mut self, operand: &Operand, value: &Value) {
         let code = Code {
             code: self.instruction.code(operand, value),
             dwords: match operand_dwords(value, &self.instruction.words, self.target) {
@@ -62,17 +61,11 @@ impl Printer<'_> {
             even: value.even,
         };
         self.scalars += u8::from(rules::may_take_bus(value, code.code));
-        let (before, after) = if self.has_wrappers { self.wrappers(value, code) } else { ("", "") };
+        let (before, after) = self.wrappers(value, code);
         if !before.is_empty() {
             self.out.push_str(before);
         }
-        let group = match self.spellings.get(code) {
-            Some(spelling) => {
-                self.out.push_first(&spelling.text, spelling.length.into());
-                Some(spelling.group)
-            }
-            None => self.spell(operand, value, code),
-        };
+        let group = self.spell(operand, value, code);
         if group.is_some_and(|group| !registers::is_allowed(group, value, code.dwords)) {
             self.reject(operand.name, u32::from(code.code), "this operand does not take");
         }
@@ -93,7 +86,6 @@ impl Printer<'_> {
     }
 
     /// What goes before and after an operand for `neg`, `abs` and `sext`.
-    #[inline(never)]
     fn wrappers(&self, value: &Value, code: Code) -> (&'static str, &'static str) {
         let (neg, abs) = (self.is_set(value.neg), self.is_set(value.abs));
         if self.is_set(value.sext) {
@@ -121,15 +113,16 @@ impl Printer<'_> {
     }
 
     /// Prints an operand code, and returns its group if it names anything.
-    #[inline(never)]
     fn spell(&mut self, operand: &Operand, value: &Value, code: Code) -> Option<Group> {
         let processor = self.target.processor;
         if code.code == LITERAL_CODE && value.groups.contains(Group::Literal) {
             self.literal(operand, value);
             return Some(Group::Literal);
         }
-        if let Some(float) =
-            INLINE_FLOATS.iter().find(|one| one.code == code.code && one.processors.contains(processor))
+        if let Some(float) = INLINE_FLOATS
+            .iter()
+            .find(|one| one.code == code.code)
+            .filter(|one| one.processors.contains(processor))
         {
             self.out.push_str(if constants::is_wide(value.constants) { float.f64_text } else { float.text });
             return Some(Group::Inline);

@@ -6,7 +6,7 @@ use gfxasm_isa::{Field, OperandKind, Words, joined};
 
 use super::Decoder;
 use super::flaw::{Flaw, odd_bits};
-use super::spelling::Spellings;
+use super::spelling::{COMMA, Spellings};
 use super::text::Text;
 use crate::instruction::Instruction;
 use crate::rules;
@@ -39,18 +39,16 @@ impl Instruction {
         let (mut text, mut tokens) = (Text::default(), Vec::new());
         let flaw =
             Printer { tokens: Some(&mut tokens), ..Decoder::new(target).printer(self, &mut text) }.print();
-        Printed { text: text.into_string(), tokens, flaw }
+        Printed { text: text.take_since(0), tokens, flaw }
     }
 }
 
 pub(crate) struct Printer<'a> {
     pub(super) instruction: &'a Instruction,
     pub(super) target: Target,
-    pub(super) spellings: &'static Spellings,
+    spellings: &'static Spellings,
     pub(super) out: &'a mut Text,
     pub(super) label: Option<&'a str>,
-    /// Whether any operand has `neg`, `abs` or `sext`.
-    pub(super) has_wrappers: bool,
     /// How many operands so far may take the constant bus.
     pub(super) scalars: u8,
     tokens: Option<&'a mut Vec<Token>>,
@@ -61,18 +59,7 @@ impl Decoder {
     #[inline(always)]
     pub fn printer<'a>(&self, instruction: &'a Instruction, out: &'a mut Text) -> Printer<'a> {
         let Decoder { target, spellings, .. } = *self;
-        let has_wrappers = joined(&instruction.words) & instruction.syntax().summary.wrapper_bits != 0;
-        Printer {
-            instruction,
-            target,
-            spellings,
-            out,
-            label: None,
-            has_wrappers,
-            scalars: 0,
-            tokens: None,
-            flaw: None,
-        }
+        Printer { instruction, target, spellings, out, label: None, scalars: 0, tokens: None, flaw: None }
     }
 }
 
@@ -85,35 +72,29 @@ impl<'a> Printer<'a> {
     }
 
     /// Appends the text, and returns what keeps it from assembling to the same words.
+    #[inline]
     pub fn print(&mut self) -> Option<Flaw> {
-        let syntax = self.instruction.syntax();
-        let start = self.out.len();
-        self.out.push_str(self.instruction.form.name());
-        if syntax.prints_suffix {
-            self.out.push_str(syntax.format.suffix);
-        }
-        self.mark(start, TokenRole::Mnemonic);
+        let (syntax, start) = (self.instruction.syntax(), self.out.len());
+        self.out.mnemonic(self.instruction.form);
+        self.mark(start, 0, TokenRole::Mnemonic);
+        self.out.push_first(b" ", 1);
 
-        let mut separator = (b"  ", 1);
+        // Each operand comes with the separator after it, and the last one is taken back.
+        let (bits, wave, mut separator) = (joined(&self.instruction.words) as u64, self.target.wave(), 1);
         for (index, operand) in syntax.operands.iter().enumerate() {
-            if matches!(&operand.kind, OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0)
-            {
+            let start = self.out.len();
+            if let Some(spelling) = self.spellings.get(&operand.plain, bits, wave) {
+                self.out.push_first(&spelling.text, spelling.length.into());
+                self.scalars += u8::from(spelling.may_take_bus & operand.plain.read);
+                separator = COMMA.len();
+            } else if let Some(length) = self.separated_operand(index) {
+                separator = length;
+            } else {
                 continue;
             }
-            self.out.push_first(separator.0, separator.1);
-            let start = self.out.len();
-            separator = (b", ", 2);
-            if let OperandKind::Value(value) = &operand.kind {
-                self.value(operand, value);
-            } else {
-                self.operand(operand);
-                // An export's target has no comma after it.
-                if index == 0 && matches!(operand.kind, OperandKind::Symbol(_)) {
-                    separator = (b"  ", 1);
-                }
-            }
-            self.mark(start, TokenRole::Operand(index));
+            self.mark(start, separator, TokenRole::Operand(index));
         }
+        self.out.truncate(self.out.len() - separator);
         let changed = joined(&self.instruction.words) ^ joined(&syntax.fixed);
         if changed & syntax.summary.modifier_bits != 0 || syntax.summary.always_has_modifiers {
             self.modifiers();
@@ -127,6 +108,26 @@ impl<'a> Printer<'a> {
         rules::check_counted(self.instruction, self.target, self.scalars).map(Flaw::Rule)
     }
 
+    /// Appends any operand and the separator after it, whose length it returns; `None` if the
+    /// operand is not printed.
+    #[inline(never)]
+    fn separated_operand(&mut self, index: usize) -> Option<usize> {
+        let operand = self.instruction.syntax().operands[index];
+        if matches!(&operand.kind, OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0)
+        {
+            return None;
+        }
+        self.operand(operand);
+        // An export's target has no comma after it.
+        let (text, length) = if index == 0 && matches!(operand.kind, OperandKind::Symbol(_)) {
+            (b"  ", 1)
+        } else {
+            (b", ", 2)
+        };
+        self.out.push_first(text, length);
+        Some(length)
+    }
+
     #[inline(never)]
     fn modifiers(&mut self) {
         for (index, modifier) in self.instruction.syntax().modifiers.iter().enumerate() {
@@ -135,15 +136,16 @@ impl<'a> Printer<'a> {
                 self.out.push(' ');
                 let start = self.out.len();
                 self.modifier(modifier, value);
-                self.mark(start, TokenRole::Modifier(index));
+                self.mark(start, 0, TokenRole::Modifier(index));
             }
         }
     }
 
+    /// Notes the text from `start` on, but for a separator of that length.
     #[inline(always)]
-    fn mark(&mut self, start: usize, role: TokenRole) {
+    fn mark(&mut self, start: usize, separator: usize, role: TokenRole) {
         if let Some(tokens) = &mut self.tokens {
-            tokens.push(Token { range: start..self.out.len(), role });
+            tokens.push(Token { range: start..self.out.len() - separator, role });
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use gfxasm_isa::{Group, PROCESSOR_COUNT, RegisterFile, VECTOR_CODE, coded_integer};
+use gfxasm_isa::{Group, Groups, PROCESSOR_COUNT, Plain, RegisterFile, VECTOR_CODE, coded_integer};
 
 use super::text::Text;
-use crate::registers;
-use crate::target::Target;
+use crate::target::{Target, Wave};
+use crate::{registers, rules};
 
 /// An operand code, and what else its text depends on.
 #[derive(Clone, Copy)]
@@ -64,15 +64,20 @@ pub(super) fn tuple(
 
 const CODES: usize = 2 * VECTOR_CODE as usize;
 
-/// What [`spell`] gives for each code of one and of two dwords, where that is short and has no fault.
-pub(super) struct Spellings([[Option<Spelling>; CODES]; 2]);
+/// What [`spell`] gives for each code of one dword and then of two.
+pub(super) struct Spellings([Spelling; 2 * CODES]);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Spelling {
-    pub text: [u8; 14],
+    /// With [`COMMA`] after it.
+    pub text: [u8; 12],
     pub length: u8,
-    pub group: Group,
+    pub may_take_bus: bool,
+    /// Empty if the text is long, has a fault, or is not allowed everywhere that its group is.
+    group: Groups,
 }
+
+pub(super) const COMMA: &str = ", ";
 
 impl Spellings {
     /// Built on first use.
@@ -84,31 +89,29 @@ impl Spellings {
     }
 
     fn new(target: Target) -> Box<Spellings> {
-        let (mut all, mut out) = (Box::new(Spellings([[None; CODES]; 2])), Text::default());
-        for at in 0..2 * CODES {
-            let code = Code {
-                code: (at % CODES) as u16,
-                dwords: (1 + at / CODES) as u8,
-                is_accumulator: false,
-                even: false,
-            };
-            let mut text = [0; 14];
+        let (mut all, mut out) = (Box::new(Spellings([Spelling::default(); 2 * CODES])), Text::default());
+        for (at, spelling) in all.0.iter_mut().enumerate() {
+            let (code, dwords) = ((at % CODES) as u16, (1 + at / CODES) as u8);
             out.truncate(0);
-            if let Some((group, None)) = spell(code, target, &mut out)
-                && let Some(place) = text.get_mut(..out.len())
+            let spelled = spell(Code { code, dwords, is_accumulator: false, even: false }, target, &mut out);
+            out.push_str(COMMA);
+            if let (Some((group, None)), Some(place)) = (spelled, spelling.text.get_mut(..out.len()))
+                && group != Group::Status
             {
                 place.copy_from_slice(out.since(0).as_bytes());
-                all.0[at / CODES][at % CODES] = Some(Spelling { text, length: out.len() as u8, group });
+                (spelling.length, spelling.group) = (out.len() as u8, Groups::of(&[group]));
+                spelling.may_take_bus = rules::is_scalar(code);
             }
         }
         all
     }
 
+    /// The text of an operand that is plain, and holds a code that it takes. `bits` are the first
+    /// two dwords of the instruction.
     #[inline(always)]
-    pub fn get(&self, code: Code) -> Option<&Spelling> {
-        if code.is_accumulator | code.even {
-            return None;
-        }
-        self.0.get(usize::from(code.dwords).wrapping_sub(1))?.get(usize::from(code.code))?.as_ref()
+    pub fn get(&self, plain: &Plain, bits: u64, wave: Wave) -> Option<&Spelling> {
+        let row = usize::from(plain.dwords[usize::from(wave == Wave::W64)]) - 1;
+        let spelling = &self.0[(row * CODES + usize::from(plain.code(bits))) % (2 * CODES)];
+        (plain.groups.meets(spelling.group) && bits & plain.other_bits == 0).then_some(spelling)
     }
 }

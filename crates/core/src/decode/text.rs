@@ -2,9 +2,15 @@
 //!
 //! With a `String`, the formatting machinery and copies of unknown length take most of the time.
 
+use gfxasm_isa::Form;
+
 /// Always valid UTF-8: it takes whole strings and ASCII, and is cut only where one of those ended.
 #[derive(Default)]
-pub(crate) struct Text(Vec<u8>);
+pub(crate) struct Text {
+    /// The text, and then room that has been filled in advance.
+    bytes: Vec<u8>,
+    length: usize,
+}
 
 /// "00", "01" and so on to "ff".
 static HEX_PAIRS: [[u8; 2]; 256] = {
@@ -25,16 +31,17 @@ fn hex_digits(value: u32) -> [u8; 8] {
 impl Text {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.length
     }
 
+    #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
-        self.0.truncate(length);
+        self.length = self.length.min(length);
     }
 
     /// The text from `start` on.
     pub fn since(&self, start: usize) -> &str {
-        str::from_utf8(&self.0[start..]).unwrap_or_default()
+        str::from_utf8(&self.bytes[start..self.length]).unwrap_or_default()
     }
 
     /// Removes and returns the text from `start` on.
@@ -44,31 +51,59 @@ impl Text {
         tail
     }
 
-    pub fn into_string(self) -> String {
-        String::from_utf8(self.0).unwrap_or_default()
-    }
-
+    /// The next `size` bytes after the text.
     #[inline(always)]
-    pub fn push(&mut self, ascii: char) {
-        self.0.push(ascii as u8 & 0x7f);
+    fn room(&mut self, size: usize) -> &mut [u8] {
+        if self.bytes.len() < self.length + size {
+            self.grow(size);
+        }
+        &mut self.bytes[self.length..self.length + size]
     }
 
-    #[inline]
+    #[cold]
+    fn grow(&mut self, size: usize) {
+        self.bytes.resize(2 * (self.length + size) + 64, 0);
+    }
+
+    pub fn push(&mut self, ascii: char) {
+        self.push_first(&[ascii as u8 & 0x7f], 1);
+    }
+
     pub fn push_str(&mut self, text: &str) {
-        self.0.extend_from_slice(text.as_bytes());
+        self.push_bytes(text.as_bytes());
+    }
+
+    #[inline(never)]
+    fn push_bytes(&mut self, bytes: &[u8]) {
+        self.room(bytes.len()).copy_from_slice(bytes);
+        self.length += bytes.len();
     }
 
     pub fn extend(&mut self, texts: &[&str]) {
         texts.iter().for_each(|text| self.push_str(text));
     }
 
-    /// Appends the first `length` of some ASCII bytes. Copying all and taking the rest back needs
-    /// no loop and no call.
+    /// Appends the first `length` of some ASCII bytes. Copying all of them needs no loop and no call.
     #[inline(always)]
     pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: usize) {
-        let end = self.0.len() + length;
-        self.0.extend_from_slice(ascii);
-        self.0.truncate(end);
+        let start = self.length;
+        match self.bytes.get_mut(start..start + N) {
+            Some(room) => room.copy_from_slice(ascii),
+            None => return self.push_bytes(&ascii[..length]),
+        }
+        self.length = start + length;
+    }
+
+    /// Appends a mnemonic, with its suffix if that is printed.
+    #[inline(always)]
+    pub fn mnemonic(&mut self, form: &Form) {
+        let ((bytes, length), (suffix, suffix_length)) =
+            (form.padded_name(), &form.syntax().summary.printed_suffix);
+        match bytes.first_chunk::<32>() {
+            Some(chunk) if length <= chunk.len() => self.push_first(chunk, length),
+            _ => self.push_bytes(&bytes[..length]),
+        }
+        self.push_first(suffix, usize::from(*suffix_length));
     }
 
     pub fn decimal(&mut self, mut value: u32) {
@@ -96,7 +131,11 @@ impl Text {
     /// An offset in hex, with the digits of at least `least` bytes.
     #[inline(always)]
     pub fn offset(&mut self, offset: usize, least: u32) {
-        self.hex_digits(offset as u32, 2 * least.max((offset as u32 | 1).ilog2() / 8 + 1));
+        let mut bytes = least;
+        while offset as u64 >> (8 * bytes) != 0 && bytes < 4 {
+            bytes += 1;
+        }
+        self.hex_digits(offset as u32, 2 * bytes);
     }
 
     pub fn signed(&mut self, value: i64, in_hex: bool) {
@@ -125,16 +164,16 @@ impl Text {
     pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
         const WORDS_WIDTH: usize = 18;
         self.offset(offset, 3);
-        self.push(':');
-        let (start, (dwords, rest)) = (self.len(), bytes.as_chunks());
+        self.push_first(b": ", 2);
+        let (end, (dwords, rest)) = (self.len() + WORDS_WIDTH, bytes.as_chunks());
         for &dword in dwords {
-            let [a, b, c, d, e, f, g, h] = hex_digits(u32::from_le_bytes(dword));
-            self.0.extend_from_slice(&[b' ', a, b, c, d, e, f, g, h]);
+            let digits = u64::from_le_bytes(hex_digits(u32::from_le_bytes(dword)));
+            self.push_first(&(u128::from(digits) | u128::from(b' ') << 64).to_le_bytes(), 9);
         }
         for &byte in rest {
-            self.push(' ');
             self.hex_digits(byte.into(), 2);
+            self.push(' ');
         }
-        self.push_first(&[b' '; WORDS_WIDTH + 2], WORDS_WIDTH.saturating_sub(self.len() - start) + 2);
+        self.push_first(&[b' '; 32], end.saturating_sub(self.len()) + 1);
     }
 }

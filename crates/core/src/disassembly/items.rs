@@ -34,6 +34,7 @@ struct Walk<'a> {
     out: &'a mut Text,
     visit: Visit<'a>,
     next_mark: usize,
+    next_mark_offset: usize,
     /// For the item being printed.
     remark: String,
     label: Text,
@@ -63,10 +64,12 @@ impl Disassembly<'_> {
             out,
             visit,
             next_mark: 0,
+            next_mark_offset: 0,
             remark: String::new(),
             label: Text::default(),
             latest_problem: Default::default(),
         };
+        walk.go_to_mark(0);
         for segment in &self.segments {
             walk.segment(segment)?;
         }
@@ -77,42 +80,58 @@ impl Disassembly<'_> {
 impl Walk<'_> {
     fn segment(&mut self, segment: &Segment) -> ControlFlow<()> {
         let Disassembly { code, labels, .. } = self.disassembly;
-        let words = words_of(&code.bytes[segment.bytes.clone()]);
-        let mut offset = segment.bytes.start;
+        let words = if segment.is_data { Vec::new() } else { words_of(&code.bytes[segment.bytes.clone()]) };
+        let (mut offset, mut rest) = (segment.bytes.start, &words[..]);
         while offset < segment.bytes.end {
-            if self.has_mark_before(offset + 1) {
+            if self.next_mark_offset <= offset || labels.get(offset) {
                 self.headings(offset)?;
             }
-            if labels.get(offset) {
-                self.branch_label(offset)?;
+            if rest.is_empty() {
+                offset += self.data(segment, offset)?;
+                continue;
             }
-            let rest = &words[(offset - segment.bytes.start) / 4..];
-            let decoded = (!segment.is_data && !rest.is_empty()).then(|| self.decoder.decode(rest));
-            let size = match &decoded {
-                Some(decoded) => 4 * decoded.dwords(),
-                None if rest.is_empty() => segment.bytes.end - offset,
-                None => 4 * rest.len().min(4),
-            };
-            let bytes = &code.bytes[offset..offset + size];
-            match self.lead {
-                Lead::Nothing => {}
-                Lead::Tab => self.out.push('\t'),
-                Lead::OffsetAndWords => self.out.listing_start(offset, bytes),
-            }
-            let (start, mut kind) = (self.out.len(), ItemKind::Data);
-            self.remark.clear();
-            match &decoded {
-                Some(decoded) => kind = self.print(decoded, rest, segment.goal(decoded, offset, code)),
-                None if segment.is_data => {}
-                None => self.remark = counted(size as u64, "trailing byte") + ", too few for an instruction",
-            }
-            if self.has_mark_before(offset + size) {
-                self.add_relocations(offset + size);
-            }
-            (self.visit)(self.out, &Entry { kind, offset, bytes, start, remark: &self.remark })?;
-            offset += size;
+            let decoded = self.decoder.decode(rest);
+            let bytes = &code.bytes[offset..offset + 4 * decoded.dwords()];
+            let start = self.begin(offset, bytes);
+            let kind = self.print(&decoded, rest, segment.goal(&decoded, offset, code));
+            self.finish(kind, offset, bytes, start)?;
+            (offset, rest) = (offset + bytes.len(), &rest[decoded.dwords()..]);
         }
         ControlFlow::Continue(())
+    }
+
+    /// A line of data, or the bytes that are left after some code. Returns their number.
+    #[inline(never)]
+    fn data(&mut self, segment: &Segment, offset: usize) -> ControlFlow<(), usize> {
+        let left = segment.bytes.end - offset;
+        let bytes =
+            &self.disassembly.code.bytes[offset..][..if left < 4 { left } else { (left & !3).min(16) }];
+        let start = self.begin(offset, bytes);
+        if !segment.is_data {
+            self.remark = counted(left as u64, "trailing byte") + ", too few for an instruction";
+        }
+        self.finish(ItemKind::Data, offset, bytes, start)?;
+        ControlFlow::Continue(bytes.len())
+    }
+
+    /// Starts the line for some bytes, and returns where its text goes.
+    #[inline(always)]
+    fn begin(&mut self, offset: usize, bytes: &[u8]) -> usize {
+        match self.lead {
+            Lead::Nothing => {}
+            Lead::Tab => self.out.push('\t'),
+            Lead::OffsetAndWords => self.out.listing_start(offset, bytes),
+        }
+        self.remark.clear();
+        self.out.len()
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, kind: ItemKind, offset: usize, bytes: &[u8], start: usize) -> ControlFlow<()> {
+        if self.next_mark_offset < offset + bytes.len() {
+            self.add_relocations(offset + bytes.len());
+        }
+        (self.visit)(self.out, &Entry { kind, offset, bytes, start, remark: &self.remark })
     }
 
     /// Prints what `words` start with, and sets the remark. `goal` is where a branch goes.
@@ -153,15 +172,16 @@ impl Walk<'_> {
         self.remark.clone_from(&self.latest_problem.1);
     }
 
-    #[inline(always)]
-    fn has_mark_before(&self, end: usize) -> bool {
-        matches!(self.disassembly.code.marks.get(self.next_mark), Some(mark) if mark.offset < end)
+    fn go_to_mark(&mut self, index: usize) {
+        self.next_mark = index;
+        self.next_mark_offset = self.disassembly.code.marks.get(index).map_or(usize::MAX, |mark| mark.offset);
     }
 
-    /// The sections, symbols and data that start at an offset.
+    /// The sections, symbols, data and labels that start at an offset.
+    #[inline(never)]
     fn headings(&mut self, offset: usize) -> ControlFlow<()> {
         let Disassembly { code, is_label, .. } = self.disassembly;
-        while self.has_mark_before(offset + 1) {
+        while self.next_mark_offset <= offset {
             let (kind, text, remark) = match &code.marks[self.next_mark].kind {
                 MarkKind::Relocation(_) => break,
                 MarkKind::Section(name) => (ItemKind::Section, name.as_str(), ""),
@@ -172,9 +192,9 @@ impl Walk<'_> {
             let start = self.out.len();
             self.out.push_str(text);
             (self.visit)(self.out, &Entry { kind, offset, bytes: &[], start, remark })?;
-            self.next_mark += 1;
+            self.go_to_mark(self.next_mark + 1);
         }
-        ControlFlow::Continue(())
+        self.branch_label(offset)
     }
 
     /// The label that branches go to, unless a symbol serves as that.
@@ -188,13 +208,14 @@ impl Walk<'_> {
     }
 
     /// Takes all the marks before `end`, so that a mark inside an instruction holds up no others.
+    #[inline(never)]
     fn add_relocations(&mut self, end: usize) {
-        while self.has_mark_before(end) {
+        while self.next_mark_offset < end {
             if let MarkKind::Relocation(relocation) = &self.disassembly.code.marks[self.next_mark].kind {
                 self.remark.push_str(if self.remark.is_empty() { "" } else { "; " });
                 self.remark.push_str(relocation);
             }
-            self.next_mark += 1;
+            self.go_to_mark(self.next_mark + 1);
         }
     }
 }

@@ -10,7 +10,7 @@ pub use self::code::Code;
 pub(crate) use self::code::{Mark, MarkKind, footer_start};
 pub(crate) use self::text::HEADER;
 use crate::decode::text::Text;
-use crate::decode::{Decoded, Decoder};
+use crate::decode::{Decoded, Decoder, decode};
 use crate::diagnostic::Span;
 use crate::names::Names;
 use crate::order::sort_by_number;
@@ -90,11 +90,16 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
         let words = if segment.is_data { Vec::new() } else { words_of(&code.bytes[segment.bytes.clone()]) };
         let mut at = 0;
         while at < words.len() {
-            let decoded = decoder.decode(&words[at..]);
-            if let Some(goal) = segment.goal(&decoded, segment.bytes.start + 4 * at, code) {
-                labels.set(goal);
-            }
-            at += decoded.dwords();
+            at += match decoder.measure(&words[at..]) {
+                Some((form, _, dwords)) if form.syntax().summary.branch.is_none() => dwords.into(),
+                _ => {
+                    let decoded = decode(&words[at..], target);
+                    segment
+                        .goal(&decoded, segment.bytes.start + 4 * at, code)
+                        .inspect(|&goal| labels.set(goal));
+                    decoded.dwords()
+                }
+            };
             starts.set(segment.bytes.start + 4 * at);
         }
     }

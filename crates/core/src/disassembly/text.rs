@@ -38,7 +38,7 @@ impl Disassembly<'_> {
             if entry.kind != ItemKind::Instruction || !entry.remark.is_empty() {
                 complete(text, entry, matches!(lead, Lead::OffsetAndWords));
             }
-            text.push('\n');
+            text.push_first(b"\n", 1);
             if text.len() >= CHUNK {
                 if out.write_str(text.since(0)).is_err() {
                     return ControlFlow::Break(());

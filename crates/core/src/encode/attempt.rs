@@ -54,8 +54,8 @@ pub(super) struct Attempt<'a> {
     pub decided: Words,
     /// The modifiers given so far, one bit each.
     pub given: u32,
-    /// For each operand, the item that it took.
-    pub sources: [Option<u8>; MAX_OPERANDS],
+    /// For each operand, how many items had been taken once it had its own; zero if it has none.
+    pub sources: [u8; MAX_OPERANDS],
     /// For each operand whose size depends on modifiers, the size that was written.
     pub sizes: [Option<u8>; MAX_OPERANDS],
     /// An operand to pass over, to see whether it is the only thing missing.
@@ -89,7 +89,7 @@ impl<'a> Attempt<'a> {
             fixup: None,
             decided: Words::default(),
             given: 0,
-            sources: [None; MAX_OPERANDS],
+            sources: [0; MAX_OPERANDS],
             sizes: [None; MAX_OPERANDS],
             skipped: None,
             warnings: Vec::new(),
@@ -160,8 +160,8 @@ impl<'a> Attempt<'a> {
                 None => return Ok(()),
             },
         };
-        self.sources[index] = Some(self.next as u8);
         self.next += 1;
+        self.sources[index] = self.next as u8;
         match &operand.kind {
             OperandKind::Value(value) => self.value(index, operand, value, item),
             _ => self.operand(index, operand, item),
@@ -231,7 +231,7 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn item_of(&self, operand: usize) -> Option<&'a Item<'a>> {
-        self.statement.items.get(usize::from(self.sources[operand]?))
+        self.statement.items.get(usize::from(self.sources[operand]).checked_sub(1)?)
     }
 
     /// Completes an attempt in which every item fitted.

@@ -350,7 +350,7 @@ pub(super) fn repeated_modifier(attempt: &Attempt, item: &Item) -> Box<Diagnosti
 
 /// The written modifiers that the form knows, each with its place in the form's order.
 fn ranked<'a>(attempt: &Attempt<'a>) -> Vec<(usize, &'a Item<'a>)> {
-    let last_operand = attempt.sources.iter().flatten().max().map_or(0, |&last| usize::from(last) + 1);
+    let last_operand = attempt.sources.iter().max().map_or(0, |&taken| usize::from(taken));
     let rank =
         |item: &Item| attempt.syntax.modifiers.iter().position(|modifier| modifier.answers_to(item.word));
     attempt.statement.items[last_operand..]

@@ -175,7 +175,9 @@ impl<'s> Reader<'s> {
             (Some("..."), _) if !listed.is_empty() => return Ok(Some(self.instruction(cursor, listed))),
             (Some(name), _) if name.starts_with('.') => self.directive(name, span, rest)?,
             // Compiler Explorer shows a function's name as it is in the source.
-            (Some(_), _) if is_demangled_label(cursor.rest()) => RowKind::Label,
+            (Some(_), _) if matches!(cursor.bytes(), [.., b':']) && is_demangled_label(cursor.rest()) => {
+                RowKind::Label
+            }
             (Some(_), _) if !cursor.at_number() && cursor.peek() != b'"' => {
                 return Ok(Some(self.instruction(cursor, listed)));
             }
@@ -336,7 +338,7 @@ impl<'s> Reader<'s> {
 }
 
 /// Takes a name, a quoted name or the digits of a numeric label.
-#[inline]
+#[inline(always)]
 pub(super) fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     if cursor.peek() == b'"' {
         return cursor.string().ok();
@@ -351,7 +353,6 @@ pub(super) fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
 }
 
 /// Whether a statement is like `void scale<float>(float*):`.
-#[inline]
 fn is_demangled_label(text: &str) -> bool {
     let signature = text.strip_suffix(':').map(|name| name.trim_end_matches(" const"));
     signature.is_some_and(|name| name.ends_with(')') && name.contains('('))

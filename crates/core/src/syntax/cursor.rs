@@ -13,6 +13,12 @@ pub(crate) struct Cursor<'a> {
     taken: usize,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    at: usize,
+    taken: usize,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Number {
     Integer(i64),
@@ -67,6 +73,17 @@ impl<'a> Cursor<'a> {
         cursor
     }
 
+    /// Where the cursor is, to come back to. Copying the whole cursor would stall the processor.
+    #[inline(always)]
+    pub fn mark(&self) -> Mark {
+        Mark { at: self.at, taken: self.taken }
+    }
+
+    #[inline(always)]
+    pub fn back_to(&mut self, mark: Mark) {
+        (self.at, self.taken) = (mark.at, mark.taken);
+    }
+
     /// The next byte, or 0 at the end of the text.
     #[inline(always)]
     pub fn peek(&self) -> u8 {
@@ -110,6 +127,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Fallible<()> {
         if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
     }
@@ -241,11 +259,10 @@ impl<'a> Cursor<'a> {
         &self.text.as_bytes()[self.at..]
     }
 
-    /// What has been taken from `start` on, unless it ends in a bracket.
+    /// The text of the next `length` bytes.
     #[inline(always)]
-    pub fn word_since(&self, start: usize) -> &'a str {
-        let taken = &self.text[start - self.base..self.taken];
-        if let [.., b']'] = taken.as_bytes() { "" } else { taken }
+    pub fn ahead(&self, length: usize) -> &'a str {
+        &self.text[self.at..self.at + length]
     }
 
     pub fn rest(&self) -> &'a str {

@@ -130,13 +130,15 @@ pub(crate) fn function(name: &str) -> Option<Operator> {
 /// Takes an expression that is just an integer, which nearly all are.
 #[inline(always)]
 pub(crate) fn lone_integer(cursor: &mut Cursor) -> Option<i64> {
-    let mut ahead = *cursor;
-    let is_negative = ahead.eat(b'-');
-    let value = ahead.plain_integer()?;
-    if !matches!(ahead.peek(), 0 | b',' | b':' | b']' | b')') && peek_operator(&ahead).is_some() {
+    let before = cursor.mark();
+    let is_negative = cursor.eat(b'-');
+    let value = cursor.plain_integer();
+    let Some(value) =
+        value.filter(|_| matches!(cursor.peek(), 0 | b',' | b':' | b']') || peek_operator(cursor).is_none())
+    else {
+        cursor.back_to(before);
         return None;
-    }
-    *cursor = ahead;
+    };
     Some(if is_negative { value.wrapping_neg() } else { value })
 }
 

@@ -16,12 +16,16 @@ pub(crate) enum Register {
 /// Takes a register or a range of them, if one comes next.
 #[inline(never)]
 pub(crate) fn register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<Option<Register>> {
-    inlined_register(cursor, symbols)
+    Ok(register_and_word(cursor, symbols)?.map(|found| found.0))
 }
 
-/// For the one caller that reads nearly all registers.
+/// Like [`register`], with the word that is all of the register, or nothing for a range.
 #[inline(always)]
-pub(super) fn inlined_register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<Option<Register>> {
+pub(super) fn register_and_word<'a>(
+    cursor: &mut Cursor<'a>,
+    symbols: &dyn Symbols,
+) -> Fallible<Option<(Register, &'a str)>> {
+    let with_name = |found: &'static NamedRegister| (Register::Named(found), found.name);
     let bytes = cursor.bytes();
     let mut at = 0;
     while at < bytes.len() && bytes[at].is_ascii_lowercase() {
@@ -31,20 +35,33 @@ pub(super) fn inlined_register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fa
     if letters.is_empty() {
         return Ok(None);
     }
-    let Some(file) = file_named(letters) else { return Ok(named(cursor)) };
+    let Some(file) = file_named(letters) else { return Ok(named(cursor).map(with_name)) };
     let mut first = 0u64;
     while at < bytes.len() && bytes[at].is_ascii_digit() && first <= u32::MAX.into() {
         first = 10 * first + u64::from(bytes[at] - b'0');
         at += 1;
     }
     if (at < bytes.len() && is_word_byte(bytes[at])) || first > u32::MAX.into() {
-        return Ok(named(cursor));
+        return Ok(named(cursor).map(with_name));
     }
-    if at == letters.len() {
-        return range(file, cursor, symbols);
+    if at > letters.len() {
+        let word = cursor.ahead(at);
+        cursor.advance(at);
+        return Ok(Some((Register::Numbered { file, first: first as u32, count: 1 }, word)));
     }
+    let (start, before) = (cursor.position(), cursor.mark());
     cursor.advance(at);
-    Ok(Some(Register::Numbered { file, first: first as u32, count: 1 }))
+    if !cursor.eat(b'[') {
+        cursor.back_to(before);
+        return Ok(None);
+    }
+    let first = register_number(cursor, symbols)?;
+    let last = if cursor.eat(b':') { register_number(cursor, symbols)? } else { first };
+    cursor.expect(b']')?;
+    if last < first {
+        return Err(backwards(file.prefix, first, last, cursor.since(start)));
+    }
+    Ok(Some((Register::Numbered { file, first, count: last - first + 1 }, "")))
 }
 
 #[inline(always)]
@@ -59,45 +76,30 @@ fn file_named(letters: &[u8]) -> Option<&'static RegisterFile> {
 }
 
 #[inline(never)]
-fn named(cursor: &mut Cursor) -> Option<Register> {
+fn named(cursor: &mut Cursor) -> Option<&'static NamedRegister> {
     let word = cursor.peek_word();
     let found =
         NAMED_REGISTERS.iter().find(|register| same_word(register.name.as_bytes(), word.as_bytes()))?;
     cursor.advance(word.len());
-    Some(Register::Named(found))
-}
-
-/// Takes `v[4:7]`, if the prefix at the cursor has a bracket after it.
-#[inline(never)]
-fn range(
-    file: &'static RegisterFile,
-    cursor: &mut Cursor,
-    symbols: &dyn Symbols,
-) -> Fallible<Option<Register>> {
-    let (start, mut ahead) = (cursor.position(), *cursor);
-    ahead.advance(file.prefix.len());
-    if !ahead.eat(b'[') {
-        return Ok(None);
-    }
-    let first = register_number(&mut ahead, symbols)?;
-    let last = if ahead.eat(b':') { register_number(&mut ahead, symbols)? } else { first };
-    ahead.expect(b']')?;
-    if last < first {
-        return Err(backwards(file.prefix, first, last, ahead.since(start)));
-    }
-    *cursor = ahead;
-    Ok(Some(Register::Numbered { file, first, count: last - first + 1 }))
+    Some(found)
 }
 
 #[inline(always)]
 fn register_number(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<u32> {
-    let (number, span) = expression::constant(cursor, symbols)?;
-    if number as u64 > u16::MAX.into() { Err(no_such_register(number, span)) } else { Ok(number as u32) }
+    let (length, number) = match *cursor.bytes() {
+        [ones @ b'0'..=b'9', b':' | b']', ..] => (1, ones - b'0'),
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', b':' | b']', ..] => (2, 10 * (tens - b'0') + (ones - b'0')),
+        _ => return computed_number(cursor, symbols),
+    };
+    cursor.advance(length);
+    Ok(number.into())
 }
 
-#[cold]
-fn no_such_register(number: i64, span: Span) -> Box<Diagnostic> {
-    Diagnostic::error(Kind::Range, span, format!("there is no register {number}"))
+#[inline(never)]
+fn computed_number(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<u32> {
+    let (number, span) = expression::constant(cursor, symbols)?;
+    let error = |_| Diagnostic::error(Kind::Range, span, format!("there is no register {number}"));
+    u16::try_from(number).map(u32::from).map_err(error)
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::cursor::{Cursor, Number};
 use super::expression::{self, Symbols};
-use super::register::{Register, inlined_register, register};
+use super::register::{Register, register, register_and_word};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 
 /// Twice what the longest instruction needs.
@@ -79,23 +79,28 @@ impl<'a> Statement<'a> {
     pub fn read_items(&mut self, symbols: &dyn Symbols) -> Fallible<()> {
         let mut cursor = self.line;
         while !cursor.at_end() {
-            let mut item = item(&mut cursor, symbols)?;
-            item.comma_follows = cursor.eat(b',');
-            if matches!(item.content, Content::Call)
-                && !item.comma_follows
-                && cursor.eat(b'&')
-                && cursor.at_end()
-            {
-                return Err(cursor.expected("another counter"));
-            }
             if self.items.is_full() {
+                let span = compound_item(&mut cursor, symbols)?.span;
                 return Err(Diagnostic::error(
                     Kind::OperandCount,
-                    item.span,
+                    span,
                     "no instruction has this many operands",
                 ));
             }
-            self.items.push(item);
+            let start = cursor.position();
+            let Some((content, word)) = simple_item(&mut cursor, symbols)? else {
+                self.items.push(compound_item(&mut cursor, symbols)?);
+                continue;
+            };
+            let (span, comma_follows) = (cursor.since(start), cursor.eat(b','));
+            self.items.push(Item {
+                span,
+                word,
+                content,
+                inner: span,
+                wrappers: Wrappers::default(),
+                comma_follows,
+            });
         }
         Ok(())
     }
@@ -110,26 +115,22 @@ impl<'a> Statement<'a> {
     }
 }
 
+/// Takes an item that is just a register or an integer, and returns it with its word.
 #[inline(always)]
-fn item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>> {
-    let (start, before) = (cursor.position(), *cursor);
-    let (content, word) = match inlined_register(cursor, symbols)? {
+fn simple_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Option<(Content, &'a str)>> {
+    let before = cursor.mark();
+    Ok(match register_and_word(cursor, symbols)? {
         // `a16` and `scc` are modifiers as well as registers.
-        Some(register) if cursor.peek() != b':' => (Content::Register(register), cursor.word_since(start)),
+        Some((register, word)) if cursor.peek() != b':' => Some((Content::Register(register), word)),
         Some(_) => {
-            *cursor = before;
-            return compound_item(cursor, symbols);
+            cursor.back_to(before);
+            None
         }
-        None => match expression::lone_integer(cursor) {
-            Some(value) => (Content::Number(Number::Integer(value)), ""),
-            None => return compound_item(cursor, symbols),
-        },
-    };
-    let span = cursor.since(start);
-    Ok(Item { span, word, content, inner: span, wrappers: Wrappers::default(), comma_follows: false })
+        None => expression::lone_integer(cursor).map(|value| (Content::Number(Number::Integer(value)), "")),
+    })
 }
 
-/// An item that is more than a register or an integer.
+/// Takes any item, and what separates it from the next.
 #[inline(never)]
 fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Item<'a>> {
     let (start, before) = (cursor.position(), *cursor);
@@ -147,7 +148,11 @@ fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible
         word = if cursor.since(start).range().len() == word.len() { word } else { "" };
         operand
     };
-    Ok(Item { span: cursor.since(start), word, content, inner, wrappers, comma_follows: false })
+    let (span, comma_follows) = (cursor.since(start), cursor.eat(b','));
+    if matches!(content, Content::Call) && !comma_follows && cursor.eat(b'&') && cursor.at_end() {
+        return Err(cursor.expected("another counter"));
+    }
+    Ok(Item { span, word, content, inner, wrappers, comma_follows })
 }
 
 fn is_call(word: &str, cursor: &Cursor) -> bool {

@@ -102,8 +102,7 @@ impl<'a> Items<'a> {
             "image_address" => self.image_address(&type_name, &options),
             plain => camel_case(plain),
         };
-        let operand =
-            format!("Operand {{ name: {name:?}, field: {}, kind: OperandKind::{kind} }}", self.claim(field));
+        let operand = format!("Operand::new({name:?}, {}, OperandKind::{kind})", self.claim(field));
         self.operands.push(out.place("OPERANDS", "Operand", operand));
         Ok(())
     }
