@@ -1,7 +1,9 @@
 //! Finds the form that some words have on a processor.
 
+use std::num::NonZeroU8;
 use std::sync::OnceLock;
 
+use crate::summary::LiteralTests;
 use crate::{FORMS, Field, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
 
 /// How many of an instruction's top bits pick the prefixes to try.
@@ -14,8 +16,8 @@ pub struct Opcodes {
     tops: [u16; TOPS + 1],
     /// Longest first, for each value of the top bits.
     prefixes: Vec<Prefix>,
-    /// For each prefix and opcode, its form if it has just one.
-    only: Vec<Option<&'static Form>>,
+    /// For each prefix and opcode.
+    sizes: Vec<Size>,
     /// Where the forms of each prefix and opcode start in `forms`.
     starts: Vec<u16>,
     forms: Vec<&'static Form>,
@@ -28,8 +30,38 @@ struct Prefix {
     /// The first of the formats that have this prefix, and so share their opcodes.
     format: &'static Format,
     opcode: Field,
+    literals: LiteralTests,
     /// The place of opcode zero in `starts`.
     base: usize,
+}
+
+/// What gives the length of an opcode's instructions, without going through its form.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    form: u16,
+    /// Zero where more than a literal decides.
+    dwords: u8,
+    /// Which of the format's sources the form lets announce a literal.
+    literal_sources: u8,
+}
+
+/// The form and length of an instruction.
+#[derive(Clone, Copy)]
+pub struct Measured {
+    form: u16,
+    pub dwords: NonZeroU8,
+}
+
+impl Measured {
+    #[inline(always)]
+    pub fn form(self) -> &'static Form {
+        &FORMS[usize::from(self.form)]
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        4 * usize::from(self.dwords.get())
+    }
 }
 
 impl Processor {
@@ -44,20 +76,29 @@ impl Processor {
 impl Opcodes {
     /// The format with the longest matching prefix, and the form with that prefix and opcode. Of
     /// several forms, it is the one whose marking bits the words come nearest to.
-    #[inline(always)]
     pub fn identify(&self, words: &Words) -> (Option<&'static Format>, Option<&'static Form>) {
-        let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
-        for prefix in &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])] {
-            if bits & prefix.mask == prefix.bits {
-                let slot = prefix.base + prefix.opcode.get(words) as usize;
-                let form = self.only[slot].or_else(|| self.nearest(slot, words));
-                return (Some(prefix.format), form);
-            }
-        }
-        (None, None)
+        self.slot(words)
+            .map_or((None, None), |(prefix, slot)| (Some(prefix.format), self.nearest(slot, words)))
     }
 
-    #[inline(never)]
+    /// For stepping through code, where each step waits for the last. `None` for branches, and for
+    /// whatever takes [`identify`](Self::identify) to tell.
+    #[inline(always)]
+    pub fn measure(&self, words: &Words) -> Option<Measured> {
+        let (prefix, slot) = self.slot(words)?;
+        let size = self.sizes[slot];
+        let has_literal = prefix.literals.passed(words) & size.literal_sources != 0;
+        Some(Measured { form: size.form, dwords: NonZeroU8::new(size.dwords + u8::from(has_literal))? })
+    }
+
+    #[inline(always)]
+    fn slot(&self, words: &Words) -> Option<(&Prefix, usize)> {
+        let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
+        let prefixes = &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])];
+        let prefix = prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)?;
+        Some((prefix, prefix.base + prefix.opcode.get(words) as usize))
+    }
+
     fn nearest(&self, slot: usize, words: &Words) -> Option<&'static Form> {
         let (mut nearest, mut fewest) = (None, u32::MAX);
         for &form in &self.forms[usize::from(self.starts[slot])..usize::from(self.starts[slot + 1])] {
@@ -73,10 +114,12 @@ impl Opcodes {
     }
 
     fn of(processor: &Processor) -> Opcodes {
-        let (mut distinct, mut members): (Vec<Prefix>, Vec<(usize, &Form)>) = (Vec::new(), Vec::new());
+        let (mut distinct, mut members): (Vec<Prefix>, Vec<(usize, usize)>) = (Vec::new(), Vec::new());
         let mut by_format = vec![Vec::new(); crate::tables::FORMATS.len()];
-        for form in FORMS.iter().filter(|form| form.is_on(processor) && form.role == Role::Primary) {
-            by_format[usize::from(form.syntax.format.index)].push(form);
+        for (index, form) in FORMS.iter().enumerate() {
+            if form.is_on(processor) && form.role == Role::Primary {
+                by_format[usize::from(form.syntax.format.index)].push(index);
+            }
         }
         let mut slots = 0;
         for &format in processor.formats {
@@ -85,12 +128,20 @@ impl Opcodes {
             let base = shared.map_or(slots, |prefix| prefix.base);
             if base == slots {
                 slots += format.opcode.max() as usize + 1;
+                let literals = LiteralTests::of(format.literal_sources.iter().copied());
                 for prefix in format.prefixes {
-                    distinct.push(Prefix { mask, bits: joined(prefix), format, opcode: format.opcode, base });
+                    distinct.push(Prefix {
+                        mask,
+                        bits: joined(prefix),
+                        format,
+                        opcode: format.opcode,
+                        literals,
+                        base,
+                    });
                 }
             }
             for &form in &by_format[usize::from(format.index)] {
-                members.push((base + usize::from(form.opcode), form));
+                members.push((base + usize::from(FORMS[form].opcode), form));
             }
         }
 
@@ -104,12 +155,13 @@ impl Opcodes {
         let mut forms = vec![&FORMS[0]; members.len()];
         for &(slot, form) in members.iter().rev() {
             starts[slot] -= 1;
-            forms[usize::from(starts[slot])] = form;
+            forms[usize::from(starts[slot])] = &FORMS[form];
         }
 
-        let mut only = vec![None; slots];
+        let mut sizes = vec![Size::default(); slots];
         for &(slot, form) in members.iter().filter(|member| starts[member.0] + 1 == starts[member.0 + 1]) {
-            only[slot] = Some(form);
+            let prefix = &distinct[distinct.partition_point(|prefix| prefix.base <= slot) - 1];
+            sizes[slot] = Size::of(form, prefix).unwrap_or_default();
         }
 
         let (mut tops, mut prefixes) = ([0; TOPS + 1], Vec::new());
@@ -122,6 +174,19 @@ impl Opcodes {
             }
             tops[top + 1] = prefixes.len() as u16;
         }
-        Opcodes { tops, prefixes, only, starts, forms }
+        Opcodes { tops, prefixes, sizes, starts, forms }
+    }
+}
+
+impl Size {
+    fn of(form: usize, prefix: &Prefix) -> Option<Size> {
+        let syntax = FORMS[form].syntax;
+        if syntax.format.more_dwords.exists() || syntax.summary.branch.is_some() {
+            return None;
+        }
+        let always_has_literal = syntax.dwords > syntax.format.dwords;
+        let literal_sources =
+            if always_has_literal { 0 } else { syntax.summary.literals.among(&prefix.literals)? };
+        Some(Size { form: form as u16, dwords: syntax.dwords, literal_sources })
     }
 }

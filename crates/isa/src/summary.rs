@@ -1,7 +1,7 @@
 //! What follows from a syntax's operands and modifiers, worked out once so that the codec need not
 //! search them for each instruction.
 
-use crate::{Group, LITERAL_CODE, OperandKind, Piece, Syntax, Width, Words, joined};
+use crate::{Field, Group, LITERAL_CODE, Operand, OperandKind, Syntax, Width, Words, joined};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
@@ -23,14 +23,18 @@ pub struct Summary {
     pub branch: Option<u8>,
     /// The suffix, if it is printed, and its length.
     pub printed_suffix: ([u8; 8], u8),
-    /// The bits of each field that can announce a literal, and what they then hold.
-    literal_sources: [(u64, u64); 3],
+    pub(crate) literals: LiteralTests,
 }
 
 impl Summary {
     pub(crate) fn of(syntax: &Syntax) -> Summary {
-        let mut summary = Summary { literal_sources: [(0, 1); 3], ..Summary::default() };
-        let (mut modifier_bits, mut literal_sources) = (Words::default(), 0);
+        let takes_literal = |operand: &&&Operand| {
+            matches!(&operand.kind, OperandKind::Value(value) if value.groups.contains(Group::Literal))
+                && !operand.field.is_dword()
+        };
+        let literals =
+            LiteralTests::of(syntax.operands.iter().filter(takes_literal).map(|operand| operand.field));
+        let (mut summary, mut modifier_bits) = (Summary { literals, ..Summary::default() }, Words::default());
         let suffix = if syntax.prints_suffix { syntax.format.suffix } else { "" };
         summary.printed_suffix.0[..suffix.len()].copy_from_slice(suffix.as_bytes());
         summary.printed_suffix.1 = suffix.len() as u8;
@@ -45,12 +49,6 @@ impl Summary {
                     summary.has_dependent_sizes |= matches!(value.width, Width::By { .. });
                     if value.whole_or_apart {
                         summary.whole_or_apart = Some(index as u8);
-                    }
-                    if value.groups.contains(Group::Literal) && !operand.field.is_dword() {
-                        let Piece { low, .. } = operand.field.0[0];
-                        summary.literal_sources[literal_sources] =
-                            (u64::from(operand.field.max()) << low, u64::from(LITERAL_CODE) << low);
-                        literal_sources += 1;
                     }
                 }
                 OperandKind::ImageAddress(_) => summary.has_dependent_sizes = true,
@@ -70,8 +68,39 @@ impl Summary {
     /// Whether a source asks for a literal after the format's own dwords.
     #[inline(always)]
     pub fn announces_literal(&self, words: &Words) -> bool {
-        let bits = joined(words) as u64;
-        let [first, second, third] = &self.literal_sources;
-        (bits & first.0 == first.1) | (bits & second.0 == second.1) | (bits & third.0 == third.1)
+        self.literals.passed(words) != 0
+    }
+}
+
+/// For each field that can announce a literal, its bits in the first two dwords and what they then hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LiteralTests([(u64, u64); 3]);
+
+impl LiteralTests {
+    /// No bits hold this.
+    const NEVER: (u64, u64) = (0, 1);
+
+    pub fn of(fields: impl Iterator<Item = Field>) -> LiteralTests {
+        let mut tests = [Self::NEVER; 3];
+        for (index, field) in fields.enumerate() {
+            let low = field.0[0].low;
+            tests[index] = (u64::from(field.max()) << low, u64::from(LITERAL_CODE) << low);
+        }
+        LiteralTests(tests)
+    }
+
+    /// One bit for each field that announces a literal.
+    #[inline(always)]
+    pub fn passed(&self, words: &Words) -> u8 {
+        let (bits, [first, second, third]) = (joined(words) as u64, &self.0);
+        u8::from(bits & first.0 == first.1)
+            | u8::from(bits & second.0 == second.1) << 1
+            | u8::from(bits & third.0 == third.1) << 2
+    }
+
+    /// Which of `all` these are, as in `passed`; `None` if one is not among them.
+    pub fn among(&self, all: &LiteralTests) -> Option<u8> {
+        let mut tests = self.0.iter().filter(|&&test| test != Self::NEVER);
+        tests.try_fold(0, |found, test| Some(found | 1 << all.0.iter().position(|other| other == test)?))
     }
 }

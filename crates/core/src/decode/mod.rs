@@ -48,26 +48,7 @@ impl Decoder {
         Decoder { target, opcodes: target.processor.opcodes(), spellings: Spellings::of(target) }
     }
 
-    #[inline(always)]
     pub fn decode(&self, code: &[u32]) -> Decoded {
-        match self.measure(code) {
-            Some((form, words, dwords)) => {
-                Decoded::Instruction(Instruction::with_length(form, words, dwords))
-            }
-            None => self.decode_padded(code),
-        }
-    }
-
-    /// The form and length of a known instruction that is not near the end of the code.
-    #[inline(always)]
-    pub fn measure<'a>(&self, code: &'a [u32]) -> Option<(&'static Form, &'a Words, u8)> {
-        let words = code.first_chunk()?;
-        let form = self.opcodes.identify(words).1?;
-        Some((form, words, length(form, words)))
-    }
-
-    #[inline(never)]
-    fn decode_padded(&self, code: &[u32]) -> Decoded {
         let words = padded(code);
         let (Some(format), form) = self.opcodes.identify(&words) else {
             return Decoded::Unknown { format: None, dwords: 1 };
@@ -94,6 +75,10 @@ fn format_dwords(format: &Format, words: &Words) -> u8 {
 }
 
 impl Decoded {
+    pub fn instruction(&self) -> Option<&Instruction> {
+        if let Decoded::Instruction(instruction) = self { Some(instruction) } else { None }
+    }
+
     /// How many of the words this accounts for; at least one.
     #[inline]
     pub fn dwords(&self) -> usize {
@@ -106,7 +91,7 @@ impl Decoded {
     /// The instruction's text, if there is an instruction, and what is wrong with the words, if
     /// anything. With nothing wrong, the text assembles to exactly these words. `code` is what was decoded.
     pub fn printed(&self, code: &[u32], target: Target) -> (String, Option<String>) {
-        let Decoded::Instruction(instruction) = self else {
+        let Some(instruction) = self.instruction() else {
             return (String::new(), Some(self.problem(None, code, target)));
         };
         let printed = instruction.printed(target);

@@ -72,8 +72,14 @@ impl<'a> Printer<'a> {
     }
 
     /// Appends the text, and returns what keeps it from assembling to the same words.
-    #[inline]
+    #[inline(never)]
     pub fn print(&mut self) -> Option<Flaw> {
+        self.print_inline()
+    }
+
+    /// The same, for the loop that prints nearly all instructions.
+    #[inline(always)]
+    pub fn print_inline(&mut self) -> Option<Flaw> {
         let (syntax, start) = (self.instruction.syntax(), self.out.len());
         self.out.mnemonic(self.instruction.form);
         self.mark(start, 0, TokenRole::Mnemonic);

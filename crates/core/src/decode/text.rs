@@ -9,7 +9,7 @@ use gfxasm_isa::Form;
 pub(crate) struct Text {
     /// The text, and then room that has been filled in advance.
     bytes: Vec<u8>,
-    length: usize,
+    length: u32,
 }
 
 /// "00", "01" and so on to "ff".
@@ -31,17 +31,18 @@ fn hex_digits(value: u32) -> [u8; 8] {
 impl Text {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.length
+        self.length as usize
     }
 
+    /// `length` must not be more than it has.
     #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
-        self.length = self.length.min(length);
+        self.length = length as u32;
     }
 
     /// The text from `start` on.
     pub fn since(&self, start: usize) -> &str {
-        str::from_utf8(&self.bytes[start..self.length]).unwrap_or_default()
+        str::from_utf8(&self.bytes[start..self.len()]).unwrap_or_default()
     }
 
     /// Removes and returns the text from `start` on.
@@ -54,15 +55,16 @@ impl Text {
     /// The next `size` bytes after the text.
     #[inline(always)]
     fn room(&mut self, size: usize) -> &mut [u8] {
-        if self.bytes.len() < self.length + size {
+        let start = self.len();
+        if self.bytes.len() < start + size {
             self.grow(size);
         }
-        &mut self.bytes[self.length..self.length + size]
+        &mut self.bytes[start..start + size]
     }
 
     #[cold]
     fn grow(&mut self, size: usize) {
-        self.bytes.resize(2 * (self.length + size) + 64, 0);
+        self.bytes.resize(2 * (self.len() + size) + 64, 0);
     }
 
     pub fn push(&mut self, ascii: char) {
@@ -76,7 +78,7 @@ impl Text {
     #[inline(never)]
     fn push_bytes(&mut self, bytes: &[u8]) {
         self.room(bytes.len()).copy_from_slice(bytes);
-        self.length += bytes.len();
+        self.length += bytes.len() as u32;
     }
 
     pub fn extend(&mut self, texts: &[&str]) {
@@ -86,12 +88,12 @@ impl Text {
     /// Appends the first `length` of some ASCII bytes. Copying all of them needs no loop and no call.
     #[inline(always)]
     pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: usize) {
-        let start = self.length;
+        let start = self.len();
         match self.bytes.get_mut(start..start + N) {
             Some(room) => room.copy_from_slice(ascii),
             None => return self.push_bytes(&ascii[..length]),
         }
-        self.length = start + length;
+        self.length = (start + length) as u32;
     }
 
     /// Appends a mnemonic, with its suffix if that is printed.
@@ -128,14 +130,9 @@ impl Text {
         self.push_first(&hex_digits(value << (32 - 4 * count)), count as usize);
     }
 
-    /// An offset in hex, with the digits of at least `least` bytes.
-    #[inline(always)]
-    pub fn offset(&mut self, offset: usize, least: u32) {
-        let mut bytes = least;
-        while offset as u64 >> (8 * bytes) != 0 && bytes < 4 {
-            bytes += 1;
-        }
-        self.hex_digits(offset as u32, 2 * bytes);
+    /// An offset in hex, with the digits of at least two bytes.
+    pub fn offset(&mut self, offset: usize) {
+        self.hex_digits(offset as u32, 2 * ((offset as u32 | 0x100).ilog2() / 8 + 1));
     }
 
     pub fn signed(&mut self, value: i64, in_hex: bool) {
@@ -159,21 +156,28 @@ impl Text {
         }
     }
 
-    /// The offset and words that start a line of a listing, padded up to where its text goes.
+    /// The offset and words that start a line of a listing, padded up to where its text goes. There
+    /// are at most 20 bytes.
     #[inline(always)]
     pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
         const WORDS_WIDTH: usize = 18;
-        self.offset(offset, 3);
-        self.push_first(b": ", 2);
-        let (end, (dwords, rest)) = (self.len() + WORDS_WIDTH, bytes.as_chunks());
+        let line = self.room(72);
+        line[..32].fill(b' ');
+        let digits = if offset < 1 << 24 { 6 } else { 8 };
+        line[..8].copy_from_slice(&hex_digits((offset as u32) << (32 - 4 * digits)));
+        line[digits..digits + 2].copy_from_slice(b": ");
+        let (mut at, (dwords, rest)) = (digits + 2, bytes.as_chunks());
         for &dword in dwords {
-            let digits = u64::from_le_bytes(hex_digits(u32::from_le_bytes(dword)));
-            self.push_first(&(u128::from(digits) | u128::from(b' ') << 64).to_le_bytes(), 9);
+            let place = &mut line[at..at + 10];
+            place[..8].copy_from_slice(&hex_digits(u32::from_le_bytes(dword)));
+            place[8..].fill(b' ');
+            at += 9;
         }
         for &byte in rest {
-            self.hex_digits(byte.into(), 2);
-            self.push(' ');
+            let [high, low] = HEX_PAIRS[usize::from(byte)];
+            line[at..at + 4].copy_from_slice(&[high, low, b' ', b' ']);
+            at += 3;
         }
-        self.push_first(&[b' '; 32], end.saturating_sub(self.len()) + 1);
+        self.length += (at.max(digits + 2 + WORDS_WIDTH) + 1) as u32;
     }
 }

@@ -1,42 +1,38 @@
 //! Goes through a disassembly in order, and prints each of its items.
 
+use std::fmt::Write;
 use std::ops::ControlFlow;
 
-use super::{Disassembly, Item, ItemKind, MarkKind, Segment, words_of};
+use gfxasm_isa::Measured;
+
+use super::{Disassembly, Item, ItemKind, MarkKind, Segment, text, words_at};
 use crate::decode::text::Text;
-use crate::decode::{Decoded, Decoder, Flaw};
+use crate::decode::{Decoder, Flaw};
 use crate::diagnostic::counted;
+use crate::instruction::Instruction;
 use crate::program::{FAULTY_OFFSET, needs_padding};
 
-/// What goes before the text of an instruction or of data.
-#[derive(Clone, Copy)]
-pub(super) enum Lead {
-    Nothing,
-    Tab,
-    OffsetAndWords,
-}
+/// Lines are handed on in pieces of about this size.
+const CHUNK: usize = 1 << 16;
 
-/// An item whose text has just been appended to the output, from `start` on.
-pub(super) struct Entry<'a> {
-    pub kind: ItemKind,
-    pub offset: usize,
-    pub bytes: &'a [u8],
-    pub start: usize,
-    pub remark: &'a str,
+/// Where the items go.
+pub(super) enum Sink<'a> {
+    Items(&'a mut dyn FnMut(&Item) -> ControlFlow<()>),
+    Lines { out: &'a mut dyn Write, shows_words: bool },
 }
-
-type Visit<'v> = &'v mut dyn FnMut(&mut Text, &Entry) -> ControlFlow<()>;
 
 struct Walk<'a> {
     disassembly: &'a Disassembly<'a>,
     decoder: Decoder,
-    lead: Lead,
-    out: &'a mut Text,
-    visit: Visit<'a>,
+    sink: Sink<'a>,
+    /// What the sink has not had yet. Text is printed straight into its line, to save a copy.
+    text: Text,
+    /// Where the text of the current item starts.
+    start: usize,
+    remark: String,
+    measures: std::slice::Iter<'a, Option<Measured>>,
     next_mark: usize,
     next_mark_offset: usize,
-    /// For the item being printed.
-    remark: String,
     label: Text,
     /// Explaining bad words is slow, and padding has long runs of the same ones.
     latest_problem: (Vec<u32>, String),
@@ -46,26 +42,24 @@ impl Disassembly<'_> {
     /// Visits each item in order, and stops at the first error that `visit` returns.
     pub fn try_for_each<E>(&self, mut visit: impl FnMut(&Item) -> Result<(), E>) -> Result<(), E> {
         let mut result = Ok(());
-        _ = self.walk(Lead::Nothing, &mut Text::default(), &mut |out, entry| {
-            let Entry { kind, offset, bytes, start, remark } = *entry;
-            result = visit(&Item { kind, offset, bytes, text: out.since(start), remark });
-            out.truncate(0);
+        _ = self.walk(Sink::Items(&mut |item| {
+            result = visit(item);
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        }));
         result
     }
 
-    /// Text is printed straight into `out`, since copying it there would take as long again.
-    pub(super) fn walk(&self, lead: Lead, out: &mut Text, visit: Visit) -> ControlFlow<()> {
+    pub(super) fn walk<'a>(&'a self, sink: Sink<'a>) -> ControlFlow<()> {
         let mut walk = Walk {
             disassembly: self,
             decoder: Decoder::new(self.target),
-            lead,
-            out,
-            visit,
+            sink,
+            text: Text::default(),
+            start: 0,
+            remark: String::new(),
+            measures: self.measures.iter(),
             next_mark: 0,
             next_mark_offset: 0,
-            remark: String::new(),
             label: Text::default(),
             latest_problem: Default::default(),
         };
@@ -73,103 +67,150 @@ impl Disassembly<'_> {
         for segment in &self.segments {
             walk.segment(segment)?;
         }
-        walk.branch_label(self.code.bytes.len())
+        walk.branch_label(self.code.bytes.len())?;
+        walk.flush()
     }
 }
 
 impl Walk<'_> {
     fn segment(&mut self, segment: &Segment) -> ControlFlow<()> {
         let Disassembly { code, labels, .. } = self.disassembly;
-        let words = if segment.is_data { Vec::new() } else { words_of(&code.bytes[segment.bytes.clone()]) };
-        let (mut offset, mut rest) = (segment.bytes.start, &words[..]);
+        let (all, mut offset) = (&code.bytes[..], segment.bytes.start);
         while offset < segment.bytes.end {
             if self.next_mark_offset <= offset || labels.get(offset) {
                 self.headings(offset)?;
             }
-            if rest.is_empty() {
+            if segment.is_data || segment.bytes.end - offset < 4 {
                 offset += self.data(segment, offset)?;
-                continue;
+            } else if let (Some(Some(measured)), Some(words)) = (self.measures.next(), words_at(all, offset))
+            {
+                let instruction = Instruction::with_length(measured.form(), &words, measured.dwords.get());
+                let bytes = &all[offset..offset + 4 * usize::from(instruction.dwords)];
+                self.begin(offset, bytes);
+                let kind = match self.decoder.printer(&instruction, &mut self.text).print_inline() {
+                    None => ItemKind::Instruction,
+                    flaw => self.explain(segment, offset, flaw),
+                };
+                self.finish(kind, offset, bytes)?;
+                offset += bytes.len();
+            } else {
+                offset += self.unmeasured(segment, offset)?;
             }
-            let decoded = self.decoder.decode(rest);
-            let bytes = &code.bytes[offset..offset + 4 * decoded.dwords()];
-            let start = self.begin(offset, bytes);
-            let kind = self.print(&decoded, rest, segment.goal(&decoded, offset, code));
-            self.finish(kind, offset, bytes, start)?;
-            (offset, rest) = (offset + bytes.len(), &rest[decoded.dwords()..]);
         }
         ControlFlow::Continue(())
+    }
+
+    /// A branch, or words that the first pass had to decode in full. Returns their size.
+    #[inline(never)]
+    fn unmeasured(&mut self, segment: &Segment, offset: usize) -> ControlFlow<(), usize> {
+        let Disassembly { code, labels, target, .. } = self.disassembly;
+        let words = segment.words(offset, code);
+        let decoded = self.decoder.decode(&words);
+        let bytes = &code.bytes[offset..offset + 4 * decoded.dwords()];
+        self.begin(offset, bytes);
+        let mut label = None;
+        if let Some(goal) = segment.goal(&decoded, offset, code).filter(|&goal| labels.get(goal)) {
+            self.label.truncate(0);
+            self.disassembly.push_label(goal, &mut self.label);
+            label = Some(self.label.since(0));
+            // Given a label, an assembler would pad this branch and move the code after it.
+            if words[0] as i16 == FAULTY_OFFSET && needs_padding(&words, *target) {
+                let name = label.take().unwrap_or_default();
+                self.remark = format!("to {name}; {target} mishandles this offset");
+            }
+        }
+        let mut kind = ItemKind::Instruction;
+        match decoded.instruction() {
+            None => kind = self.explain(segment, offset, None),
+            Some(instruction) => {
+                if let Some(flaw) =
+                    self.decoder.printer(instruction, &mut self.text).with_label(label).print()
+                {
+                    // As data it keeps its offset, whatever becomes of the label.
+                    self.text.truncate(self.start);
+                    self.decoder.printer(instruction, &mut self.text).print();
+                    kind = self.explain(segment, offset, Some(flaw));
+                }
+            }
+        }
+        self.finish(kind, offset, bytes)?;
+        ControlFlow::Continue(bytes.len())
     }
 
     /// A line of data, or the bytes that are left after some code. Returns their number.
     #[inline(never)]
     fn data(&mut self, segment: &Segment, offset: usize) -> ControlFlow<(), usize> {
         let left = segment.bytes.end - offset;
-        let bytes =
-            &self.disassembly.code.bytes[offset..][..if left < 4 { left } else { (left & !3).min(16) }];
-        let start = self.begin(offset, bytes);
+        let size = if left < 4 { left } else { (left & !3).min(16) };
+        let bytes = &self.disassembly.code.bytes[offset..offset + size];
+        self.begin(offset, bytes);
         if !segment.is_data {
             self.remark = counted(left as u64, "trailing byte") + ", too few for an instruction";
         }
-        self.finish(ItemKind::Data, offset, bytes, start)?;
-        ControlFlow::Continue(bytes.len())
+        self.finish(ItemKind::Data, offset, bytes)?;
+        ControlFlow::Continue(size)
     }
 
-    /// Starts the line for some bytes, and returns where its text goes.
-    #[inline(always)]
-    fn begin(&mut self, offset: usize, bytes: &[u8]) -> usize {
-        match self.lead {
-            Lead::Nothing => {}
-            Lead::Tab => self.out.push('\t'),
-            Lead::OffsetAndWords => self.out.listing_start(offset, bytes),
+    /// Sets the remark for words that no text gives.
+    #[cold]
+    fn explain(&mut self, segment: &Segment, offset: usize, flaw: Option<Flaw>) -> ItemKind {
+        let words = segment.words(offset, self.disassembly.code);
+        if self.latest_problem.0 != words[..] {
+            let problem = self.decoder.decode(&words).problem(flaw, &words, self.disassembly.target);
+            self.latest_problem = (words.to_vec(), problem);
         }
-        self.remark.clear();
-        self.out.len()
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, kind: ItemKind, offset: usize, bytes: &[u8], start: usize) -> ControlFlow<()> {
-        if self.next_mark_offset < offset + bytes.len() {
-            self.add_relocations(offset + bytes.len());
-        }
-        (self.visit)(self.out, &Entry { kind, offset, bytes, start, remark: &self.remark })
-    }
-
-    /// Prints what `words` start with, and sets the remark. `goal` is where a branch goes.
-    #[inline(always)]
-    fn print(&mut self, decoded: &Decoded, words: &[u32], goal: Option<usize>) -> ItemKind {
-        let (Disassembly { labels, target, .. }, start) = (self.disassembly, self.out.len());
-        let mut label = None;
-        if let Some(goal) = goal.filter(|&goal| labels.get(goal)) {
-            self.label.truncate(0);
-            self.disassembly.push_label(goal, &mut self.label);
-            label = Some(self.label.since(0));
-            // Given a label, an assembler would pad this branch and move the code after it.
-            if words[0] as i16 == FAULTY_OFFSET && needs_padding(words, *target) {
-                self.remark =
-                    format!("to {}; {target} mishandles this offset", label.take().unwrap_or_default());
-            }
-        }
-        let mut flaw = None;
-        if let Decoded::Instruction(instruction) = decoded {
-            flaw = self.decoder.printer(instruction, self.out).with_label(label).print();
-            if flaw.is_none() {
-                return ItemKind::Instruction;
-            }
-            // As data it keeps its offset, whatever becomes of the label.
-            self.out.truncate(start);
-            self.out.push_str(&instruction.printed(*target).text);
-        }
-        self.explain(decoded, words, flaw);
+        self.remark.clone_from(&self.latest_problem.1);
         ItemKind::Data
     }
 
-    #[cold]
-    fn explain(&mut self, decoded: &Decoded, words: &[u32], flaw: Option<Flaw>) {
-        let ahead = &words[..words.len().min(gfxasm_isa::MAX_DWORDS)];
-        if self.latest_problem.0 != ahead {
-            self.latest_problem = (ahead.to_vec(), decoded.problem(flaw, words, self.disassembly.target));
+    /// Starts the item for some bytes.
+    #[inline(always)]
+    fn begin(&mut self, offset: usize, bytes: &[u8]) {
+        match self.sink {
+            Sink::Items(_) => {}
+            Sink::Lines { shows_words: false, .. } => self.text.push('\t'),
+            Sink::Lines { shows_words: true, .. } => self.text.listing_start(offset, bytes),
         }
-        self.remark.clone_from(&self.latest_problem.1);
+        self.start = self.text.len();
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, kind: ItemKind, offset: usize, bytes: &[u8]) -> ControlFlow<()> {
+        if self.next_mark_offset < offset + bytes.len() {
+            self.add_relocations(offset + bytes.len());
+        }
+        let is_complete = kind == ItemKind::Instruction && self.remark.is_empty();
+        if is_complete && matches!(self.sink, Sink::Lines { .. }) && self.text.len() < CHUNK {
+            self.text.push_first(b"\n", 1);
+            return ControlFlow::Continue(());
+        }
+        self.hand_on(kind, offset, bytes)
+    }
+
+    #[inline(never)]
+    fn hand_on(&mut self, kind: ItemKind, offset: usize, bytes: &[u8]) -> ControlFlow<()> {
+        let item = Item { kind, offset, bytes, text: "", remark: &self.remark };
+        match &mut self.sink {
+            Sink::Items(visit) => {
+                visit(&Item { text: self.text.since(self.start), ..item })?;
+                self.text.truncate(0);
+            }
+            Sink::Lines { shows_words, .. } => {
+                text::complete(&mut self.text, self.start, &item, *shows_words)
+            }
+        }
+        self.remark.clear();
+        if self.text.len() < CHUNK { ControlFlow::Continue(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> ControlFlow<()> {
+        if let Sink::Lines { out, .. } = &mut self.sink
+            && out.write_str(self.text.since(0)).is_err()
+        {
+            return ControlFlow::Break(());
+        }
+        self.text.truncate(0);
+        ControlFlow::Continue(())
     }
 
     fn go_to_mark(&mut self, index: usize) {
@@ -189,9 +230,10 @@ impl Walk<'_> {
                 MarkKind::Symbol(name) => (ItemKind::Comment, "", name.as_str()),
                 MarkKind::Data { .. } => (ItemKind::Comment, "", "data, not code"),
             };
-            let start = self.out.len();
-            self.out.push_str(text);
-            (self.visit)(self.out, &Entry { kind, offset, bytes: &[], start, remark })?;
+            self.start = self.text.len();
+            self.text.push_str(text);
+            self.remark.push_str(remark);
+            self.hand_on(kind, offset, &[])?;
             self.go_to_mark(self.next_mark + 1);
         }
         self.branch_label(offset)
@@ -202,9 +244,9 @@ impl Walk<'_> {
         if !self.disassembly.labels.get(offset) || self.disassembly.symbol_at(offset).is_some() {
             return ControlFlow::Continue(());
         }
-        let start = self.out.len();
-        self.disassembly.push_label(offset, self.out);
-        (self.visit)(self.out, &Entry { kind: ItemKind::Label, offset, bytes: &[], start, remark: "" })
+        self.start = self.text.len();
+        self.disassembly.push_label(offset, &mut self.text);
+        self.hand_on(ItemKind::Label, offset, &[])
     }
 
     /// Takes all the marks before `end`, so that a mark inside an instruction holds up no others.

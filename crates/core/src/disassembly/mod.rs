@@ -6,11 +6,14 @@ mod text;
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+use gfxasm_isa::{MAX_DWORDS, Measured, Words};
+
 pub use self::code::Code;
 pub(crate) use self::code::{Mark, MarkKind, footer_start};
 pub(crate) use self::text::HEADER;
 use crate::decode::text::Text;
-use crate::decode::{Decoded, Decoder, decode};
+use crate::decode::{Decoded, Decoder};
 use crate::diagnostic::Span;
 use crate::names::Names;
 use crate::order::sort_by_number;
@@ -24,6 +27,8 @@ pub struct Disassembly<'a> {
     code: &'a Code,
     target: Target,
     segments: Vec<Segment>,
+    /// For each instruction in turn, what the search for labels found out, unless it took decoding.
+    measures: Vec<Option<Measured>>,
     /// For each byte offset, whether a branch goes there and an item starts there.
     labels: Bits,
     /// For each mark, whether it is a symbol that can stand as a label.
@@ -83,24 +88,25 @@ pub enum ItemKind {
 /// # Ok::<(), gfxasm_core::TargetError>(())
 /// ```
 pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
-    let (segments, decoder) = (segments(code), Decoder::new(target));
+    let (segments, decoder, opcodes) = (segments(code), Decoder::new(target), target.processor.opcodes());
+    let mut measures = Vec::with_capacity(code.bytes.len() / 4);
     let (mut starts, mut labels) = (Bits::new(code.bytes.len()), Bits::new(code.bytes.len()));
     for segment in &segments {
         starts.set(segment.bytes.start);
-        let words = if segment.is_data { Vec::new() } else { words_of(&code.bytes[segment.bytes.clone()]) };
-        let mut at = 0;
-        while at < words.len() {
-            at += match decoder.measure(&words[at..]) {
-                Some((form, _, dwords)) if form.syntax().summary.branch.is_none() => dwords.into(),
-                _ => {
-                    let decoded = decode(&words[at..], target);
-                    segment
-                        .goal(&decoded, segment.bytes.start + 4 * at, code)
-                        .inspect(|&goal| labels.set(goal));
-                    decoded.dwords()
+        let mut offset = segment.bytes.start;
+        while !segment.is_data && offset + 4 <= segment.bytes.end {
+            let measured = words_at(&code.bytes, offset).and_then(|words| opcodes.measure(&words));
+            let measured = measured.filter(|found| offset + found.size() <= segment.bytes.end);
+            offset += match measured {
+                Some(measured) => measured.size(),
+                None => {
+                    let decoded = decoder.decode(&segment.words(offset, code));
+                    segment.goal(&decoded, offset, code).inspect(|&goal| labels.set(goal));
+                    4 * decoded.dwords()
                 }
             };
-            starts.set(segment.bytes.start + 4 * at);
+            measures.push(measured);
+            starts.set(offset);
         }
     }
     labels.0.iter_mut().zip(starts.0).for_each(|(labels, starts)| *labels &= starts);
@@ -115,7 +121,7 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
             symbols.push((mark.offset, name.as_str()));
         }
     }
-    Disassembly { code, target, segments, labels, is_label, symbols }
+    Disassembly { code, target, segments, measures, labels, is_label, symbols }
 }
 
 fn segments(code: &Code) -> Vec<Segment> {
@@ -149,8 +155,11 @@ fn segments(code: &Code) -> Vec<Segment> {
     cuts.windows(2).map(segment).collect()
 }
 
-fn words_of(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk)).collect()
+/// The words at an offset, if there are as many as the longest instruction has.
+#[inline(always)]
+fn words_at(bytes: &[u8], offset: usize) -> Option<Words> {
+    let dwords: &[[u8; 4]; MAX_DWORDS] = bytes.get(offset..)?.as_chunks().0.first_chunk()?;
+    Some(dwords.map(u32::from_le_bytes))
 }
 
 /// Whether a name reads as a label, and not as a register or as one of the assembler's own.
@@ -162,11 +171,16 @@ fn is_plain_label(name: &str) -> bool {
 }
 
 impl Segment {
+    /// As many of its words from an offset on as an instruction can have.
+    fn words(&self, offset: usize, code: &Code) -> ArrayVec<u32, MAX_DWORDS> {
+        let dwords = code.bytes[offset..self.bytes.end].as_chunks().0;
+        dwords.iter().take(MAX_DWORDS).map(|&dword| u32::from_le_bytes(dword)).collect()
+    }
+
     /// Where a branch at that offset goes, if that is in its own section.
-    #[inline(always)]
     fn goal(&self, decoded: &Decoded, offset: usize, code: &Code) -> Option<usize> {
-        let Decoded::Instruction(instruction) = decoded else { return None };
-        let goal = (offset + 4).checked_add_signed(4 * isize::from(instruction.branch_offset()?))?;
+        let goal =
+            (offset + 4).checked_add_signed(4 * isize::from(decoded.instruction()?.branch_offset()?))?;
         (self.section.contains(&goal) || (goal == self.section.end && goal == code.bytes.len()))
             .then_some(goal)
     }
@@ -189,7 +203,7 @@ impl Disassembly<'_> {
             Some(name) => out.push_str(name),
             None => {
                 out.push_str(".L");
-                out.offset(offset, 2);
+                out.offset(offset);
             }
         }
     }

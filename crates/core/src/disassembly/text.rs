@@ -1,17 +1,13 @@
 //! Writes a disassembly as assembly or as a listing.
 
 use std::fmt::{self, Write};
-use std::ops::ControlFlow;
 
-use super::items::{Entry, Lead};
-use super::{Disassembly, ItemKind};
+use super::items::Sink;
+use super::{Disassembly, Item, ItemKind};
 use crate::decode::text::Text;
 
 /// Starts the comment that lets the assembler find the target again.
 pub(crate) const HEADER: &str = "; target: ";
-
-/// Text is handed on in pieces of about this size.
-const CHUNK: usize = 1 << 16;
 
 impl Disassembly<'_> {
     /// Text that assembles to the same bytes.
@@ -24,54 +20,40 @@ impl Disassembly<'_> {
     /// Writes what [`to_assembly`](Self::to_assembly) returns.
     pub fn write_assembly(&self, out: &mut dyn Write) -> fmt::Result {
         writeln!(out, "{HEADER}{}, wave{}", self.target, self.target.wave().lanes())?;
-        self.write(out, Lead::Tab)
+        self.write(out, false)
     }
 
     /// Writes each instruction with its offset and words.
     pub fn write_listing(&self, out: &mut dyn Write) -> fmt::Result {
-        self.write(out, Lead::OffsetAndWords)
+        self.write(out, true)
     }
 
-    fn write(&self, out: &mut dyn Write, lead: Lead) -> fmt::Result {
-        let mut text = Text::default();
-        let flow = self.walk(lead, &mut text, &mut |text, entry| {
-            if entry.kind != ItemKind::Instruction || !entry.remark.is_empty() {
-                complete(text, entry, matches!(lead, Lead::OffsetAndWords));
-            }
-            text.push_first(b"\n", 1);
-            if text.len() >= CHUNK {
-                if out.write_str(text.since(0)).is_err() {
-                    return ControlFlow::Break(());
-                }
-                text.truncate(0);
-            }
-            ControlFlow::Continue(())
-        });
-        if flow.is_break() { Err(fmt::Error) } else { out.write_str(text.since(0)) }
+    fn write(&self, out: &mut dyn Write, shows_words: bool) -> fmt::Result {
+        self.walk(Sink::Lines { out, shows_words }).continue_value().ok_or(fmt::Error)
     }
 }
 
-/// Adds what a line needs beside its item's text.
-#[inline(never)]
-fn complete(line: &mut Text, entry: &Entry, shows_words: bool) {
+/// Ends the line of an item whose text is in it from `start` on.
+pub(super) fn complete(line: &mut Text, start: usize, item: &Item, shows_words: bool) {
     let mut reading = String::new();
-    match entry.kind {
+    match item.kind {
         ItemKind::Label => line.push(':'),
-        ItemKind::Comment => return line.extend(&["; ", entry.remark]),
+        ItemKind::Comment => return line.extend(&["; ", item.remark, "\n"]),
         ItemKind::Section => {
-            let name = line.take_since(entry.start);
+            let name = line.take_since(start);
             line.extend(&["\t.section \"", &name, "\",\"ax\",@progbits"]);
         }
         // Beside its words, the nearest reading can stand for the bytes.
-        ItemKind::Data if !shows_words || line.len() == entry.start => {
-            reading = line.take_since(entry.start);
-            push_data(line, entry.bytes);
+        ItemKind::Data if !shows_words || line.len() == start => {
+            reading = line.take_since(start);
+            push_data(line, item.bytes);
         }
         ItemKind::Instruction | ItemKind::Data => {}
     }
-    if !entry.remark.is_empty() {
-        line.extend(&[" ; ", &reading, if reading.is_empty() { "" } else { ": " }, entry.remark]);
+    if !item.remark.is_empty() {
+        line.extend(&[" ; ", &reading, if reading.is_empty() { "" } else { ": " }, item.remark]);
     }
+    line.push('\n');
 }
 
 fn push_data(line: &mut Text, bytes: &[u8]) {
