@@ -79,20 +79,24 @@ impl Mnemonic {
             || same_word(self.suffix.as_bytes(), if own.is_empty() { SHORT_SUFFIX } else { own }.as_bytes())
     }
 
+    #[inline(always)]
+    fn names(self, form: &Form, target: Target) -> bool {
+        form.is_on(target.processor) && !matches!(form.role, Role::Former) && self.admits(form)
+    }
+
     /// The forms to try, in order.
-    #[inline]
     pub fn forms_on(self, target: Target) -> impl Iterator<Item = &'static Form> + Clone {
-        self.forms.iter().filter(move |form| {
-            form.is_on(target.processor) && form.role != Role::Former && self.admits(form)
-        })
+        self.forms.iter().filter(move |form| self.names(form, target))
     }
 }
 
 #[inline]
 fn split_suffix(word: &str) -> (&str, &'static str) {
-    for suffix in SUFFIXES {
-        if let Some(stem) = word.strip_suffix(suffix) {
-            return (stem, suffix);
+    let bytes = word.as_bytes();
+    for suffix in &SUFFIXES {
+        let stem = bytes.len().wrapping_sub(suffix.len());
+        if stem < bytes.len() && bytes[stem] == b'_' && same_word(&bytes[stem..], suffix.as_bytes()) {
+            return (&word[..stem], suffix);
         }
     }
     (word, "")
@@ -108,6 +112,7 @@ impl Encoder {
     }
 
     /// Encodes a mnemonic and the rest of its line, in LLVM's syntax.
+    #[inline]
     pub fn encode(
         &mut self,
         mnemonic: &str,
@@ -116,38 +121,32 @@ impl Encoder {
         symbols: &dyn Symbols,
     ) -> Fallible<Encoded> {
         let mut statement = Statement::new(mnemonic, span, operands);
-        let found = self.find(&statement)?;
+        let Some(found) = Mnemonic::find(mnemonic) else { return Err(self.unknown(&statement)) };
         statement.read_items(symbols)?;
-        self.encode_statement(&statement, found, symbols)
+        match self.first_match(&statement, found, symbols) {
+            Some(result) => result,
+            None => Err(explain::mismatch(&statement, found, self.target, symbols)),
+        }
     }
 
-    fn find(&mut self, statement: &Statement) -> Fallible<Mnemonic> {
-        Mnemonic::find(statement.mnemonic).ok_or_else(|| {
-            self.suggestions_left = self.suggestions_left.saturating_sub(1);
-            explain::unknown_mnemonic(statement, self.target, self.suggestions_left > 0)
-        })
+    #[cold]
+    fn unknown(&mut self, statement: &Statement) -> Box<Diagnostic> {
+        self.suggestions_left = self.suggestions_left.saturating_sub(1);
+        explain::unknown_mnemonic(statement, self.target, self.suggestions_left > 0)
     }
 
-    pub fn encode_statement(
+    /// Encodes the items in the first form that they fit. As in LLVM, a form that fits but
+    /// breaks a rule, such as the constant bus limit, is an error and no later form is tried.
+    pub fn first_match(
         &mut self,
         statement: &Statement,
         mnemonic: Mnemonic,
         symbols: &dyn Symbols,
-    ) -> Fallible<Encoded> {
-        self.first_match(statement, mnemonic.forms_on(self.target), symbols)
-            .unwrap_or_else(|| Err(explain::mismatch(statement, mnemonic, self.target, symbols)))
-    }
-
-    /// Encodes the items in the first of `forms` that they fit. As in LLVM, a form that fits but
-    /// breaks a rule, such as the constant bus limit, is an error and no later form is tried.
-    #[inline]
-    pub fn first_match(
-        &mut self,
-        statement: &Statement,
-        forms: impl Iterator<Item = &'static Form>,
-        symbols: &dyn Symbols,
     ) -> Option<Fallible<Encoded>> {
-        for form in forms {
+        for form in mnemonic.forms {
+            if !mnemonic.names(form, self.target) {
+                continue;
+            }
             let mut attempt = Attempt::new(statement, form, self.target, symbols);
             if attempt.run() {
                 return Some(attempt.finish(&mut self.warnings));

@@ -79,8 +79,10 @@ pub(super) static LANGUAGES: [Language; 9] = [
 
 impl Language {
     pub fn matches(&self, line: &str) -> bool {
+        // No language shows itself inside a directive, and searching is slow.
+        let is_directive = line.starts_with('.');
         self.starts.split('|').any(|start| line.starts_with(start))
-            || self.contains.split('|').any(|part| !part.is_empty() && line.contains(part))
+            || (!is_directive && self.contains.split('|').any(|part| !part.is_empty() && line.contains(part)))
     }
 
     pub fn refusal(&self, span: Span) -> Box<Diagnostic> {

@@ -137,13 +137,17 @@ impl Evidence {
         }
         if looks_like_instruction(cursor.rest()) {
             self.add_instruction(cursor, &peeled);
-        } else if hex_line::is_data(line.statement) {
+        } else if !line.statement.starts_with('.') && hex_line::is_data(line.statement) {
             self.hex_lines += 1;
         } else {
             self.add_other(line, whole, cursor.peek_word());
             self.by_header = self.by_header.or(peeled.label.map(|_| Dialect::Objdump));
         }
-        if line.number < LINES_WITH_MARKS && !is_mnemonic(cursor.peek_word()) {
+        // A compiler's output has many such lines, and they are no other language's.
+        let is_ours =
+            is_mnemonic(cursor.peek_word()) || matches!(cursor.peek_word(), ".set" | ".type" | ".size");
+        let is_blank = line.statement.is_empty() && !whole.starts_with("#version");
+        if line.number < LINES_WITH_MARKS && !is_ours && !is_blank {
             let text = &*single_spaced(if whole.starts_with("#version") { whole } else { line.statement });
             for (_, seen) in LANGUAGES.iter().zip(&mut self.languages).filter(|pair| pair.0.matches(text)) {
                 *seen = (seen.0 + 1, if seen.0 == 0 { line.statement_span() } else { seen.1 });
@@ -192,6 +196,11 @@ impl Evidence {
     }
 
     fn add_other(&mut self, line: &Line, whole: &str, word: &str) {
+        if word == ".set" {
+            // These are most of a compiler's other lines, and say no more than that.
+            self.directives += usize::from(line.statement.starts_with(word));
+            return;
+        }
         let whole = &*single_spaced(whole);
         self.by_header = self.by_header.or_else(|| tool_of_header(whole));
         let is_directive = word.len() > 1 && word.starts_with('.') && !word.starts_with("..");

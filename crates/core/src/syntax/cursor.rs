@@ -47,6 +47,21 @@ static DIGITS: [u8; 256] = {
     table
 };
 
+/// How many of eight bytes, from the lowest on, are letters, digits or underscores.
+#[inline(always)]
+fn common_word_bytes(bytes: u64) -> usize {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    // Sets a byte's top bit if its other bits are in the range.
+    let within = |low_bits: u64, first: u8, last: u8| {
+        (low_bits + EACH * u64::from(0x80 - first)) & !(low_bits + EACH * u64::from(0x7f - last))
+    };
+    let low_bits = bytes & (EACH * 0x7f);
+    let found = within(low_bits | (EACH * 0x20), b'a', b'z')
+        | within(low_bits, b'0', b'9')
+        | within(low_bits, b'_', b'_');
+    ((!found | bytes) & (EACH * 0x80)).trailing_zeros() as usize / 8
+}
+
 /// Compares short words without the call that `==` makes.
 #[inline(always)]
 pub(crate) fn same_word(one: &[u8], other: &[u8]) -> bool {
@@ -144,11 +159,14 @@ impl<'a> Cursor<'a> {
     /// The run of word characters here, which may start with a digit.
     pub fn peek_word(&self) -> &'a str {
         let (bytes, mut end) = (self.text.as_bytes(), self.at);
-        // Four bytes to a round, since mnemonics and symbols are long.
-        while let Some(&[a, b, c, d]) = bytes.get(end..end + 4)
-            && is_word_byte(a) & is_word_byte(b) & is_word_byte(c) & is_word_byte(d)
-        {
-            end += 4;
+        // Eight bytes to a round, since mnemonics and symbols are long.
+        while end + 8 <= bytes.len() {
+            let Some(&chunk) = bytes[end..].first_chunk() else { break };
+            let common = common_word_bytes(u64::from_le_bytes(chunk));
+            end += common;
+            if common < 8 {
+                break;
+            }
         }
         while end < bytes.len() && is_word_byte(bytes[end]) {
             end += 1;
@@ -331,4 +349,15 @@ fn hex_float(text: &str) -> Option<f64> {
     let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * fraction.len().min(1 << 16) as i32;
     // Two steps, so that a power below the normal range does not vanish on its own.
     Some(digits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+}
+
+#[test]
+fn words_end_at_the_same_bytes_wherever_they_fall() {
+    for character in (0..=255u8).map(char::from) {
+        for length in 1..20 {
+            let text = format!("{}{character}_9Zz_9Zz", "a".repeat(length));
+            let expected = text.bytes().take_while(|&byte| is_word_byte(byte)).count();
+            assert_eq!(Cursor::new(&text, 0).peek_word().len(), expected, "{text:?}");
+        }
+    }
 }

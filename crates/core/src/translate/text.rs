@@ -221,8 +221,8 @@ pub(crate) fn encode_line(text: &str, target: Target) -> Option<Encoded> {
     let mut cursor = Cursor::new(text, 0);
     let start = cursor.position();
     let word = cursor.identifier()?;
-    let forms = Mnemonic::find(word)?.forms_on(target);
+    let mnemonic = Mnemonic::find(word)?;
     let mut statement = Statement::new(word, cursor.since(start), cursor);
     statement.read_items(&NoSymbols).ok()?;
-    Encoder::new(target).first_match(&statement, forms, &NoSymbols)?.ok()
+    Encoder::new(target).first_match(&statement, mnemonic, &NoSymbols)?.ok()
 }
