@@ -68,9 +68,13 @@ class LiveSnippet {
     this.showsBits.checked = Boolean(snippet.bits);
     this.showsBits.addEventListener("change", this.refresh);
 
-    const facts = [`written for ${source}`, wave && `wave${wave}`, literal && "literal text"];
+    const facts = [
+      `${snippet.hex ? "" : "written "}for ${source}`,
+      wave && `wave${wave}`,
+      literal && "literal text",
+    ];
     this.element = h(
-      "div.snippet",
+      snippet.hex ? "div.snippet.machine-code" : "div.snippet",
       {},
       h(
         "div.targets",

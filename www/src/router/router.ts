@@ -103,6 +103,7 @@ export class Router {
     this.visit?.abort();
     this.visit = name ? visit : undefined;
     this.frame.hidden = !name;
+    document.body.classList.toggle("on-page", Boolean(name));
     byId("playground").inert = Boolean(name);
     for (const link of byId("pages").querySelectorAll("a")) {
       link.ariaCurrent = link.hash === `#/${name ?? ""}` ? "page" : null;
