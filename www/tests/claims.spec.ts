@@ -61,6 +61,27 @@ for (const file of readdirSync("www/lessons")) {
   });
 }
 
+test("every link in a lesson, and every mnemonic in a snippet, leads to a page", () => {
+  const files = readdirSync("www/lessons");
+  const sources = files.map((file) => readFileSync(`www/lessons/${file}`, "utf8"));
+  const pages: Record<string, (...path: string[]) => unknown> = {
+    reference: (...path) => session.referencePage(path.join("/"), ""),
+    differences: (from = "", to = "") => session.differences(from, to, ""),
+    lessons: (name) => files.find((file) => file.endsWith(`-${name}.md`)),
+  };
+  const links = [...sources.join("").matchAll(/\]\(#\/(.*?)\)/g)].map(([, link = ""]) => link);
+  const lines = sources
+    .flatMap((source) => readLesson(source).lesson.blocks)
+    .flatMap((block) =>
+      typeof block === "string" ? [] : ("ask" in block ? block.snippet : block).text.split("\n"),
+    );
+  expect(links.length).toBeGreaterThan(0);
+  for (const link of new Set([...links, ...lines.map((line) => `reference/${line.split(" ")[0]}`)])) {
+    const [page = "", ...path] = link.split("/");
+    expect(pages[page]?.(...path), link).toBeTruthy();
+  }
+});
+
 test("a wrong claim, a silent gap and a mistyped option are each caught", async () => {
   const check = (options: string, body: string) => {
     const { lesson, claims } = readLesson(`# T\n\nS.\n\n~~~snippet source=gfx900 ${options}\n${body}\n~~~`);

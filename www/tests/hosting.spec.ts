@@ -4,7 +4,7 @@ import { App, expect } from "./page";
 
 test.use({ serviceWorkers: "allow" });
 
-const PAGES = ["Lessons", "Playground"];
+const PAGES = ["Reference", "Differences", "Lessons", "Playground"];
 
 /** The releases in the browser's caches, each as its path and its name. */
 async function cachedReleases(page: Page): Promise<string[]> {
@@ -34,9 +34,11 @@ async function visit(page: Page, url: string): Promise<App> {
 
 async function expectEveryPageToWork(app: App): Promise<void> {
   for (const name of PAGES) {
-    await app.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name }).click();
-    await expect(app.page.getByRole("heading", { level: 1 })).toContainText(name, { ignoreCase: true });
+    const link = app.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name });
+    await link.click();
+    await expect(link).toHaveAttribute("aria-current", "page");
     await app.settled();
+    await expect(app.page.getByRole("heading", { level: 1 })).not.toContainText(/could not|not found/i);
   }
   await expect(app.hex(1).first()).toBeVisible();
   await expect(app.page.locator(".notice")).toHaveCount(0);
@@ -143,9 +145,9 @@ test("where storage is blocked, every page says so, and outlives its release", a
   host,
 }) => {
   const app = new App(page);
-  const lessonsArrived = page.waitForResponse(/assets\/one-page/);
+  const pagesRequested = page.waitForResponse(/assets\/one-page/);
   await app.open(host.publish("/"));
-  await lessonsArrived;
+  await pagesRequested;
   await page.waitForLoadState("networkidle");
   host.publish("/", release("two"));
   for (const name of PAGES) {

@@ -45,7 +45,8 @@ test("a snippet is live, keeps its edits, and opens in the playground", async ({
   await expect(snippet.locator(".problem")).toContainText("v_add_f23");
   await snippet.getByRole("button", { name: "Reset" }).click();
   await expect(hex).toHaveText("02060501");
-  await expect(snippet.locator(".references a")).toHaveAttribute("href", "#/reference/v_add_f32");
+  await snippet.getByRole("link", { name: "v_add_f32" }).click();
+  await expect(page).toHaveTitle("v_add_f32 · gfxasm");
 });
 
 test("a question shows nothing until a prediction is made, and then marks it", async ({ app, page }) => {

@@ -1,3 +1,4 @@
+import { PHONE } from "./looks";
 import { expect, linkTo, test } from "./page";
 
 const NOWHERE = "./#/no%20such/<b>page";
@@ -52,4 +53,13 @@ test("back and forward walk through pages and links", async ({ app, page }) => {
   await expect(app.editor).toHaveText("s_nop 1");
   expect(page.url()).toContain(linkTo("s_nop 1").slice(2));
   await expect(app.notices).toBeEmpty();
+});
+
+test("on a phone, the masthead of every page fits on one line", async ({ app, page }) => {
+  await page.setViewportSize(PHONE);
+  for (const name of ["Reference", "Differences", "Lessons"]) {
+    await page.getByRole("banner").getByRole("link", { name }).click();
+    await app.settled();
+    expect((await page.getByRole("banner").boundingBox())?.height, name).toBeLessThan(48);
+  }
 });

@@ -1,6 +1,6 @@
 import type { Text } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
-import type { Snapshot, Span, View } from "../core";
+import type { Inspection, Line, Snapshot, Span, View } from "../core";
 import { editorState } from "../editor/editor";
 import { lightSpan, showLines } from "../editor/marks";
 import { applyEdit, describeProblem, underline } from "../editor/problems";
@@ -56,7 +56,6 @@ class LiveSnippet {
     private readonly original: Snapshot,
     private readonly bench: Bench,
   ) {
-    const { source, columns = [], wave, literal } = original.settings;
     const extensions = [
       this.rows.extension,
       EditorView.contentAttributes.of({ "aria-label": "Snippet" }),
@@ -68,32 +67,16 @@ class LiveSnippet {
     this.showsBits.checked = Boolean(snippet.bits);
     this.showsBits.addEventListener("change", this.refresh);
 
-    const facts = [
-      `${snippet.hex ? "" : "written "}for ${source}`,
-      wave && `wave${wave}`,
-      literal && "literal text",
-    ];
     this.element = h(
       snippet.hex ? "div.snippet.machine-code" : "div.snippet",
       {},
-      h(
-        "div.targets",
-        {},
-        h(
-          "p",
-          {},
-          h("strong", {}, snippet.hex ? "Hex" : "Assembly"),
-          " ",
-          h("small", {}, facts.filter(Boolean).join(" · ")),
-        ),
-        ...columns.map((target) => h("p", {}, ...targetLabel(target, bench))),
-      ),
+      drawHeads(snippet, bench),
       h("div.code", {}, this.view.dom, this.rows.element),
       this.problems,
       this.bits,
       h("div.foot", {}, h("label", {}, this.showsBits, "Bits"), this.references, this.reset, this.open),
     );
-    this.element.style.setProperty("--columns", `${columns.length}`);
+    this.element.style.setProperty("--columns", `${original.settings.columns?.length}`);
   }
 
   async draw(): Promise<void> {
@@ -109,8 +92,12 @@ class LiveSnippet {
     // An edit made meanwhile has asked for another run.
     if (doc !== this.view.state.doc) return;
     if (doc !== this.basis) this.showRows(view, doc);
+    this.showBits(inspection, snapshot, doc);
     this.open.href = link;
+  }
 
+  private showBits(inspection: Inspection | undefined, { text, settings, line }: Snapshot, doc: Text): void {
+    const { engine } = this.bench;
     // The browser moves the focus while elements are replaced, which can be in the middle of an update.
     const light = (span: Span | undefined): void =>
       queueMicrotask(() =>
@@ -147,15 +134,7 @@ class LiveSnippet {
       ...problems.map((problem) => describeProblem(this.view, problem, doc)),
       isCut && h("p", {}, `A snippet shows ${MOST_ROWS} rows. The playground shows them all.`),
     );
-
-    const encoded = lines.filter(({ rows }) => rows[0]?.cells.some(({ digits }) => digits.length > 0));
-    const mnemonics = encoded.flatMap(({ tokens, below }) =>
-      below ? [] : tokens.filter(({ kind }) => kind === "mnemonic"),
-    );
-    const names = new Set(mnemonics.map(({ from, to }) => doc.sliceString(from, to)));
-    const links = [...names].map((name) =>
-      h("a", { href: pageLink(["reference", name]) }, h("code", {}, name)),
-    );
+    const links = referenceLinks(lines, doc);
     fill(this.references, links.length > 0 && "Reference:", ...links);
   }
 
@@ -184,6 +163,32 @@ class LiveSnippet {
     this.view.dispatch({ selection: { anchor: this.view.state.doc.line(this.original.line).from } });
     this.view.focus();
   }
+}
+
+function drawHeads({ hex, settings }: Snippet, bench: Bench): HTMLElement {
+  const { source, columns = [], wave, literal } = settings;
+  const facts = [
+    hex ? `for ${source}` : `written for ${source}`,
+    wave && `wave${wave}`,
+    literal && "literal text",
+  ];
+  const own = [
+    h("strong", {}, hex ? "Hex" : "Assembly"),
+    " ",
+    h("small", {}, facts.filter(Boolean).join(" · ")),
+  ];
+  const heads = [own, ...columns.map((target) => targetLabel(target, bench))];
+  return h("div.targets", {}, ...heads.map((head) => h("p", {}, ...head)));
+}
+
+/** One for each mnemonic that some column encodes, so that a typo or a macro gets none. */
+function referenceLinks(lines: Line[], doc: Text): HTMLElement[] {
+  const encoded = lines.filter(
+    ({ rows, below }) => !below && rows[0]?.cells.some(({ digits }) => digits.length > 0),
+  );
+  const mnemonics = encoded.flatMap(({ tokens }) => tokens).filter(({ kind }) => kind === "mnemonic");
+  const names = new Set(mnemonics.map(({ from, to }) => doc.sliceString(from, to)));
+  return [...names].map((name) => h("a", { href: pageLink(["reference", name]) }, h("code", {}, name)));
 }
 
 function report(error: unknown): void {

@@ -33,9 +33,6 @@ export class Router {
     // The playground writes its entries itself. Older browsers do not tell, so a click stands in.
     window.navigation?.addEventListener("currententrychange", () => this.noteHomeEntry());
     addEventListener("click", () => this.noteHomeEntry(), { capture: true });
-    this.frame.addEventListener("scroll", () => {
-      if (this.frame.ariaBusy !== "true") this.scrolled.set(history.state?.visit, this.frame.scrollTop);
-    });
   }
 
   follow(movesFocus: boolean): void {
@@ -74,6 +71,10 @@ export class Router {
     const { engine } = this.playground;
     const signal = this.switchTo(name);
     if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
+    const entry: unknown = history.state.visit;
+    signal.addEventListener("abort", () => {
+      if (frame.ariaBusy === "false") this.scrolled.set(entry, frame.scrollTop);
+    });
     const root = h("div.page");
     frame.ariaBusy = "true";
     fill(frame, root);
@@ -93,7 +94,7 @@ export class Router {
     document.title = heading ? `${heading.textContent} · gfxasm` : SITE_TITLE;
     heading?.setAttribute("tabindex", "-1");
     if (movesFocus && !root.contains(document.activeElement)) heading?.focus({ preventScroll: true });
-    frame.scrollTop = this.scrolled.get(history.state?.visit) ?? 0;
+    frame.scrollTop = this.scrolled.get(entry) ?? 0;
     frame.ariaBusy = "false";
   }
 
