@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use gfxasm_core::Target;
-use gfxasm_core::reference::{self, Filters, Page};
+use gfxasm_core::reference::{self, Filters};
 
 use crate::failure::{Failure, Outcome};
 use crate::{output, page};
 
 /// Past these, a search's results are rarely what was meant.
 const MOST_RESULTS: usize = 20;
+/// How many results follow a page.
+const MOST_OTHERS: usize = 5;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -56,22 +58,27 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let query = arguments.query.join(" ");
     let mut hits =
         reference::search(&query, Filters { target: *target, format, category, data_type }).map_err(usage)?;
-    let is_name = hits.first().is_some_and(|hit| hit.is_exact);
-    hits.retain(|hit| hit.is_exact == is_name);
+    // A mnemonic is the whole answer. Another name, such as `mul`, may have been meant as a word.
+    if hits.first().is_some_and(|hit| hit.is_exact && hit.is_operation()) {
+        hits.retain(|hit| hit.is_exact);
+    }
     let limit = if query.is_empty() { hits.len() } else { hits.len().min(MOST_RESULTS) };
 
     let text = match arguments.format {
         Format::Json => reference::hits_json(&hits[..limit]) + "\n",
-        Format::Text if is_name => {
-            let pages = hits.iter().map(|hit| reference::page(&hit.path(), *target).map_err(usage));
-            pages
-                .collect::<Outcome<Vec<Page>>>()?
-                .iter()
-                .map(page::text)
-                .collect::<Vec<String>>()
-                .join("\n\n")
+        Format::Text => {
+            let (named, others) = hits.split_at(hits.partition_point(|hit| hit.is_exact));
+            let mut pages = Vec::new();
+            for hit in named {
+                pages.push(page::text(&reference::page(&hit.path(), *target).map_err(usage)?));
+            }
+            if !others.is_empty() {
+                let heading = if named.is_empty() { "" } else { "OTHER MATCHES\n" };
+                let limit = if named.is_empty() { limit } else { MOST_OTHERS };
+                pages.push(heading.to_owned() + &page::text(&reference::results(others, *target, limit)));
+            }
+            pages.join("\n")
         }
-        Format::Text => page::text(&reference::results(&hits, *target, limit)),
     };
     output::write(&None, |out| out.write_str(&text))?;
     if hits.is_empty() { Err(Failure::Data("nothing in the reference matches".to_owned())) } else { Ok(()) }

@@ -1,10 +1,9 @@
 /** `#/differences/FROM/TO`, and with a format after those, its opcode map. */
 
 import { coalesce } from "../engine/coalesce";
-import { Frame, orNotFound, select } from "../reference/frame";
+import { Frame, orNotFound, report, select } from "../reference/frame";
 import { NotFound, pageLink, type Visit } from "../router/page";
 import { button, h } from "../ui/dom";
-import { messageOf, warn } from "../ui/notices";
 import { processorOptions } from "../ui/picker";
 
 export async function show({ root, path, engine, signal }: Visit): Promise<void> {
@@ -27,7 +26,7 @@ export async function show({ root, path, engine, signal }: Visit): Promise<void>
         format = "";
         return draw();
       }),
-    (error) => warn(`${messageOf(error)}.`),
+    report,
   );
   const choose = (...pair: [string, string]): void => {
     [from, to] = pair;

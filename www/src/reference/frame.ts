@@ -4,7 +4,7 @@ import type { PageLine } from "../core";
 import { type Engine, Stopped } from "../engine/engine";
 import { NotFound } from "../router/page";
 import { button, fill, h } from "../ui/dom";
-import { attempt, messageOf } from "../ui/notices";
+import { attempt, messageOf, warn } from "../ui/notices";
 import { save } from "../ui/save";
 import { draw } from "./draw";
 
@@ -19,7 +19,7 @@ const SECTIONS = [
 
 export class Frame {
   readonly article = h("article");
-  private readonly contents = h("nav.contents", { "aria-label": "On this page" });
+  private readonly outline = h("nav.outline", { "aria-label": "On this page" });
   private readonly links = SECTIONS.map(([path, label]) => h("a", { href: `#/reference${path}` }, label));
 
   constructor(
@@ -34,7 +34,7 @@ export class Frame {
     });
     const sections = h("nav.sections", { "aria-label": "Reference" }, ...this.links);
     root.classList.add("reference");
-    root.append(controls, this.article, h("aside", {}, sections, this.contents, download));
+    root.append(controls, this.article, h("aside", {}, sections, this.outline, download));
   }
 
   show(lines: PageLine[], ...more: HTMLElement[]): void {
@@ -49,7 +49,7 @@ export class Frame {
         heading.scrollIntoView();
       }),
     );
-    fill(this.contents, ...jumps);
+    fill(this.outline, ...jumps);
     for (const link of this.article.querySelectorAll<HTMLAnchorElement>("a[data-source]")) {
       const { text, source = "" } = link.dataset;
       void attempt("The example has no link", async () => {
@@ -65,6 +65,11 @@ export function orNotFound<Answer>(answer: Promise<Answer>): Promise<Answer> {
   return answer.catch((error) => {
     throw error instanceof Stopped ? error : new NotFound(messageOf(error));
   });
+}
+
+/** For a failure once the page is on show. */
+export function report(error: unknown): void {
+  warn(`The page was not updated: ${messageOf(error)}.`);
 }
 
 export function select(

@@ -1,7 +1,7 @@
 import { h, prose } from "../ui/dom";
 
 /** A cell of a page from the core: text, `code`, and [links](#/route) that stay within the site. */
-export function markup(cell = ""): ReturnType<typeof prose> {
+function markup(cell = ""): ReturnType<typeof prose> {
   const parts = cell.split(/\[([^[\]]+)\]\((#[^)]*)\)/);
   return parts.flatMap((part, index) => {
     if (index % 3 === 1) return h("a", { href: parts[index + 1] }, ...prose(part));
@@ -11,7 +11,17 @@ export function markup(cell = ""): ReturnType<typeof prose> {
 
 /** An element that holds one cell. */
 export function holding(selector: Parameters<typeof h>[0], cell?: string): HTMLElement {
-  return h(selector, {}, ...markup(cell));
+  const element = h(selector, {}, ...markup(cell));
+  // Where room is short, a long name may break after an underscore.
+  for (const code of element.querySelectorAll("code")) {
+    code.replaceChildren(
+      ...code.textContent
+        .split(/(?<=_)/)
+        .flatMap((part) => [h("wbr"), part])
+        .slice(1),
+    );
+  }
+  return element;
 }
 
 /** The items in groups of `size`. */

@@ -31,9 +31,5 @@ export function opcodeMap(places: string[][]): HTMLElement[] {
 }
 
 function place([state, opcode, link, remark]: string[]): HTMLElement {
-  const name = holding("span", link);
-  // A long name breaks after an underscore.
-  const code = name.querySelector("code");
-  code?.replaceChildren(...code.textContent.split(/(?<=_)/).flatMap((part) => [part, h("wbr")]));
-  return h(`li.${state}`, {}, h("small", {}, opcode), name, holding("small.remark", remark));
+  return h(`li.${state}`, {}, h("small", {}, opcode), holding("span", link), holding("small.remark", remark));
 }

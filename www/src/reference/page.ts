@@ -1,12 +1,12 @@
 /** `#/reference`: a search field over whichever page or results the route names. */
 
 import type { PageLine } from "../core";
+import { isEmbedded } from "../embed";
 import { coalesce } from "../engine/coalesce";
 import { pageLink, replaceQuery, type Visit } from "../router/page";
 import { button, count, h } from "../ui/dom";
-import { messageOf, warn } from "../ui/notices";
 import { option, processorOptions } from "../ui/picker";
-import { Frame, orNotFound, select } from "./frame";
+import { Frame, orNotFound, report, select } from "./frame";
 import { searchKeys } from "./keys";
 
 const FIRST_RESULTS = 50;
@@ -27,8 +27,8 @@ export async function show(visit: Visit): Promise<void> {
   });
   await reference.draw();
   if (visit.signal.aborted) return;
-  // On a touch screen the focus would bring up the keyboard.
-  if (visit.path.length === 0 && matchMedia("(hover)").matches) reference.field.focus();
+  // On a touch screen the focus would bring up the keyboard, and in a frame scroll the page around it.
+  if (visit.path.length === 0 && !isEmbedded && matchMedia("(hover)").matches) reference.field.focus();
   // The first search builds the index, which is better done before anyone types.
   engine.call("search", "", "", "", "", "", 0).catch(() => {});
 }
@@ -48,10 +48,7 @@ class Reference {
   private readonly frame: Frame;
   private path: string;
   private limit = FIRST_RESULTS;
-  private readonly redraw = coalesce(
-    () => this.draw(),
-    (error) => warn(`${messageOf(error)}.`),
-  );
+  private readonly redraw = coalesce(() => this.draw(), report);
 
   constructor(
     private readonly visit: Visit,
@@ -72,7 +69,7 @@ class Reference {
     const controls = h("div.controls", { role: "search" }, this.field, ...this.filters.values(), this.status);
     this.frame = new Frame(root, engine, controls);
     this.frame.article.addEventListener("click", (event) => this.switchTab(event));
-    searchKeys(this.field, this.frame.article, () => this.draw(), signal);
+    searchKeys(this.field, this.frame.article, () => this.update(), signal);
   }
 
   async draw(): Promise<void> {
@@ -101,11 +98,15 @@ class Reference {
     }
   }
 
+  private update(): Promise<void> {
+    return this.draw().catch(report);
+  }
+
   private showResults(lines: PageLine[]): void {
     const [all = 0, shown = 0] = lines.at(-1)?.cells.map(Number) ?? [];
     const showAll = async (): Promise<void> => {
       this.limit = ALL_RESULTS;
-      await this.draw();
+      await this.update();
       this.frame.article.querySelectorAll<HTMLElement>(".hits div a")[shown]?.focus();
     };
     const advice =
@@ -145,6 +146,6 @@ class Reference {
     replaceQuery(this.visit.query);
     const refocus = (): void =>
       this.frame.article.querySelector<HTMLElement>(".tabs [aria-current]")?.focus({ preventScroll: true });
-    void this.draw().then(refocus);
+    void this.update().then(refocus);
   }
 }

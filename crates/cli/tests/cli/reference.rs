@@ -1,6 +1,6 @@
 //! `gfxasm ref`, `diff` and `tables`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -35,6 +35,7 @@ fn a_name_gives_its_entry_and_words_give_a_list() {
     assert!(!entry.contains("](#") && !entry.contains('`'), "{entry}");
     assert_eq!(titles(&printed("ref v_add_u32")), ["v_add_co_u32", "v_add_nc_u32"]);
     assert_eq!(titles(&printed("ref v_add_u32 --target vega10")), ["v_add_nc_u32"]);
+    assert!(printed("ref mul").split_once("OTHER MATCHES").unwrap().1.contains("v_mul_f32 "));
     assert!(printed("ref fused multiply").starts_with("v_fma_f32 "));
     assert!(printed("ref --encoding vop1 --type f16 --category math").contains("v_rcp_f16 "));
     assert!(printed("ref VOP2 --target gfx803").contains("was 0x03"));
@@ -98,9 +99,18 @@ fn the_json_has_its_frozen_shape_and_is_enough_to_decode_with() {
     assert_eq!(tables["version"], 1);
 
     let operations = tables["operations"].as_array().unwrap();
+    let mut by_opcode = ByOpcode::new();
+    for operation in operations {
+        for form in operation["forms"].as_array().unwrap() {
+            by_opcode.entry(form["opcode"].as_u64().unwrap()).or_default().push((&operation["name"], form));
+        }
+    }
     for operation in operations {
         let example = &operation["example"];
-        assert_eq!(decode(&tables, &example["processor"], &numbers(&example["words"])), [&operation["name"]]);
+        assert_eq!(
+            decode(&tables, &by_opcode, &example["processor"], &numbers(&example["words"])),
+            [&operation["name"]]
+        );
     }
     let found = parsed("ref v_fma_f32 --format json");
     let own = operations.iter().find(|operation| operation["name"] == "v_fma_f32").unwrap();
@@ -114,8 +124,16 @@ fn numbers(list: &Value) -> Vec<u64> {
     list.as_array().unwrap().iter().map(|number| number.as_u64().unwrap()).collect()
 }
 
+/// Each form, with the name of its operation.
+type ByOpcode<'a> = BTreeMap<u64, Vec<(&'a Value, &'a Value)>>;
+
 /// The recipe in docs/reference.md.
-fn decode<'a>(tables: &'a Value, processor: &Value, words: &[u64]) -> Vec<&'a Value> {
+fn decode<'a>(
+    tables: &'a Value,
+    by_opcode: &ByOpcode<'a>,
+    processor: &Value,
+    words: &[u64],
+) -> Vec<&'a Value> {
     let items = |list: &'a Value| list.as_array().unwrap().iter();
     let is_here = |one: &&'a Value| items(&one["processors"]).any(|name| name == processor);
     let agrees = |mask: &Value, bits: &Value| {
@@ -135,13 +153,11 @@ fn decode<'a>(tables: &'a Value, processor: &Value, words: &[u64]) -> Vec<&'a Va
             opcode << width | words[piece[1] as usize / 32] >> (piece[1] % 32) & ((1 << width) - 1)
         });
     let is_it = |form: &'a Value| {
-        form["opcode"] == opcode
-            && formats.iter().any(|format| format["variant"] == form["variant"])
+        formats.iter().any(|format| format["variant"] == form["variant"])
             && is_here(&form)
             && agrees(&form["selector"], &form["blank"])
     };
-    items(&tables["operations"])
-        .filter(|operation| items(&operation["forms"]).any(is_it))
-        .map(|one| &one["name"])
-        .collect()
+    let mut names: Vec<_> = by_opcode[&opcode].iter().filter(|one| is_it(one.1)).map(|one| one.0).collect();
+    names.dedup();
+    names
 }

@@ -1,6 +1,6 @@
 //! A page in one sentence, for the editor's help and the inspector.
 
-use gfxasm_isa::{Operation, Topic};
+use gfxasm_isa::Operation;
 
 use super::{Section, Subject, codes, modifiers};
 
@@ -17,17 +17,16 @@ impl Brief {
     }
 
     pub(crate) fn of_register(name: &str) -> Option<Brief> {
-        Brief::of_term(&codes::SECTION, Topic::Register, name)
+        Brief::of_member(&codes::SECTION, name)
     }
 
     /// For a word after the operands, or for a wait counter.
     pub(crate) fn of_modifier(word: &str) -> Option<Brief> {
-        Brief::of_term(&modifiers::SECTION, Topic::Modifier, word)
-            .or_else(|| Brief::of_term(&codes::SECTION, Topic::Counter, word))
+        Brief::of_member(&modifiers::SECTION, word).or_else(|| Brief::of_register(word))
     }
 
-    fn of_term(section: &'static Section, topic: Topic, name: &str) -> Option<Brief> {
-        let term = topic.term(name)?;
+    fn of_member(section: &'static Section, name: &str) -> Option<Brief> {
+        let term = section.term(&name.to_ascii_lowercase())?;
         Some(Brief { summary: term.meaning.to_owned(), path: Subject::Member(section, term.name()).path() })
     }
 }

@@ -18,7 +18,7 @@ pub(super) static SECTION: Section = Section {
     kind: "operand",
     title: "Operand codes",
     summary: "The numbers that stand for registers and constants in an operand's field.",
-    topic: Some(Topic::Register),
+    topics: &[Topic::Register, Topic::Counter],
     overview,
     member,
 };
@@ -63,7 +63,7 @@ impl Code {
             }
             _ => format!("`{name}`"),
         };
-        if self.has_page() && term(name).is_some() { SECTION.link(&label, name) } else { label }
+        if self.has_page() && SECTION.term(name).is_some() { SECTION.link(&label, name) } else { label }
     }
 
     /// Registers and counters do. The `null` that is an export target does not.
@@ -169,11 +169,7 @@ pub(super) fn add_values(page: &mut Page, heading: &str, codes: &[Code], shown: 
 
 /// The link to a register or a counter, if that is what the name is.
 pub(super) fn link(name: &str) -> Option<String> {
-    term(name).map(|_| SECTION.link(&format!("`{name}`"), name))
-}
-
-fn term(name: &str) -> Option<gfxasm_isa::Term> {
-    Topic::Register.term(name).or(Topic::Counter.term(name))
+    SECTION.term(name).map(|_| SECTION.link(&format!("`{name}`"), name))
 }
 
 fn overview(page: &mut Page, target: Option<Target>) {
@@ -194,7 +190,7 @@ fn overview(page: &mut Page, target: Option<Target>) {
 }
 
 fn member(name: &str, target: Option<Target>) -> Option<Page> {
-    let term = term(name)?;
+    let term = SECTION.term(name)?;
     let mut page = Page::new(term.name(), &with_links(term.meaning));
     let mut codes = operand_codes();
     codes.append(&mut operand_values());

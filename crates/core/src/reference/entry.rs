@@ -9,6 +9,22 @@ use crate::availability::{self, names};
 use crate::inspect;
 use crate::target::Target;
 
+type Verbs = &'static [(EffectKind, &'static str)];
+
+/// The name of a fact, the effects that it tells of, and what it says if there are none.
+const EFFECTS: [(&str, Verbs, &str); 3] = {
+    use EffectKind::{Branches, Counts, Loads, Reads, Stores, Writes};
+    [
+        (
+            "Effects",
+            &[(Loads, "loads from "), (Stores, "stores to "), (Branches, "branches")],
+            "no load, store or branch",
+        ),
+        ("Implicit registers", &[(Reads, "reads "), (Writes, "writes ")], "none"),
+        ("Wait counter", &[(Counts, "")], "none"),
+    ]
+};
+
 /// An operation's own name always gives its entry. Any other spelling gives the operation that it
 /// names, or a choice where that depends on the processor.
 pub(super) fn named(word: &str, target: Option<Target>) -> Option<Page> {
@@ -90,68 +106,58 @@ fn homonyms(page: &mut Page, operation: &'static Operation, spellings: &[&Spelli
 
 fn facts(page: &mut Page, operation: &'static Operation, description: &Description, spellings: &[&Spelling]) {
     let having = operation.processors();
-    let on =
-        |processors| if processors == having { String::new() } else { format!(" on {}", names(processors)) };
-    let mut fact =
-        |name: &str, phrases: Phrases, separator: &str, otherwise: &str| match phrases.join(separator) {
-            value if !value.is_empty() => line!(page, Fact, "{name}\t{value}"),
-            _ if !otherwise.is_empty() => line!(page, Fact, "{name}\t{otherwise}"),
-            _ => {}
-        };
-    fact("Processors", Phrases::default(), "", &names(having));
-
-    let mut needs = Variants::default();
+    line!(page, Fact, "Processors\t{}", names(having));
+    let (mut needs, mut others) = (Variants::default(), Variants::default());
     for processor in having.iter() {
         if let Some(feature) = operation.requires(processor.generation) {
             needs.add(format!("{} (`{}`)", feature.meaning, feature.name()), Processors::only(processor));
         }
     }
-    let (mut features, mut others, mut types) = (Phrases::default(), Phrases::default(), Phrases::default());
-    for (feature, processors) in needs.0 {
-        features.add(&(feature + &on(processors)));
-    }
-    fact("Requires", features, "; ", "");
+    fact(page, "Requires", needs, having, "");
     for spelling in spellings.iter().filter(|spelling| spelling.name != operation.name) {
         let how = match spelling.role {
             Role::Primary => "",
             Role::Alias => " as an alias",
             Role::Former => " in old listings",
         };
-        others.add(&format!("`{}`{how}{}", spelling.name, on(spelling.processors)));
+        others.add(format!("`{}`{how}", spelling.name), spelling.processors);
     }
-    fact("Other names", others, "; ", "");
-    let category = format!("reference?category={}", description.category);
-    fact(
-        "Category",
-        Phrases::default(),
-        "",
-        &link(meaning(Topic::Category, description.category), &category),
-    );
+    fact(page, "Other names", others, having, "");
+    let category = description.category;
+    line!(page, Fact, "Category\t[{}](#/reference?category={category})", meaning(Topic::Category, category));
+    let mut types = Phrases::default();
     for name in &description.types {
         types.add(&link(name, &format!("reference?type={name}")));
     }
-    fact("Data types", types, ", ", "");
+    if !types.0.is_empty() {
+        line!(page, Fact, "Data types\t{}", types.join(", "));
+    }
 
-    use EffectKind::{Branches, Counts, Loads, Reads, Stores, Writes};
-    let groups: [(&str, &[(EffectKind, &str)], &str); 3] = [
-        (
-            "Effects",
-            &[(Loads, "loads from "), (Stores, "stores to "), (Branches, "branches")],
-            "no load, store or branch",
-        ),
-        ("Implicit registers", &[(Reads, "reads "), (Writes, "writes ")], "none"),
-        ("Wait counter", &[(Counts, "")], "none"),
-    ];
-    for (name, kinds, otherwise) in groups {
-        let mut phrases = Phrases::default();
-        for &(kind, verb) in kinds {
+    for (name, verbs, otherwise) in EFFECTS {
+        let mut effects = Variants::default();
+        for &(kind, verb) in verbs {
             for effect in description.effects.iter().filter(|effect| effect.kind == kind) {
-                let gap = if effect.when.is_empty() { "" } else { " " };
                 let what = codes::link(effect.what).unwrap_or_else(|| effect.what.to_owned());
-                phrases.add(&format!("{verb}{what}{gap}{}{}", effect.when, on(effect.processors)));
+                let gap = if effect.when.is_empty() { "" } else { " " };
+                effects.add(format!("{verb}{what}{gap}{}", effect.when), effect.processors);
             }
         }
-        fact(name, phrases, "; ", otherwise);
+        fact(page, name, effects, having, otherwise);
+    }
+}
+
+/// Each part names its processors, unless it holds for all that have the operation.
+fn fact(page: &mut Page, name: &str, parts: Variants, having: Processors, otherwise: &str) {
+    let mut value = String::new();
+    for (text, processors) in parts.0 {
+        value += if value.is_empty() { "" } else { "; " };
+        value += &text;
+        if processors != having {
+            value += &format!(" on {}", names(processors));
+        }
+    }
+    if !value.is_empty() || !otherwise.is_empty() {
+        line!(page, Fact, "{name}\t{}", if value.is_empty() { otherwise } else { &value });
     }
 }
 

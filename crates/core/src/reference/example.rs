@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{
     Constants, DIMENSIONS, Field, Form, Group, HARDWARE_REGISTER_PARTS, ImageAddress, Modifier, ModifierKind,
-    Number, Operand, OperandKind, Operation, Processors, Syntax, VECTOR_CODE, Value, Width, Words,
+    Number, Operand, OperandKind, Operation, Processor, Processors, Syntax, VECTOR_CODE, Value, Width, Words,
     integer_code,
 };
 
@@ -24,7 +24,7 @@ const FLAT_IMAGE: [u8; 2] = [2, 4];
 
 /// One diagram for each distinct text and encoding.
 pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Processors) {
-    let example = |processor| Some(of(home(operation, processor)?, Target::new(processor)));
+    let example = |processor| on(operation, processor);
     let mut variants = Variants::default();
     for placed in shown.iter().filter_map(example) {
         let mut cells = placed.text(None) + "\t";
@@ -45,8 +45,16 @@ pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Process
     }
 }
 
+/// The example of an operation, if the processor has it. A constant offset reads better than a register.
+pub(super) fn on(operation: &'static Operation, processor: &'static Processor) -> Option<Placed> {
+    let is_offset =
+        |operand: &&Operand| matches!(operand.kind, OperandKind::Number(Number { optional: true, .. }));
+    let with_offset = operation.forms_on(processor).find(|form| form.syntax().operands.iter().any(is_offset));
+    Some(of(with_offset.or(home(operation, processor))?, Target::new(processor)))
+}
+
 /// The form with registers counted up from zero, and only the modifiers that it needs.
-pub(super) fn of(form: &'static Form, target: Target) -> Placed {
+fn of(form: &'static Form, target: Target) -> Placed {
     let syntax = form.syntax();
     let mut example =
         Example { words: form.blank(), target, next: [0; 3], is_bus_free: true, address_dwords: None };
@@ -167,7 +175,7 @@ impl Example {
 fn every_example_is_its_operation_on_every_processor() {
     for operation in gfxasm_isa::OPERATIONS.iter() {
         for target in operation.processors().iter().map(Target::new) {
-            let example = of(home(operation, target.processor).unwrap(), target);
+            let example = on(operation, target.processor).unwrap();
             let (text, words) = (example.text(None), example.instruction.words());
             let (assembled, warnings) = crate::assemble_instruction(&text, target)
                 .unwrap_or_else(|error| panic!("{text} on {target}: {}", error.message));

@@ -13,7 +13,7 @@ pub(super) static SECTION: Section = Section {
     kind: "format",
     title: "Formats",
     summary: "The layouts of instruction words, each with its fields, history and opcode map.",
-    topic: Some(Topic::Format),
+    topics: &[Topic::Format],
     overview,
     member,
 };
@@ -22,7 +22,8 @@ pub(super) fn link(name: &str) -> String {
     SECTION.link(name, name)
 }
 
-/// Whether it only adds a dword of controls to another format, as SDWA and DPP do.
+/// Whether it only adds a dword of controls to another format, as SDWA and DPP do. Their marker
+/// takes the place of the first source, in the lowest bits.
 pub(super) fn is_extension(format: &Format) -> bool {
     format.mask[0] & 1 != 0
 }

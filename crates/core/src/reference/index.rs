@@ -2,20 +2,19 @@
 
 use std::sync::LazyLock;
 
-use gfxasm_isa::{OPERATIONS, PROCESSORS, Processors, Topic};
+use gfxasm_isa::{EffectKind, OPERATIONS, PROCESSORS, Processors, Topic};
 
-use super::{SECTIONS, Subject, codes, formats, processors, spellings};
+use super::{SECTIONS, Subject, formats, processors, spellings};
 use crate::availability::everywhere;
+use crate::names::Names;
 
 pub(super) static INDEX: LazyLock<Index> = LazyLock::new(Index::new);
 
 #[derive(Default)]
 pub(super) struct Index {
-    pub vocabulary: Vec<String>,
+    pub vocabulary: Names,
     /// The operations come first, in the order of the tables.
     pub items: Vec<Item>,
-    /// The places in `vocabulary`, in the order of their words.
-    sorted: Vec<u16>,
 }
 
 pub(super) struct Item {
@@ -27,14 +26,15 @@ pub(super) struct Item {
     /// What it is called other than by mnemonics, parted by commas.
     pub names: String,
     pub words: Vec<Word>,
-    /// What decides between equal matches: common things with short names come first.
+    /// What decides between equal matches: short names, many processors, 32-bit types and plain
+    /// arithmetic come first.
     pub standing: u32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Word {
-    /// Its place in the vocabulary.
-    pub number: u16,
+    /// Its number in the vocabulary.
+    pub number: u32,
     pub source: Source,
     pub starts_phrase: bool,
     pub ends_phrase: bool,
@@ -69,7 +69,12 @@ impl Index {
         let (mut index, types) = (Index::default(), Topic::Type.terms());
         for operation in OPERATIONS.iter() {
             let description = operation.description();
-            index.start(Subject::Operation(operation), description.summary, operation.processors(), "");
+            index.start(
+                Subject::Operation(operation),
+                description.summary.clone(),
+                operation.processors(),
+                "",
+            );
             let last = index.items.len() - 1;
             for spelling in spellings::of(operation).iter().filter(|spelling| spelling.name != operation.name)
             {
@@ -90,7 +95,9 @@ impl Index {
                 .for_each(|form| index.add(last, form.syntax().format.shown, Source::Text));
             let item = &mut index.items[last];
             let is_usual = description.types.iter().all(|name| name.ends_with("32"));
-            item.standing += item.processors.iter().count() as u32 / 7 + 2 * u32::from(is_usual);
+            let computes = !description.has(EffectKind::Loads) && !description.has(EffectKind::Stores);
+            item.standing += item.processors.iter().count() as u32 / 7;
+            item.standing += 2 * u32::from(is_usual) + u32::from(computes);
             (item.category, item.types) = (description.category, description.types);
         }
         index.add_sections();
@@ -100,19 +107,17 @@ impl Index {
     fn add_sections(&mut self) {
         for section in SECTIONS {
             self.start(Subject::Member(section, ""), section.summary.to_owned(), everywhere(), section.title);
-            let mut terms = section.topic.map(Topic::terms).unwrap_or_default();
-            if section.path == codes::SECTION.path {
-                terms.append(&mut Topic::Counter.terms());
-            }
-            for term in terms {
-                let is_format = section.path == formats::SECTION.path;
-                let having = if is_format { formats::having(term.name()) } else { everywhere() };
-                self.start(
-                    Subject::Member(section, term.name()),
-                    term.meaning.to_owned(),
-                    having,
-                    term.names,
-                );
+            for &topic in section.topics {
+                for term in topic.terms() {
+                    let having =
+                        if topic == Topic::Format { formats::having(term.name()) } else { everywhere() };
+                    self.start(
+                        Subject::Member(section, term.name()),
+                        term.meaning.to_owned(),
+                        having,
+                        term.names,
+                    );
+                }
             }
         }
         for one in PROCESSORS.iter() {
@@ -147,23 +152,10 @@ impl Index {
     #[inline(never)]
     fn add(&mut self, item: usize, phrase: &str, source: Source) {
         let words = words_of(phrase);
-        let count = words.len();
-        for (at, word) in words.into_iter().enumerate() {
-            let number =
-                match self.sorted.binary_search_by(|&known| self.vocabulary[usize::from(known)].cmp(&word)) {
-                    Ok(place) => self.sorted[place],
-                    Err(place) => {
-                        self.sorted.insert(place, self.vocabulary.len() as u16);
-                        self.vocabulary.push(word);
-                        self.sorted[place]
-                    }
-                };
-            self.items[item].words.push(Word {
-                number,
-                source,
-                starts_phrase: at == 0,
-                ends_phrase: at + 1 == count,
-            });
+        for (at, word) in words.iter().enumerate() {
+            let (number, _) = self.vocabulary.add(word);
+            let word = Word { number, source, starts_phrase: at == 0, ends_phrase: at + 1 == words.len() };
+            self.items[item].words.push(word);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! described in docs/reference.md: the routes of the pages, and the JSON.
 
 mod brief;
+mod changes;
 mod codes;
 mod differences;
 mod entry;
@@ -21,7 +22,7 @@ mod spellings;
 mod syntax;
 mod tables;
 
-use gfxasm_isa::{Form, OPERATIONS, Operation, Processor, Processors, Topic};
+use gfxasm_isa::{Form, OPERATIONS, Operation, Processor, Processors, Term, Topic};
 
 pub use self::brief::Brief;
 pub use self::differences::Differences;
@@ -50,8 +51,8 @@ pub(crate) struct Section {
     kind: &'static str,
     title: &'static str,
     summary: &'static str,
-    /// The glossary that explains its members.
-    topic: Option<Topic>,
+    /// The parts of the glossary that list its members.
+    topics: &'static [Topic],
     overview: fn(&mut Page, Option<Target>),
     /// `None` if there is no member of that name.
     member: fn(&str, Option<Target>) -> Option<Page>,
@@ -65,7 +66,7 @@ static PSEUDOCODE: Section = Section {
     kind: "",
     title: "Pseudocode",
     summary: "The notation in which the entries say what an operation computes.",
-    topic: None,
+    topics: &[],
     overview: |page, _| {
         for term in Topic::Notation.terms() {
             let names: Vec<&str> = term.names.split(',').collect();
@@ -93,6 +94,10 @@ impl Section {
         let mut page = Page::new(self.title, self.summary);
         (self.overview)(&mut page, target);
         page
+    }
+
+    fn term(&self, name: &str) -> Option<Term> {
+        self.topics.iter().find_map(|topic| topic.term(name))
     }
 
     fn link(&self, label: &str, name: &str) -> String {

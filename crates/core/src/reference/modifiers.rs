@@ -18,7 +18,7 @@ pub(super) static SECTION: Section = Section {
     kind: "modifier",
     title: "Modifiers",
     summary: "The words that follow an instruction's operands, and the bits that they set.",
-    topic: Some(Topic::Modifier),
+    topics: &[Topic::Modifier],
     overview,
     member,
 };

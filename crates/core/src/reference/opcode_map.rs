@@ -3,7 +3,7 @@
 use gfxasm_isa::{FORMS, Form, Processor, Role};
 
 use super::page::{Page, entry_link, line};
-use super::{differences, formats, home};
+use super::{changes, formats, home};
 use crate::diagnostic::excerpt;
 use crate::target::Target;
 
@@ -14,7 +14,7 @@ pub fn opcode_map(from: Target, to: Target, format: &str) -> Result<Page, String
     let Some(base) = formats::base(&name, sides[1]).or(formats::base(&name, sides[0])) else {
         return Err(format!("Neither {from} nor {to} has opcodes of a format \"{}\".", excerpt(format)));
     };
-    let mut page = differences::opening(sides, base.shown);
+    let mut page = changes::opening(sides, base.shown);
     add(&mut page, base.shown, sides);
     Ok(page)
 }

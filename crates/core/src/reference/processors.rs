@@ -12,7 +12,7 @@ pub(super) static SECTION: Section = Section {
     kind: "processor",
     title: "Processors",
     summary: "Each processor's code names, products, features and registers.",
-    topic: None,
+    topics: &[],
     overview,
     member,
 };

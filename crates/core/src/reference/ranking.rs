@@ -7,10 +7,12 @@ use crate::diagnostic::closest;
 const WORTH: [[u32; 4]; 4] = [[16, 12, 22, 36], [0, 10, 20, 32], [0, 0, 16, 26], [0, 0, 8, 13]];
 /// For a term that follows the one before it, as it does in the query.
 const IN_ORDER: u32 = 10;
-/// For a query that is all of a name or a search phrase.
-const WHOLE_PHRASE: u32 = 20;
+/// For a query that is all of a name or a search phrase, with one word and with more.
+const WHOLE_PHRASE: [u32; 2] = [8, 20];
 /// Shorter terms lie inside too many words, and are a slip away from too many.
 const SHORTEST_GUESS: usize = 3;
+/// Guessing takes most of a search's time, and a query with more slips is lost anyway.
+const MOST_GUESSES: u32 = 3;
 
 /// How closely a term matches a word.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,18 +34,25 @@ pub(super) struct Terms {
 impl Terms {
     /// A term that fits no word at all stands for the word that it is most likely a slip for.
     pub fn new(terms: &[String]) -> Terms {
-        let (mut all, mut has_guessed) = (Vec::new(), false);
+        let (mut all, mut guesses) = (Vec::new(), 0);
         for term in terms {
             let mut found = fits(term);
-            if term.len() >= SHORTEST_GUESS
+            if guesses < MOST_GUESSES
+                && term.len() >= SHORTEST_GUESS
                 && found.iter().all(|fit| matches!(fit, None | Some(Fit::Abbreviated)))
             {
-                has_guessed = true;
-                found = slip_for(term, &mut INDEX.vocabulary.iter().map(String::as_str)).map_or(found, fits);
+                guesses += 1;
+                found = slip_for(term, &mut INDEX.vocabulary.iter()).map_or(found, fits);
             }
             all.push(found);
         }
-        Terms { fits: all, has_guessed }
+        // Names run words together, as in `readlane`.
+        for second in 1..terms.len() {
+            if let Some(joined) = INDEX.vocabulary.find(&terms[second - 1..=second].concat()) {
+                all[second - 1..=second].iter_mut().for_each(|fits| fits[joined as usize] = Some(Fit::Whole));
+            }
+        }
+        Terms { fits: all, has_guessed: guesses > 0 }
     }
 
     /// How many of the terms the item matches, and how well.
@@ -52,10 +61,10 @@ impl Terms {
         for term in 0..self.fits.len() {
             let mut best = 0;
             for (at, word) in item.words.iter().enumerate() {
-                let Some(fit) = self.fits[term][usize::from(word.number)] else { continue };
+                let Some(fit) = self.fits[term][word.number as usize] else { continue };
                 let worth = WORTH[word.source as usize][fit as usize];
                 if worth > 0 {
-                    best = best.max(worth + self.bonus(item, term, at));
+                    best = best.max(worth + self.bonus(item, term, at, fit));
                 }
             }
             matched += usize::from(best > 0);
@@ -65,29 +74,33 @@ impl Terms {
     }
 
     /// What it adds that the words before the one at `at` match the terms before `term`.
-    fn bonus(&self, item: &Item, term: usize, at: usize) -> u32 {
+    fn bonus(&self, item: &Item, term: usize, at: usize, fit: Fit) -> u32 {
         let mut run = 0;
         while run < term
             && !item.words[at - run].starts_phrase
-            && self.fits[term - run - 1][usize::from(item.words[at - run - 1].number)].is_some()
+            && self.fits[term - run - 1][item.words[at - run - 1].number as usize].is_some()
         {
             run += 1;
         }
         let word = item.words[at];
-        let is_whole = run + 1 == self.fits.len() && word.ends_phrase && item.words[at - run].starts_phrase;
-        IN_ORDER * u32::from(run > 0) + WHOLE_PHRASE * u32::from(is_whole && word.source != Source::Text)
+        let is_whole = fit == Fit::Whole
+            && run + 1 == self.fits.len()
+            && word.ends_phrase
+            && item.words[at - run].starts_phrase;
+        IN_ORDER * u32::from(run > 0)
+            + WHOLE_PHRASE[run.min(1)] * u32::from(is_whole && word.source != Source::Text)
     }
 }
 
 fn fits(term: &str) -> Vec<Option<Fit>> {
     let (own_stem, mut found) = (stem(term), Vec::with_capacity(INDEX.vocabulary.len()));
-    for word in &INDEX.vocabulary {
+    for word in INDEX.vocabulary.iter() {
         found.push(if word.starts_with(own_stem) && stem(word) == own_stem {
             Some(Fit::Whole)
         } else if word.starts_with(term) {
             Some(Fit::Start)
-        } else if word.len() > 1
-            && term.starts_with(word.as_str())
+        } else if word.len() >= SHORTEST_GUESS
+            && term.starts_with(word)
             && term.bytes().all(|byte| byte.is_ascii_alphabetic())
         {
             Some(Fit::Abbreviated)

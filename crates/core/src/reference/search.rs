@@ -3,13 +3,14 @@
 use gfxasm_isa::{Form, Operation, Processor, Processors, Topic};
 
 use super::index::{INDEX, Item, words_of};
-use super::page::{Page, Variants, line, link};
+use super::page::{Page, Phrases, Variants, line, link};
 use super::ranking::{Terms, slip_for};
 use super::spellings::meanings;
 use super::{Subject, home, scope};
 use crate::availability::{everywhere, names, those};
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{excerpt, listed};
+use crate::encode::Mnemonic;
 use crate::import::{Options, read_hex};
 use crate::order::sort_by_number;
 use crate::target::Target;
@@ -17,7 +18,8 @@ use crate::target::Target;
 /// What is read of a query. The longest instruction, as hex bytes, fits well.
 const MOST_CHARACTERS: usize = 200;
 const MOST_TERMS: usize = 8;
-const FILLERS: &str = "a an by for from how in instruction instructions of on op opcode the to with";
+const FILLERS: &str =
+    "a an by for from how if in instruction instructions is of on op opcode than the to with";
 
 /// An empty name lets everything through.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +39,10 @@ pub struct Hit {
 }
 
 impl Hit {
+    pub fn is_operation(&self) -> bool {
+        matches!(self.item.subject, Subject::Operation(_))
+    }
+
     /// Its page, as [`page`](super::page) takes it.
     pub fn path(&self) -> String {
         self.item.subject.path()
@@ -61,9 +67,11 @@ pub fn search(query: &str, filters: Filters) -> Result<Vec<Hit>, String> {
     let query: String =
         query.trim_ascii().chars().take(MOST_CHARACTERS).map(|one| one.to_ascii_lowercase()).collect();
     let first_word = query.split([' ', '\t']).next().unwrap_or_default();
-    let is_line = first_word.contains('_') && first_word != query && !meanings(first_word, None).is_empty();
-    search.by_name(if is_line { first_word } else { &query }, filters.target);
-    if !is_line && !search.by_code(&query) {
+    // A mnemonic with a suffix or with operands comes from a program, and means nothing else.
+    let is_source = Mnemonic::find(first_word)
+        .is_some_and(|found| !found.suffix.is_empty() || (first_word.contains('_') && first_word != query));
+    search.by_name(if is_source { first_word } else { &query }, filters.target);
+    if !is_source && !search.by_code(&query) {
         search.by_words(&query);
     }
     Ok(search.hits)
@@ -122,7 +130,10 @@ impl Search {
                     // Being a mnemonic, the word is safe to show.
                     _ => format!("`{word}` on {}", names(having)),
                 };
-                self.hits.extend(item_of(operation).map(|item| Hit { item, is_exact: true, remark }));
+                // That a processor lacks the operation is an answer too.
+                let is_unfiltered = self.format.len() + self.category.len() + self.data_type.len() == 0;
+                let item = item_of(operation).filter(|item| is_unfiltered || self.admits(item));
+                self.hits.extend(item.map(|item| Hit { item, is_exact: true, remark }));
             }
         }
         for item in &INDEX.items[gfxasm_isa::OPERATIONS.len()..] {
@@ -146,30 +157,34 @@ impl Search {
         let dump = read_hex(query, &Options::default());
         let words: Vec<u32> =
             dump.code.bytes().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-        let mut readings: Vec<(&Operation, Variants)> = Vec::new();
+        // An operation that the words are a whole and clean instruction of comes before one whose
+        // opcode they merely have.
+        let mut readings: Vec<(bool, &Operation, Variants)> = Vec::new();
         for target in self.processors.iter().map(Target::new).filter(|_| !words.is_empty()) {
-            let (form, printed) = match decode(&words, target) {
-                Decoded::Instruction(instruction) => (instruction.form, Some(instruction.printed(target))),
-                Decoded::CutOff { form: Some(form), .. } => (form, None),
+            let (operation, printed) = match decode(&words, target) {
+                Decoded::Instruction(one) => (one.form.operation(), Some(one.printed(target))),
+                Decoded::CutOff { form: Some(form), .. } => (form.operation(), None),
                 _ => continue,
             };
-            let clean = printed.filter(|printed| printed.flaw.is_none());
-            let text = clean.map_or("its opcode".to_owned(), |printed| format!("`{}`", printed.text));
-            if !readings.iter().any(|known| std::ptr::eq(known.0, form.operation())) {
-                readings.push((form.operation(), Variants::default()));
-            }
-            if let Some(known) = readings.iter_mut().find(|known| std::ptr::eq(known.0, form.operation())) {
-                known.1.add(text, Processors::only(target.processor));
-            }
+            let text = printed.filter(|printed| printed.flaw.is_none()).map(|one| format!("`{}`", one.text));
+            let place =
+                readings.iter().position(|known| std::ptr::eq(known.1, operation)).unwrap_or_else(|| {
+                    readings.push((false, operation, Variants::default()));
+                    readings.len() - 1
+                });
+            readings[place].0 |= text.is_some();
+            readings[place]
+                .2
+                .add(text.unwrap_or("its opcode".to_owned()), Processors::only(target.processor));
         }
-        // Words that make a whole, clean instruction come before those that only have its opcode.
-        sort_by_number(&mut readings, |(_, texts)| {
-            u64::from(texts.0.iter().all(|one| !one.0.starts_with('`')))
-        });
-        for (operation, texts) in readings {
-            let clauses: Vec<String> =
-                texts.0.iter().map(|(text, having)| format!("{text} on {}", names(*having))).collect();
-            self.add(item_of(operation), clauses.join("; "));
+        for is_clean in [true, false] {
+            for (_, operation, texts) in readings.iter().filter(|reading| reading.0 == is_clean) {
+                let mut clauses = Phrases::default();
+                for (text, having) in &texts.0 {
+                    clauses.add(&format!("{text} on {}", names(*having)));
+                }
+                self.add(item_of(operation), clauses.join("; "));
+            }
         }
         true
     }

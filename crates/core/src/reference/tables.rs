@@ -11,12 +11,11 @@ use gfxasm_isa::{
 use super::codes::{self, Code};
 use super::differences::{Change, Differences};
 use super::page::{Phrases, Variants};
-use super::{Hit, Subject, example, home, modifiers, processors, spellings, syntax};
+use super::{Hit, Subject, example, modifiers, processors, spellings, syntax};
 use crate::availability::{foremost, those};
 use crate::encode::wording::operand_name;
 use crate::inspect::layout::prefix_value;
 use crate::json::{self, Json, list, object};
-use crate::target::Target;
 
 const VERSION: u32 = 1;
 
@@ -202,7 +201,7 @@ fn operation(operation: &'static Operation) -> Json {
     for processor in having.iter() {
         operation.requires(processor.generation).iter().for_each(|feature| features.add(feature.name()));
     }
-    let sample = foremost(having).and_then(|one| Some(example::of(home(operation, one)?, Target::new(one))));
+    let sample = foremost(having).and_then(|one| example::on(operation, one));
     object! {
         name: operation.name,
         summary: description.summary,

@@ -1,0 +1,133 @@
+//! The page that shows the differences between two processors.
+
+use gfxasm_isa::{Form, Processor, Topic};
+
+use super::codes::Code;
+use super::differences::{Change, Differences, FieldChange, encoding};
+use super::page::{Page, entry_link, line, link, with_links};
+use super::{formats, meaning, processors};
+use crate::inspect::bit_range;
+
+impl Differences {
+    pub fn page(&self) -> Page {
+        let mut page = opening(self.sides, "");
+        let [from, to] = self.sides.map(|side| side.name);
+        let [added, removed, renamed, renumbered] =
+            [Change::Added, Change::Removed, Change::Renamed, Change::Renumbered]
+                .map(|change| self.changed(change));
+        let opening_lines = page.lines.len() + 1;
+        line!(
+            page,
+            Text,
+            "Operations: {} added, {} removed, {} renamed and {} renumbered. Fields: {} changed.",
+            added.len(),
+            removed.len(),
+            renamed.len(),
+            renumbered.len(),
+            self.fields.len()
+        );
+        page.table("Same name, another operation", &format!("Mnemonic\tOn {from}\tOn {to}"));
+        for (name, [was, operation]) in self.homonyms() {
+            line!(
+                page,
+                Row,
+                "`{name}`\t{}\t{}",
+                entry_link(was.name, was),
+                entry_link(operation.name, operation)
+            );
+        }
+        page.heading("Same text, other behaviour");
+        for text in self.caveats() {
+            line!(page, Item, "{}", with_links(&text));
+        }
+        self.add_encodings(&mut page);
+        page.table("Renamed", &format!("On {from}\tOn {to}"));
+        for (operation, forms) in renamed {
+            let [was, name] = forms.map(|form| form.map_or("", Form::name));
+            line!(page, Row, "{}\t{}", entry_link(was, operation), entry_link(name, operation));
+        }
+        for (heading, side, changed) in [("Added", 1, added), ("Removed", 0, removed)] {
+            page.table(heading, "Operation\tOpcode\tWhat it does");
+            for (operation, forms) in changed {
+                let name = entry_link(forms[side].map_or("", Form::name), operation);
+                line!(page, Row, "{name}\t{}\t{}", opcode(forms[side]), operation.description().summary);
+            }
+        }
+        page.table("Renumbered", &format!("Operation\tOn {from}\tOn {to}"));
+        for (operation, [was, form]) in renumbered {
+            line!(
+                page,
+                Row,
+                "{}\t{}\t{}",
+                entry_link(form.map_or("", Form::name), operation),
+                opcode(was),
+                opcode(form)
+            );
+        }
+        page.trim();
+        if page.lines.len() == opening_lines {
+            line!(page, Text, "These two have the same instructions, with the same encodings.");
+        }
+        page
+    }
+
+    fn add_encodings(&self, page: &mut Page) {
+        let [from, to] = self.sides.map(|side| side.name);
+        page.table("Features", "Feature\tChange\tMeaning");
+        for (name, side) in self.features() {
+            line!(page, Row, "`{name}`\t{}\t{}", ["removed", "added"][side], meaning(Topic::Feature, name));
+        }
+        page.table("Formats", "Format\tChange\tPurpose");
+        for (name, side) in self.formats() {
+            let purpose = with_links(meaning(Topic::Format, name));
+            line!(page, Row, "{}\t{}\t{purpose}", formats::link(name), ["removed", "added"][side]);
+        }
+        page.table("Fields", &format!("Format\tField\tOn {from}\tOn {to}"));
+        for FieldChange { format, name, places } in &self.fields {
+            let [was, place] = places.map(|place| match place {
+                Some((field, Some(value))) => {
+                    format!("{} = {value:01$b}", bit_range(field), field.width() as usize)
+                }
+                Some((field, None)) => bit_range(field),
+                None => "none".to_owned(),
+            });
+            line!(page, Row, "{}\t`{name}`\t{was}\t{place}", formats::link(format));
+        }
+        page.table("Operand codes and other names", &format!("Name\tUsed as\tOn {from}\tOn {to}"));
+        for (code, pair) in self.codes() {
+            let [was, place] = pair.map(|code| code.map_or("none".to_owned(), Code::place));
+            line!(
+                page,
+                Row,
+                "`{}`\t{}\t{was}\t{place}",
+                code.name,
+                if code.owner.is_empty() { "operand" } else { code.owner }
+            );
+        }
+    }
+}
+
+fn opcode(form: Option<&Form>) -> String {
+    form.map(encoding).map_or(String::new(), |(format, opcode)| format!("{format} `{opcode:#04x}`"))
+}
+
+/// The title, and a tab for the changes and for each opcode map.
+pub(super) fn opening([from, to]: [&'static Processor; 2], current: &str) -> Page {
+    let lead = format!(
+        "What changes from {} ({}) to {} ({}), and the opcode map of each format.",
+        processors::link(from),
+        from.series,
+        processors::link(to),
+        to.series
+    );
+    let mut page = Page::new(&format!("{} to {}", from.name, to.name), &lead);
+    let route = format!("differences/{}/{}", from.name, to.name);
+    let state = |name: &str| if name == current { "current" } else { "" };
+    line!(page, Tab, "{}\t{}", state(""), link("Changes", &route));
+    for name in Topic::Format.terms().into_iter().map(|term| term.name()) {
+        if formats::base(name, from).or(formats::base(name, to)).is_some() {
+            line!(page, Tab, "{}\t{}", state(name), link(name, &format!("{route}/{name}")));
+        }
+    }
+    page
+}
