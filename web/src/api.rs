@@ -4,7 +4,7 @@ use gfxasm_core::{Code, Diagnostic, ItemKind, Options, RowKind, Severity, Target
 use js_sys::{Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use crate::json::{Json, ToJs, list, member, object};
+use crate::json::{Json, ToJs, list, member, object, string};
 use crate::{JsResult, error};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -14,9 +14,10 @@ const WAVES: [Wave; 2] = [Wave::W32, Wave::W64];
 
 #[wasm_bindgen(unchecked_return_type = "Api.Assembly")]
 pub fn assemble(
-    source: &str,
+    #[wasm_bindgen(unchecked_param_type = "string")] source: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Api.Options")] options: &JsValue,
 ) -> JsResult {
+    let source = &string(source);
     let assembly = gfxasm_core::assemble(source, &parse(options)?);
     let (mut rows, mut offset) = (Vec::new(), 0);
     if member(options, "rows").is_truthy() {
@@ -46,9 +47,10 @@ pub fn disassemble(
 
 #[wasm_bindgen(js_name = disassembleHex, unchecked_return_type = "Api.Disassembly")]
 pub fn disassemble_hex(
-    hex: &str,
+    #[wasm_bindgen(unchecked_param_type = "string")] hex: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Api.Options")] options: &JsValue,
 ) -> JsResult {
+    let hex = &string(hex);
     let dump = gfxasm_core::read_hex(hex, &parse(options)?);
     decode(&dump.code, dump.detection.target, options, hex, &dump.diagnostics)
 }

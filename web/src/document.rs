@@ -28,7 +28,7 @@ impl Value for Span {
 
 impl From<JsValue> for Edit {
     fn from(edit: JsValue) -> Edit {
-        let insert = json::member(&edit, "insert").as_string().unwrap_or_default();
+        let insert = json::string(&json::member(&edit, "insert"));
         Edit { from: json::count(&edit, "from"), to: json::count(&edit, "to"), insert }
     }
 }
@@ -144,9 +144,12 @@ impl Document {
 /// Adds the start after each of `lines`, the first of which is at the last of `starts`. Returns the last.
 fn add_starts(starts: &mut Vec<LineStart>, lines: &str) -> LineStart {
     let mut next = starts[starts.len() - 1];
-    for line in lines.split('\n') {
-        next.byte += line.len() + 1;
-        next.unit += 1 + if line.is_ascii() { line.len() } else { line.chars().map(char::len_utf16).sum() };
+    let (is_ascii, mut start) = (lines.is_ascii(), 0);
+    for end in memchr::memchr_iter(b'\n', lines.as_bytes()).chain([lines.len()]) {
+        next.byte += end - start + 1;
+        next.unit +=
+            1 + if is_ascii { end - start } else { lines[start..end].chars().map(char::len_utf16).sum() };
+        start = end + 1;
         starts.push(next);
     }
     next

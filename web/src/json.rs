@@ -2,7 +2,7 @@
 //! which is quicker than a call for each member, and takes far less code.
 
 pub use gfxasm_core::json::{Json, Value, list, object};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
 use crate::JsResult;
 
@@ -26,6 +26,20 @@ fn parsed(value: &dyn Value) -> JsResult {
 /// A member of an object from JavaScript, or `undefined`.
 pub fn member(object: &JsValue, name: &str) -> JsValue {
     js_sys::Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
+}
+
+/// A string that may be long. wasm-bindgen would copy it a character at a time, in a loop of JavaScript.
+pub fn string(text: &JsValue) -> String {
+    String::from_utf8(TextEncoder::new().encode(text)).unwrap_or_default()
 }
 
 /// A member that counts something. Whatever is no such number reads as 0.

@@ -1,6 +1,6 @@
 //! Everything that the page can ask of the core.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use gfxasm_core::compare::{Comparison, Export, Memory};
 use gfxasm_core::link::Link;
@@ -16,6 +16,10 @@ use crate::settings::{for_comparison, read_settings, snapshot};
 use crate::view::Viewer;
 use crate::{JsResult, error};
 
+/// About what a comparison takes for each byte of a compiler's output.
+const BYTES_PER_BYTE: usize = 14;
+const MOST_ROOM: usize = 256 << 20;
+
 /// One text and its settings. This is the page's own interface, and may change in any release.
 ///
 /// Lines, rows and columns count from 0, and positions are in UTF-16 units.
@@ -27,6 +31,8 @@ pub struct Session {
     /// Made when it is first needed, so that a burst of edits is assembled once.
     comparison: OnceCell<Comparison>,
     memory: RefCell<Memory>,
+    /// The most that `make_room` has asked for.
+    room: Cell<usize>,
 }
 
 impl Default for Session {
@@ -45,13 +51,13 @@ impl Session {
             settings: Link::default(),
             comparison: OnceCell::new(),
             memory: RefCell::default(),
+            room: Cell::new(0),
         }
     }
 
     #[wasm_bindgen(js_name = setText)]
-    pub fn set_text(&mut self, text: String) {
-        self.comparison.take();
-        self.document = Document::new(text);
+    pub fn take_text(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue) {
+        self.set_text(json::string(&text));
     }
 
     /// The edits are in order, and all refer to the text as it was before them.
@@ -197,10 +203,26 @@ impl Session {
 }
 
 impl Session {
+    pub(crate) fn set_text(&mut self, text: String) {
+        self.comparison.take();
+        self.document = Document::new(text);
+    }
+
     fn comparison(&self) -> &Comparison {
         self.comparison.get_or_init(|| {
+            self.make_room();
             self.memory.borrow_mut().compare(self.document.text(), &for_comparison(&self.settings))
         })
+    }
+
+    /// Grows the module's memory for a large text in one step. Each step can set off the browser's
+    /// garbage collector, and memory that is never touched costs nothing.
+    fn make_room(&self) {
+        let room = self.document.text().len().saturating_mul(BYTES_PER_BYTE).min(MOST_ROOM);
+        if room / 2 > self.room.get() {
+            self.room.set(room);
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(room)));
+        }
     }
 
     fn viewer(&self) -> Viewer<'_> {

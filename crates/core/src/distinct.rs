@@ -1,136 +1,208 @@
-//! Numbers distinct statements, so that what is worked out for one can be kept and found again.
+//! Numbers the distinct statements of a text that is read again and again, so that what is worked
+//! out for one can be kept.
+//!
+//! Statements mostly come in the order of the last reading. So each is first compared with the one
+//! that came next then, which takes no hash and reads memory in order.
 
-/// The number of a key that there is no room for.
-pub(crate) const UNNUMBERED: usize = u32::MAX as usize;
-
-/// Bounds the memory of this table, and of whatever is kept by its numbers.
-const MOST_WORDS: usize = 1 << 22;
+/// A longer key is never found again. No instruction is written at such length.
+const LONGEST_KEY: usize = 1000;
 /// A search gives up after so many slots, so that no choice of keys makes the time grow faster than the text.
 const MOST_PROBES: usize = 64;
-/// Keys that are no longer in use may always take this many words.
-const SPARE_WORDS: usize = 1 << 12;
+/// So many keys that are no longer in use may always stay.
+const SPARE_KEYS: usize = 500;
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Default)]
 pub(crate) struct Distinct {
-    /// For each key: its hash and number, its tag and lengths, and then its bytes.
+    /// For each key, its hash and its number in one word, and then its own words.
     words: Vec<u64>,
     /// One more than where a key starts in `words`, or 0. Their count is a power of two.
     slots: Vec<u32>,
-    count: usize,
-    /// The words of all keys that were looked up since the last call of `is_stale`.
-    used: usize,
+    /// For each number, where in the trail its key last came.
+    steps: Vec<u32>,
+    /// Where each key of this reading starts in `words`, in the order in which they came.
+    trail: Vec<u32>,
+    last_trail: Vec<u32>,
+    /// The step of `last_trail` that probably comes next.
+    expected: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Key<'a> {
+    pub tag: u16,
+    pub code: &'a [u8],
+    pub text: &'a str,
 }
 
 impl Distinct {
-    /// Equal keys have one number, and a new key takes the next, counting from 0.
-    pub fn number(&mut self, tag: u16, bytes: &[u8], text: &str) -> usize {
-        if bytes.len() + text.len() > MOST_WORDS {
-            return UNNUMBERED;
+    /// Starts a reading. Returns false, with nothing kept, if most keys went unused in the last.
+    pub fn rewind(&mut self) -> bool {
+        let is_kept = self.steps.len() <= 2 * self.trail.len() + SPARE_KEYS;
+        if !is_kept {
+            *self = Distinct::default();
         }
-        if 2 * self.count >= self.slots.len() {
-            self.grow();
-        }
-        let start = self.words.len();
-        let head = u64::from(tag) << 48 | (bytes.len() as u64) << 24 | text.len() as u64;
-        self.words.push(0);
-        let hash = self.push(head, 0);
-        let hash = self.push_bytes(bytes, hash);
-        let hash = self.push_bytes(text.as_bytes(), hash);
-        // A product's low bits ignore the factor's high ones, so those are folded in.
-        let hash = (hash ^ hash >> 32).wrapping_mul(MIXER) >> 32;
-        self.used += self.words.len() - start;
+        std::mem::swap(&mut self.trail, &mut self.last_trail);
+        self.trail.clear();
+        self.expected = 0;
+        is_kept
+    }
 
-        let (known, key) = self.words.split_at(start);
-        let mut number = UNNUMBERED;
-        for probe in 0..MOST_PROBES {
-            let at = (hash as usize).wrapping_add(probe) & (self.slots.len() - 1);
-            let Some(other) = (self.slots[at] as usize).checked_sub(1).map(|start| &known[start..]) else {
-                if start >= MOST_WORDS {
-                    break;
-                }
-                (self.slots[at], self.words[start]) = (start as u32 + 1, hash << 32 | self.count as u64);
-                self.count += 1;
-                return self.count - 1;
-            };
-            if other[0] >> 32 == hash && (1..key.len()).all(|at| other.get(at) == Some(&key[at])) {
-                number = other[0] as u32 as usize;
-                break;
-            }
-        }
-        self.words.truncate(start);
+    /// Only equal keys share a number. A new key takes the next, counting from 0.
+    pub fn number(&mut self, key: &Key) -> usize {
+        let start = match self.last_trail.as_slice().get(self.expected) {
+            Some(&start) if key.is_at(&self.words, start as usize) => start as usize,
+            _ => self.find_or_add(key),
+        };
+        let number = self.words.as_slice()[start] as u32 as usize;
+        self.steps.as_mut_slice()[number] = self.trail.len() as u32;
+        self.trail.push(start as u32);
+        self.expected += 1;
         number
     }
 
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// Whether most keys have gone unused since this was last asked, so that it is time to start afresh.
-    pub fn is_stale(&mut self) -> bool {
-        let used = std::mem::take(&mut self.used);
-        self.words.len() > used.saturating_mul(2).saturating_add(SPARE_WORDS)
-    }
-
-    #[inline(always)]
-    fn push(&mut self, word: u64, hash: u64) -> u64 {
-        self.words.push(word);
-        (hash.rotate_left(29) ^ word).wrapping_mul(MIXER)
-    }
-
-    #[inline(always)]
-    fn push_bytes(&mut self, bytes: &[u8], mut hash: u64) -> u64 {
-        let (whole, rest) = bytes.as_chunks::<8>();
-        for &word in whole {
-            hash = self.push(u64::from_le_bytes(word), hash);
+    #[inline(never)]
+    fn find_or_add(&mut self, key: &Key) -> usize {
+        if 2 * self.steps.len() >= self.slots.len() {
+            self.grow();
         }
-        match bytes.last_chunk::<8>() {
-            _ if rest.is_empty() => hash,
-            Some(&last) => self.push(u64::from_le_bytes(last), hash),
-            None => self.push(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), hash),
+        let mut hash = 0u64;
+        let is_whole = key.all_words(
+            #[inline(always)]
+            |word| {
+                hash = (hash ^ word).wrapping_mul(MIXER);
+                // A product's low bits ignore the factor's high ones.
+                hash ^= hash >> 32;
+                true
+            },
+        );
+        hash = hash.wrapping_mul(MIXER) >> 32;
+        let (words, slots) = (self.words.as_slice(), self.slots.as_mut_slice());
+        let start = words.len();
+        for probe in 0..if is_whole { MOST_PROBES } else { 0 } {
+            let at = (hash as usize).wrapping_add(probe) & (slots.len() - 1);
+            let Some(other) = (slots[at] as usize).checked_sub(1) else {
+                slots[at] = start as u32 + 1;
+                break;
+            };
+            if words[other] >> 32 == hash && key.is_at(words, other) {
+                self.expected = self.steps.as_slice()[words[other] as u32 as usize] as usize;
+                return other;
+            }
         }
+        self.words.push(hash << 32 | self.steps.len() as u64);
+        self.steps.push(0);
+        key.all_words(
+            #[inline(always)]
+            |word| {
+                self.words.push(word);
+                true
+            },
+        );
+        if !is_whole {
+            // No key starts with this.
+            self.words.push(u64::MAX);
+        }
+        start
     }
 
     #[cold]
     fn grow(&mut self) {
-        let mut slots = vec![0; (4 * self.slots.len()).max(256)];
-        let last = slots.len() - 1;
-        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
-            let mut at = (self.words[slot as usize - 1] >> 32) as usize & last;
+        let mut grown = vec![0; (4 * self.slots.len()).max(256)];
+        let (words, last, slots) = (self.words.as_slice(), grown.len() - 1, grown.as_mut_slice());
+        for &slot in &self.slots {
+            let Some(start) = (slot as usize).checked_sub(1) else { continue };
+            let mut at = (words[start] >> 32) as usize & last;
             while slots[at] != 0 {
                 at = (at + 1) & last;
             }
             slots[at] = slot;
         }
-        self.slots = slots;
+        self.slots = grown;
     }
+}
+
+// The wasm is compiled for size, which inlines next to nothing unless it is told to.
+impl Key<'_> {
+    #[inline(always)]
+    fn is_at(&self, words: &[u64], mut at: usize) -> bool {
+        self.all_words(
+            #[inline(always)]
+            |word| {
+                at += 1;
+                words[at] == word
+            },
+        )
+    }
+
+    /// Whether the key has words, and `test` holds for each. The first gives the number of the others.
+    #[inline(always)]
+    fn all_words(&self, mut test: impl FnMut(u64) -> bool) -> bool {
+        let (code, text) = (self.code, self.text.as_bytes());
+        code.len() + text.len() <= LONGEST_KEY
+            && test(u64::from(self.tag) << 32 | (code.len() as u64) << 16 | text.len() as u64)
+            && all_words_of(code, &mut test)
+            && all_words_of(text, &mut test)
+    }
+}
+
+#[inline(always)]
+fn all_words_of(bytes: &[u8], test: &mut impl FnMut(u64) -> bool) -> bool {
+    let mut rest = bytes;
+    while let Some((word, later)) = rest.split_first_chunk() {
+        if !test(u64::from_le_bytes(*word)) {
+            return false;
+        }
+        rest = later;
+    }
+    // The last word may overlap the one before.
+    rest.is_empty()
+        || test(match (bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
+            (Some(last), ..) => u64::from_le_bytes(*last),
+            (_, Some(low), Some(high)) => {
+                u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << 32
+            }
+            _ => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn text(text: &str) -> Key<'_> {
+        Key { tag: 0, code: &[], text }
+    }
+
     #[test]
-    fn every_part_of_a_key_counts() {
+    fn every_part_of_a_key_counts_in_any_order() {
+        let mut texts = Vec::from_iter((0..20).map(|length| "\0".repeat(length)));
+        for length in 0..19 {
+            texts.extend((0..=length).map(|at| format!("{}b{}", "a".repeat(at), "a".repeat(length - at))));
+        }
+        texts.extend((0..5000).map(|number| format!("v_mov_b32 v0, {number}")));
+        let mut keys = Vec::from_iter(texts.iter().map(|one| text(one)));
+        keys.extend([
+            Key { tag: 1, ..text("") },
+            Key { code: &[0; 4], ..text("") },
+            Key { code: &[1; 4], ..text("") },
+        ]);
         let mut distinct = Distinct::default();
-        let mut keys =
-            vec![(1, vec![], String::new()), (0, vec![0], String::new()), (0, b"a".to_vec(), "b".into())];
-        keys.extend((0..20).map(|length| (0, vec![], "\0".repeat(length))));
-        keys.extend((0..20).map(|at| (0, vec![], format!("{}b{}", "a".repeat(at), "a".repeat(19 - at)))));
-        keys.extend((0..5000).map(|number| (0, vec![], format!("v_mov_b32 v0, {number}"))));
-        for _ in 0..2 {
-            for (number, (tag, bytes, text)) in keys.iter().enumerate() {
-                assert_eq!(distinct.number(*tag, bytes, text), number);
+        for stride in [1, 1, 7919, 1] {
+            assert!(distinct.rewind());
+            for number in (0..keys.len()).map(|step| step * stride % keys.len()) {
+                assert_eq!(distinct.number(&keys[number]), number);
             }
         }
     }
 
     #[test]
-    fn a_full_table_still_finds_what_it_has() {
-        let (mut distinct, long) = (Distinct::default(), "a".repeat(MOST_WORDS));
-        let numbers = [0, 1, 2, 3, 4, 5, 6, 7, 8, 3].map(|tag| distinct.number(tag, &[], &long));
-        assert_eq!(numbers, [0, 1, 2, 3, 4, 5, 6, 7, UNNUMBERED, 3]);
-        assert!(!distinct.is_stale());
-        assert!(distinct.is_stale());
+    fn keys_that_are_too_long_or_unused_are_forgotten() {
+        let (mut distinct, long) = (Distinct::default(), "a".repeat(LONGEST_KEY + 1));
+        for reading in 1..=SPARE_KEYS + 4 {
+            assert!(distinct.rewind());
+            assert_eq!([text("s_nop 0"), text(&long)].map(|key| distinct.number(&key)), [0, reading]);
+        }
+        assert!(!distinct.rewind());
+        assert_eq!(distinct.number(&text("s_nop 1")), 0);
     }
 }

@@ -5,7 +5,7 @@ use super::{Body, Comparison};
 use crate::RowKind;
 use crate::diagnostic::{Span, excerpt};
 use crate::editor::{self, Completions, Help, Token, TokenKind};
-use crate::inspect::{Links, bit_fields};
+use crate::inspect::{BitField, Links, bit_fields};
 use crate::syntax::cursor::Cursor;
 use crate::translate::Spelling;
 
@@ -42,10 +42,12 @@ impl Comparison {
     pub fn complete(&self, offset: usize) -> Option<Completions> {
         let program = self.program()?;
         let (text, start) = self.line(self.line_at(offset));
-        let labels = || {
-            let labels =
-                program.source.rows().filter(|row| row.kind == RowKind::Label && row.expansion.is_none());
-            labels.filter_map(|row| Cursor::new(statement(&row, &self.text), 0).identifier()).collect()
+        let labels = |visit: &mut dyn FnMut(&str)| {
+            for row in
+                program.source.rows().filter(|row| row.kind == RowKind::Label && row.expansion.is_none())
+            {
+                Cursor::new(statement(&row, &self.text), 0).identifier().into_iter().for_each(&mut *visit);
+            }
         };
         let carried = self.carried_comment(text, start);
         editor::complete(
@@ -61,14 +63,16 @@ impl Comparison {
     pub fn hover(&self, offset: usize) -> Option<Help> {
         let Token { span, kind } = self.token_at(offset)?;
         let word = self.text.get(span.range())?;
-        let lines = match kind {
+        let mut lines = match kind {
             TokenKind::Mnemonic => editor::mnemonic_help(word, self.detection().target)?,
             TokenKind::Label => {
                 vec![format!("Defined on line {}.", self.program()?.source.definition(word)? + 1)]
             }
-            TokenKind::Special => [self.fields_at(span), editor::register_help(word)].concat(),
-            _ => self.fields_at(span),
+            _ => self.fields_at(span).unwrap_or_default(),
         };
+        if kind == TokenKind::Special {
+            lines.append(&mut editor::register_help(word));
+        }
         let entry = editor::entry(word, kind, self.detection().target);
         (entry.is_some() || !lines.is_empty()).then(|| Help {
             span,
@@ -121,29 +125,24 @@ impl Comparison {
     }
 
     /// The fields that encode a token: "src1, bits 49:41: 000000010".
-    fn fields_at(&self, token: Span) -> Vec<String> {
-        let row = self
-            .rows_of_line(self.line_at(token.start as usize))
-            .next()
-            .filter(|&row| !self.row(row).is_expansion);
-        let Some(((row, source), program)) =
-            row.and_then(|row| Some((row, self.written(row)?))).zip(self.program())
-        else {
-            return Vec::new();
-        };
+    fn fields_at(&self, token: Span) -> Option<Vec<String>> {
+        let row = self.rows_of_line(self.line_at(token.start as usize)).next()?;
+        let (source, statement) = (self.written(row)?, self.program()?.row(row));
+        if statement.expansion.is_some() {
+            return None;
+        }
         let spelling = Spelling::of(self.row(row).text, &source.instruction);
-        let links = Links { spelling, base: program.row(row).span.start, symbol: None };
-        let fields =
-            bit_fields(source.instruction.words(), source.target, source.address_dwords, &links).concat();
-        let own = fields.iter().filter(|field| {
-            field.span.is_some_and(|span| span.start <= token.start && token.end <= span.end)
-        });
-        own.map(|field| match field.bits.len() as u32 {
-            1 => format!("{}, bit {}: {}", field.name, field.high, field.bits),
-            width => {
-                format!("{}, bits {}:{}: {}", field.name, field.high, field.high + 1 - width, field.bits)
+        let (links, mut lines) = (Links { spelling, base: statement.span.start, symbol: None }, Vec::new());
+        for word in &bit_fields(source.instruction.words(), source.target, source.address_dwords, &links) {
+            for BitField { name, high, bits, span, .. } in word {
+                if span.is_some_and(|span| span.start <= token.start && token.end <= span.end) {
+                    lines.push(match bits.len() as u32 {
+                        1 => format!("{name}, bit {high}: {bits}"),
+                        width => format!("{name}, bits {high}:{}: {bits}", high + 1 - width),
+                    });
+                }
             }
-        })
-        .collect()
+        }
+        Some(lines)
     }
 }

@@ -2,51 +2,61 @@
 
 use super::Column;
 use super::branches::{Branch, Branches};
-use super::counterparts::OnTarget;
+use super::counterparts::Counterpart;
 use crate::Assembly;
 use crate::translate::Placed;
 
 /// Dropping a branch that cannot reach moves the others, so a layout may need a few passes.
 const MOST_PASSES: usize = 4;
 
-/// The code of a column that is not the source's.
-pub(super) fn build(
-    source: &Assembly,
-    branches: &Branches,
-    column: &mut Column,
-    there: &mut OnTarget,
-) -> Assembly {
-    let (mut moved, mut passes) = (Vec::new(), 0);
-    loop {
-        let code = lay_out(source, column, there, &moved);
-        let now = branches.moved(&code, &moved);
-        passes += 1;
-        if now == moved || passes == MOST_PASSES {
-            column.size = code.code().len();
-            return code;
-        }
-        moved = now;
-    }
+pub(super) struct Builder<'a> {
+    pub source: &'a Assembly,
+    /// For each of the source's instructions, its place among the counterparts.
+    pub places: &'a [u32],
+    pub branches: Branches<'a>,
 }
 
-/// `moved` is what [`Branches::moved`] gave.
-fn lay_out(source: &Assembly, column: &mut Column, there: &mut OnTarget, mut moved: &[Branch]) -> Assembly {
-    let target = column.target;
-    column.missing = 0;
-    source.relink(target, &mut |index| {
-        let mut counterpart = there.of(index);
-        if let [(row, offset), rest @ ..] = moved
-            && *row == index
-        {
-            counterpart.instruction = counterpart
-                .instruction
-                .zip(*offset)
-                .map(|(branch, offset)| Placed::new(branch, target).with_branch_offset(offset).instruction);
-            counterpart.is_missing = counterpart.instruction.is_none();
-            moved = rest;
+impl Builder<'_> {
+    /// The code of a column that is not the source's.
+    pub fn build(&self, column: &mut Column, counterparts: &[Counterpart]) -> Assembly {
+        let (mut moved, mut passes) = (Vec::new(), 0);
+        loop {
+            let code = self.lay_out(column, counterparts, &moved);
+            let now = self.branches.moved(&code, &moved);
+            passes += 1;
+            if now == moved || passes == MOST_PASSES {
+                column.size = code.code().len();
+                return code;
+            }
+            moved = now;
         }
-        column.count(counterpart.registers);
-        column.missing += usize::from(counterpart.is_missing);
-        counterpart.instruction
-    })
+    }
+
+    /// `moved` is what [`Branches::moved`] gave.
+    fn lay_out(&self, column: &mut Column, counterparts: &[Counterpart], moved: &[Branch]) -> Assembly {
+        let (target, counterpart) =
+            (column.target, |index: usize| &counterparts[self.places[index] as usize]);
+        let mut branches = Vec::new();
+        for &(index, offset) in moved {
+            let branch = counterpart(index).instruction.zip(offset);
+            let branch =
+                branch.map(|(branch, offset)| Placed::new(branch, target).with_branch_offset(offset));
+            branches.push((index, branch.map(|branch| branch.instruction)));
+        }
+        let mut branches = branches.as_slice();
+        column.missing = 0;
+        self.source.relink(target, |index| {
+            let counterpart = counterpart(index);
+            let (instruction, is_missing) = match branches {
+                [(row, branch), rest @ ..] if *row == index => {
+                    branches = rest;
+                    (branch, branch.is_none())
+                }
+                _ => (&counterpart.instruction, counterpart.is_missing),
+            };
+            column.count(&counterpart.registers);
+            column.missing += usize::from(is_missing);
+            instruction.as_ref()
+        })
+    }
 }

@@ -32,7 +32,12 @@ pub struct Cell<'a> {
 impl Cell<'_> {
     /// The bytes as dwords in hex. Long data is cut short with an ellipsis.
     pub fn hex(&self) -> String {
-        self.digits(false).concat()
+        self.digits(false).iter().fold(String::new(), |hex, run| hex + run)
+    }
+
+    /// The first dwords: as many as an instruction can have.
+    pub(super) fn words(&self) -> Vec<u32> {
+        super::dwords(&self.bytes[..self.bytes.len().min(MOST_BYTES)])
     }
 
     /// The hex, as dwords or as bytes in memory order, in runs: first the digits that are as in the

@@ -70,11 +70,11 @@ impl Column {
         }
     }
 
-    #[inline]
-    pub(super) fn count(&mut self, [sgprs, vgprs, agprs]: Registers) {
-        self.sgprs = self.sgprs.max(sgprs);
-        self.vgprs = self.vgprs.max(vgprs);
-        self.agprs = self.agprs.max(agprs);
+    #[inline(always)]
+    pub(super) fn count(&mut self, registers: &Registers) {
+        self.sgprs = self.sgprs.max(registers[0]);
+        self.vgprs = self.vgprs.max(registers[1]);
+        self.agprs = self.agprs.max(registers[2]);
     }
 }
 

@@ -1,12 +1,12 @@
 //! What each distinct instruction becomes in each column. Code repeats itself a great deal, and an
 //! edit leaves most of it as it was, so each is worked out only once.
 
-use super::Column;
 use super::column::{Registers, registers};
-use super::program::{instruction_in, statement};
-use crate::distinct::{Distinct, UNNUMBERED};
+use super::program::instruction_in;
+use crate::distinct::{Distinct, Key};
+use crate::program::Brief;
 use crate::translate::{Placed, Written, encode_line};
-use crate::{Assembly, Instruction, Row, RowKind, Target};
+use crate::{Instruction, RowKind, Target};
 
 /// A row's instruction on one target.
 #[derive(Clone, Copy)]
@@ -18,102 +18,71 @@ pub(super) struct Counterpart {
     pub is_branch: bool,
 }
 
-/// All that a counterpart depends on, apart from its row and its target.
-#[derive(Clone, Copy, PartialEq)]
+/// All that a row's counterparts depend on, apart from the row.
+#[derive(Default, PartialEq)]
 pub(super) struct Premises {
-    pub source: Target,
+    /// The source's comes first.
+    pub targets: Vec<Target>,
     pub is_listing: bool,
     pub is_literal: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Counterparts {
-    premises: Option<Premises>,
+    premises: Premises,
     distinct: Distinct,
     /// For each target, by the numbers of `distinct`.
-    known: Vec<(Target, Vec<Option<Counterpart>>)>,
-}
-
-/// The counterparts of one program's rows on one target.
-pub(super) struct OnTarget<'a> {
-    source: &'a Assembly,
-    text: &'a str,
-    numbers: &'a [u32],
-    target: Target,
-    is_literal: bool,
-    known: &'a mut Vec<Option<Counterpart>>,
+    known: Vec<Vec<Counterpart>>,
 }
 
 impl Counterparts {
-    /// Forgets what is of no more use.
-    pub fn prepare(&mut self, premises: Premises, columns: &[Column]) {
-        if self.distinct.is_stale() || self.premises != Some(premises) {
-            *self = Counterparts { premises: Some(premises), ..Counterparts::default() };
+    /// Comes before each reading of the rows, and forgets what is of no more use.
+    pub fn prepare(&mut self, premises: Premises) {
+        if self.premises != premises || !self.distinct.rewind() {
+            let known = premises.targets.iter().map(|_| Vec::new()).collect();
+            *self = Counterparts { premises, distinct: Distinct::default(), known };
         }
-        self.known.retain(|(target, _)| {
-            *target == premises.source || columns.iter().any(|column| column.target == *target)
-        });
     }
 
-    /// Rows with one number have the same counterparts.
-    #[inline]
-    pub fn number(&mut self, row: &Row, has_fixup: bool, text: &str) -> u32 {
-        let tag = match row.kind {
-            RowKind::Instruction => u16::from(has_fixup),
-            RowKind::Error => 2,
-            _ => return UNNUMBERED as u32,
-        };
-        self.distinct.number(tag, row.bytes, statement(row, text)) as u32
+    /// Where the counterparts of an instruction or a faulty line are, in each list that `on` gives.
+    #[inline(always)]
+    pub fn place(&mut self, row: &Brief) -> usize {
+        let tag = if row.kind == RowKind::Error { 2 } else { u16::from(row.has_fixup) };
+        let number = self.distinct.number(&Key { tag, code: row.bytes, text: row.text });
+        if number == self.on(0).len() {
+            self.add(row);
+        }
+        number
     }
 
-    /// `numbers` has the [`number`](Self::number) of each of the source's rows.
-    pub fn on<'a>(
-        &'a mut self,
-        target: Target,
-        source: &'a Assembly,
-        text: &'a str,
-        numbers: &'a [u32],
-    ) -> OnTarget<'a> {
-        let place = self.known.iter().position(|known| known.0 == target).unwrap_or(self.known.len());
-        if place == self.known.len() {
-            self.known.push((target, Vec::new()));
-        }
-        let (known, is_literal) = (&mut self.known[place].1, self.premises.is_some_and(|all| all.is_literal));
-        known.resize(self.distinct.count(), None);
-        OnTarget { source, text, numbers, target, is_literal, known }
-    }
-}
-
-impl OnTarget<'_> {
-    #[inline]
-    pub fn of(&mut self, index: usize) -> Counterpart {
-        match self.known.get(self.numbers[index] as usize) {
-            Some(&Some(known)) => known,
-            _ => self.work_out(index),
-        }
+    /// The counterparts on the target that has this place in the premises.
+    #[inline(always)]
+    pub fn on(&self, target: usize) -> &[Counterpart] {
+        self.known.as_slice()[target].as_slice()
     }
 
     #[inline(never)]
-    fn work_out(&mut self, index: usize) -> Counterpart {
-        let (row, target) = (self.source.row(index), self.target);
-        let (own, statement) =
-            (instruction_in(self.source, &row, index, self.text), statement(&row, self.text));
-        let there = match &own {
-            _ if target == self.source.target() => own,
-            Some(own) if self.is_literal => Written::new(own, statement).on(target, own),
-            Some(own) => own.carry(target).ok().map(|carried| carried.placed),
-            None => standing_alone(statement, target),
-        };
-        let counterpart = Counterpart {
-            instruction: there.map(|there| there.instruction),
-            registers: there.as_ref().map_or(Registers::default(), registers),
-            is_missing: own.is_some() && there.is_none(),
-            is_branch: own.is_some_and(|own| own.instruction.branch_offset().is_some()),
-        };
-        if let Some(known) = self.known.get_mut(self.numbers[index] as usize) {
-            *known = Some(counterpart);
+    fn add(&mut self, row: &Brief) {
+        let Premises { targets, is_listing, is_literal } = &self.premises;
+        let own = instruction_in(row, targets[0], *is_listing);
+        let written = own.as_ref().filter(|_| *is_literal).map(|own| Written::new(own, row.text));
+        let is_branch = own.as_ref().is_some_and(|own| own.instruction.branch_offset().is_some());
+        for (&target, known) in targets.iter().zip(&mut self.known) {
+            let mut add = |there: Option<&Placed>| {
+                known.push(Counterpart {
+                    instruction: there.map(|there| there.instruction),
+                    registers: there.map_or(Registers::default(), registers),
+                    is_missing: own.is_some() && there.is_none(),
+                    is_branch,
+                });
+            };
+            match (&own, &written) {
+                _ if target == targets[0] => add(own.as_ref()),
+                (Some(own), Some(written)) => add(written.on(target, own).as_ref()),
+                (Some(own), None) => add(own.carry(target).as_ref().ok().map(|carried| &carried.placed)),
+                (None, _) => add(standing_alone(row.text, target).as_ref()),
+            }
         }
-        counterpart
     }
 }
 

@@ -18,23 +18,29 @@ pub(super) struct Dump {
 impl Dump {
     pub fn new(text: &str, settings: &Settings) -> (Dump, Vec<Column>) {
         let hex = read_hex(text, &settings.source);
-        let (size, words) = (hex.code.bytes().len(), Vec::from_iter(dwords(hex.code.bytes())));
-        let mut columns = Column::all(settings, hex.detection.target);
-        let starts: Vec<Vec<bool>> = columns.iter_mut().map(|column| walk(&words, size, column)).collect();
-        let is_row =
-            |&at: &usize| starts.iter().any(|column| column.get(at).is_none_or(|&is_start| is_start));
-        let rows = (0..size.div_ceil(4)).filter(is_row).map(|at| 4 * at as u32).collect();
+        let (size, words) = (hex.code.bytes().len(), dwords(hex.code.bytes()));
+        let (mut columns, mut starts) = (Column::all(settings, hex.detection.target), Vec::new());
+        for column in &mut columns {
+            starts.push(walk(&words, size, column));
+        }
+        let mut rows = Vec::new();
+        for at in 0..size.div_ceil(4) {
+            if starts.iter().any(|column| column.get(at) != Some(&false)) {
+                rows.push(4 * at as u32);
+            }
+        }
         (Dump { hex, words, starts, rows }, columns)
     }
 
-    /// The code cut where a column's instructions start.
-    pub fn pieces(&self, column: usize) -> impl Iterator<Item = &[u8]> {
-        let mut rest = self.hex.code.bytes();
-        let lengths = self.starts[column].chunk_by(|_, &is_start| !is_start).map(|run| 4 * run.len());
-        lengths
-            .chain([rest.len() % 4])
-            .filter_map(move |length| rest.split_off(..length))
-            .filter(|bytes| !bytes.is_empty())
+    /// Cuts the code where a column's instructions start.
+    pub fn for_each_piece<'a>(&'a self, column: usize, visit: &mut dyn FnMut(&'a [u8])) {
+        let (code, mut start) = (self.hex.code.bytes(), 0);
+        for at in 1..=code.len().div_ceil(4) {
+            if self.starts[column].get(at) != Some(&false) {
+                visit(&code[start..code.len().min(4 * at)]);
+                start = 4 * at;
+            }
+        }
     }
 
     pub fn cell(&self, row: usize, column: usize, target: Target) -> Cell<'_> {
@@ -58,7 +64,7 @@ fn walk(words: &[u32], size: usize, column: &mut Column) -> Vec<bool> {
         let decoded = decode(&words[at..], column.target);
         match decoded {
             Decoded::Instruction(instruction) => {
-                column.count(registers(&Placed::new(instruction, column.target)))
+                column.count(&registers(&Placed::new(instruction, column.target)))
             }
             _ => column.missing += 1,
         }

@@ -39,29 +39,17 @@ impl Comparison {
         let mut text = String::new();
         match (form, &self.body) {
             (Export::Binary, _) => return code.to_vec(),
-            (Export::Dwords, _) => {
-                _ = write_hex(&mut text, self.pieces(column).into_iter().map(|piece| (piece.0, "")))
-            }
-            (Export::Bytes, _) => {
-                for bytes in self.pieces(column).into_iter().flat_map(|piece| piece.0.chunks(LONGEST_LINE)) {
-                    text.extend([&numbers(bytes, false, "", " "), "\n"]);
+            (Export::Dwords | Export::Bytes | Export::C, _) => {
+                let pieces = self.pieces(column, form == Export::C);
+                let pieces = pieces.iter().map(|(bytes, comment)| (*bytes, comment.as_str()));
+                if form == Export::C {
+                    text = format!("// {}: {}\n", head.title(), head.summary());
+                    _ = write_c(&mut text, code.len(), pieces);
+                } else if form == Export::Dwords {
+                    _ = write_hex(&mut text, pieces);
+                } else {
+                    pieces.for_each(|(bytes, _)| write_numbers(&mut text, bytes, 1, ["", "", " "]));
                 }
-            }
-            (Export::C, _) => {
-                let pieces = self.pieces(column);
-                let comment = |&(bytes, is_instruction): &(&[u8], bool)| {
-                    decoded(bytes, head.target)
-                        .filter(|_| is_instruction)
-                        .map(|placed| placed.text(None))
-                        .unwrap_or_default()
-                };
-                let comments: Vec<String> = pieces.iter().map(comment).collect();
-                text = format!("// {}: {}\n", head.title(), head.summary());
-                _ = write_c(
-                    &mut text,
-                    code.len(),
-                    pieces.iter().zip(&comments).map(|(piece, comment)| (piece.0, comment.as_str())),
-                );
             }
             (Export::Assembly, Body::Program(program)) => text = self.assembly(program, column),
             (Export::Assembly, Body::Dump(dump)) => {
@@ -71,29 +59,41 @@ impl Comparison {
         text.into_bytes()
     }
 
-    /// The column's code, row by row, and whether each row is an instruction.
-    fn pieces(&self, column: usize) -> Vec<(&[u8], bool)> {
+    /// The column's code, row by row. `with_text` adds the text of each instruction.
+    fn pieces(&self, column: usize, with_text: bool) -> Vec<(&[u8], String)> {
+        let (mut pieces, target) = (Vec::new(), self.columns[column].target);
+        let mut add = |bytes, is_instruction: bool| {
+            let placed = (with_text && is_instruction).then(|| decoded(bytes, target)).flatten();
+            pieces.push((bytes, placed.map_or(String::new(), |placed| placed.text(None))));
+        };
         match &self.body {
-            Body::Program(program) => program
-                .column(column)
-                .code_rows()
-                .map(|row| (row.bytes, row.kind == RowKind::Instruction))
-                .collect(),
-            Body::Dump(dump) => dump.pieces(column).map(|bytes| (bytes, true)).collect(),
+            Body::Program(program) => {
+                let code = program.column(column);
+                for (section, index) in code.row_order() {
+                    let row = code.row(index);
+                    if code.is_output(section) && !row.bytes.is_empty() {
+                        add(row.bytes, row.kind == RowKind::Instruction);
+                    }
+                }
+            }
+            Body::Dump(dump) => dump.for_each_piece(column, &mut |bytes| add(bytes, true)),
         }
+        pieces
     }
 
     /// One line for each row, with macros expanded and symbols replaced by their values. Labels keep
     /// their names, so far as those are unique.
     fn assembly(&self, program: &Program, column: usize) -> String {
         let (code, head) = (program.column(column), &self.columns[column]);
-        let mut rows = code.row_order();
-        rows.retain(|&(section, _)| code.is_output(section));
+        let rows = code.row_order();
         let labels = labels(code, &rows, &self.text);
         let mut coming = labels.iter().peekable();
         let mut text =
             format!("{HEADER}{}, wave{}\n; {}\n", head.target, head.target.wave().lanes(), head.summary());
         for (section, index) in rows {
+            if !code.is_output(section) {
+                continue;
+            }
             if let Some(label) = coming.next_if(|label| label.row == index) {
                 text = text + label.name + ":\n";
             }
@@ -116,7 +116,7 @@ impl Comparison {
                 let line = as_data.map_or_else(|| placed.text(label), |(text, _)| text);
                 let is_notable = cell.status == Status::Adapted || cell.warning || is_relocated;
                 let remark = if is_notable { format!(" ; {}", one_line(&cell.note)) } else { String::new() };
-                text.extend(["    ", &line, &remark, "\n"]);
+                _ = writeln!(text, "    {line}{remark}");
                 rest = &rest[4 * words.len()..];
             } else if matches!(cell.status, Status::Missing | Status::Error) {
                 let reason = if cell.note.is_empty() { "an error in the source" } else { &cell.note };
@@ -126,14 +126,9 @@ impl Comparison {
                     one_line(statement(&row, &self.text))
                 );
             }
-            let as_dwords = rest.len().is_multiple_of(4);
-            for bytes in rest.chunks(LONGEST_LINE) {
-                text.extend([
-                    if as_dwords { "    .long " } else { "    .byte " },
-                    &numbers(bytes, as_dwords, "0x", ", "),
-                    "\n",
-                ]);
-            }
+            let (size, directive) =
+                if rest.len().is_multiple_of(4) { (4, "    .long ") } else { (1, "    .byte ") };
+            write_numbers(&mut text, rest, size, [directive, "0x", ", "]);
         }
         text
     }
@@ -152,6 +147,7 @@ fn labels<'a>(code: &'a Assembly, rows: &[(u32, usize)], text: &'a str) -> Vec<L
     for &(section, index) in rows {
         let row = code.row(index);
         if row.kind == RowKind::Label
+            && code.is_output(section)
             && let Some(name) = Cursor::new(statement(&row, text), 0).identifier()
             && names.add(name).1
         {
@@ -163,18 +159,27 @@ fn labels<'a>(code: &'a Assembly, rows: &[(u32, usize)], text: &'a str) -> Vec<L
 
 /// Keeps the user's text inside the comment or table cell that it is put in.
 pub(super) fn one_line(text: &str) -> String {
-    text.replace(
-        |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'),
-        " ",
-    )
+    let mut line = String::new();
+    for character in text.chars() {
+        let is_break = character.is_control() || matches!(character, '\u{2028}' | '\u{2029}');
+        line.push(if is_break { ' ' } else { character });
+    }
+    line
 }
 
-fn numbers(bytes: &[u8], as_dwords: bool, prefix: &str, separator: &str) -> String {
-    let mut text = String::new();
-    for number in bytes.chunks(if as_dwords { 4 } else { 1 }) {
-        text += if text.is_empty() { "" } else { separator };
-        text += prefix;
-        number.iter().rev().for_each(|byte| _ = write!(text, "{byte:02x}"));
+/// Lines of numbers in hex, each of `size` bytes.
+fn write_numbers(text: &mut String, bytes: &[u8], size: usize, [lead, prefix, separator]: [&str; 3]) {
+    for line in bytes.chunks(LONGEST_LINE) {
+        for (at, number) in line.chunks(size).enumerate() {
+            *text += if at == 0 { lead } else { separator };
+            *text += prefix;
+            write_number(text, number);
+        }
+        text.push('\n');
     }
-    text
+}
+
+/// The hex digits of a number, given its bytes in memory order.
+pub(super) fn write_number(text: &mut String, bytes: &[u8]) {
+    bytes.iter().rev().for_each(|byte| _ = write!(text, "{byte:02x}"));
 }

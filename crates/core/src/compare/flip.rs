@@ -1,8 +1,11 @@
 //! Flips one bit of an encoding, and works out the edit that makes the source say so.
 
+use std::fmt::Write;
+
 use gfxasm_isa::{OperandKind, Words};
 
 use super::dump::Dump;
+use super::export::write_number;
 use super::{Body, Comparison, dwords};
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{Fix, Span};
@@ -16,7 +19,7 @@ impl Comparison {
     #[doc(hidden)]
     pub fn flip(&self, row: usize, column: usize, bit: u32) -> Result<Fix, String> {
         let (cell, target) = (self.inspected(row, column), self.columns[column].target);
-        let mut words = Vec::from_iter(dwords(cell.bytes).take(gfxasm_isa::MAX_DWORDS));
+        let mut words = cell.words();
         *words.get_mut(bit as usize / 32).ok_or(format!("There is no bit {bit} here."))? ^= 1 << (bit % 32);
         let (span, replacement) = match &self.body {
             Body::Dump(dump) => self.flip_hex(dump, cell.offset + bit as usize / 8, 1 << (bit % 8))?,
@@ -27,11 +30,12 @@ impl Comparison {
             }
             Body::Program(program) if self.is_raw(row) => {
                 let source = self.detection().target;
-                // The row may hold more than the one instruction that this column draws.
-                words.extend(dwords(program.row(row).bytes).skip(words.len()));
                 if program.row(row).bytes.len() > 4 * gfxasm_isa::MAX_DWORDS {
                     return Err("This is data, and longer than any instruction.".to_owned());
                 }
+                // The row may hold more than the one instruction that this column draws.
+                words
+                    .extend_from_slice(dwords(program.row(row).bytes).get(words.len()..).unwrap_or_default());
                 let whole = clean(&words, source).ok().filter(|placed| placed.instruction.words() == words);
                 (program.row(row).span, whole.map_or_else(|| data(&words), |placed| shortest(&placed, None)))
             }
@@ -87,20 +91,23 @@ impl Comparison {
     /// Rewrites the digits of the token that holds a byte, in the order in which they were written.
     fn flip_hex(&self, dump: &Dump, offset: usize, mask: u8) -> Result<(Span, String), String> {
         let (code, span) = (dump.hex.code.bytes(), dump.hex.span_of(offset));
-        let is_in_token = |at: &usize| dump.hex.span_of(*at) == span;
-        let first = (0..=offset).rev().take_while(is_in_token).last().unwrap_or(offset);
-        let mut bytes: Vec<u8> = (first..code.len()).take_while(is_in_token).map(|at| code[at]).collect();
+        let (mut first, mut end) = (offset, offset);
+        while first > 0 && dump.hex.span_of(first - 1) == span {
+            first -= 1;
+        }
+        while end < code.len() && dump.hex.span_of(end) == span {
+            end += 1;
+        }
+        let mut bytes = code[first..end].to_vec();
         let token = &self.text[span.range()];
         let start = token.find(['x', 'X']).map_or(0, |at| at + 1);
         let digits =
             token[start..].split(|digit: char| !digit.is_ascii_hexdigit()).next().unwrap_or_default();
 
         let spell = |bytes: &[u8], group: usize| -> String {
-            bytes
-                .chunks(group)
-                .flat_map(|chunk| chunk.iter().rev())
-                .map(|byte| format!("{byte:02x}"))
-                .collect()
+            let mut digits = String::new();
+            bytes.chunks(group).for_each(|number| write_number(&mut digits, number));
+            digits
         };
         let is_big = dump.hex.detection.byte_order != Some(ByteOrder::Little);
         let groups =
@@ -129,7 +136,11 @@ fn clean(words: &[u32], target: Target) -> Result<Placed, String> {
 }
 
 fn data(words: &[u32]) -> String {
-    format!(".long {}", words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<String>>().join(", "))
+    let mut text = String::from(".long");
+    for (at, word) in words.iter().enumerate() {
+        _ = write!(text, "{} {word:#010x}", if at == 0 { "" } else { "," });
+    }
+    text
 }
 
 /// The bits that a label or symbol may have decided.

@@ -2,9 +2,9 @@
 
 use gfxasm_isa::MAX_DWORDS;
 
-use super::{Body, Cell, Comparison, dump, dwords};
+use super::{Body, Cell, Comparison, dump};
 use crate::diagnostic::listed;
-use crate::inspect::{Encoding, Inspection, Links, PackedOperand, bit_fields, packed_operands, sentences};
+use crate::inspect::{Encoding, Inspection, Links, bit_fields, packed_operands, sentences};
 use crate::reference::Brief;
 use crate::target::Target;
 use crate::translate::{Placed, Spelling, Status, Written};
@@ -14,7 +14,11 @@ impl Comparison {
     /// read as one, so that a bit flipped into a `.long` can be flipped back.
     #[doc(hidden)]
     pub fn inspect(&self, row: usize) -> Option<Inspection> {
-        let cells: Vec<Cell> = (0..self.columns.len()).map(|column| self.inspected(row, column)).collect();
+        let (mut cells, mut targets) = (Vec::new(), Vec::new());
+        for (index, column) in self.columns.iter().enumerate() {
+            cells.push(self.inspected(row, index));
+            targets.push(column.target);
+        }
         let is_raw = self.is_raw(row);
         if cells.iter().all(|cell| cell.bytes.is_empty() || cell.status == Status::Data)
             && self.written(row).is_none()
@@ -35,30 +39,35 @@ impl Comparison {
                 (Spelling::of(statement.text, &source.instruction), program.row(row).span.start);
         }
 
-        let targets: Vec<Target> = self.columns.iter().map(|column| column.target).collect();
-        let encoding = |(cell, &target): (&Cell, &Target)| {
-            let address = cell.placed.and_then(|placed| placed.address_dwords);
-            let words =
-                bit_fields(&Vec::from_iter(dwords(cell.bytes).take(MAX_DWORDS)), target, address, &links);
-            Encoding { target, note: note(cell, is_raw), words }
-        };
-        let mut told = Vec::from_iter(is_raw.then(|| readings(&cells, &targets)).flatten());
-        told.extend(source.iter().flat_map(|source| sentences(source, &targets)));
-        for sentence in cells.iter().filter(|cell| cell.placed.is_some()).flat_map(|cell| &cell.sentences) {
-            if !told.contains(sentence) {
-                told.push(sentence.clone());
-            }
+        let (mut encodings, mut told, mut operands) = (Vec::new(), Vec::new(), Vec::new());
+        if is_raw && let Some(readings) = readings(&cells, &targets) {
+            told.push(readings);
         }
-        let mut operands: Vec<PackedOperand> = Vec::new();
-        for placed in source.into_iter().chain(cells.iter().filter_map(|cell| cell.placed)) {
-            let mut opened = packed_operands(&placed);
-            opened.retain(|new| operands.iter().all(|old| old.title != new.title));
-            operands.append(&mut opened);
+        if let Some(source) = &source {
+            told.append(&mut sentences(source, &targets));
+            operands = packed_operands(source);
+        }
+        for (cell, &target) in cells.iter().zip(&targets) {
+            let address = cell.placed.and_then(|placed| placed.address_dwords);
+            let words = bit_fields(&cell.words(), target, address, &links);
+            encodings.push(Encoding { target, note: note(cell, is_raw), words });
+            let Some(placed) = &cell.placed else { continue };
+            for sentence in &cell.sentences {
+                if !told.contains(sentence) {
+                    told.push(sentence.clone());
+                }
+            }
+            let known = operands.len();
+            for opened in packed_operands(placed) {
+                if operands[..known].iter().all(|old| old.title != opened.title) {
+                    operands.push(opened);
+                }
+            }
         }
         Some(Inspection {
             title: source.map_or("unknown instruction", |source| source.instruction.form.name()).to_owned(),
             entry: source.map(|source| Brief::of_operation(source.instruction.form.operation())),
-            encodings: cells.iter().zip(&targets).map(encoding).collect(),
+            encodings,
             sentences: told,
             operands,
         })
@@ -85,12 +94,7 @@ impl Comparison {
         if cell.status != Status::Data || !fits {
             return cell;
         }
-        dump::reading(
-            &Vec::from_iter(dwords(cell.bytes)),
-            cell.bytes,
-            cell.offset,
-            self.columns[column].target,
-        )
+        dump::reading(&cell.words(), cell.bytes, cell.offset, self.columns[column].target)
     }
 }
 
@@ -107,15 +111,21 @@ fn note(cell: &Cell, is_raw: bool) -> String {
 
 /// "The same bits are v_add_f32 on gfx700 and gfx1030, and v_subrev_f32 on gfx900."
 fn readings(cells: &[Cell], targets: &[Target]) -> Option<String> {
-    let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
-    for (cell, target) in cells.iter().zip(targets).filter(|(cell, _)| cell.status != Status::Continued) {
-        let name = cell.placed.map_or("no instruction", |placed| placed.instruction.form.name());
-        match groups.iter_mut().find(|group| group.0 == name) {
-            Some(group) => group.1.push(target.name()),
-            None => groups.push((name, vec![target.name()])),
+    let name = |cell: &Cell| match cell.status {
+        Status::Continued => None,
+        _ => Some(cell.placed.map_or("no instruction", |placed| placed.instruction.form.name())),
+    };
+    let mut clauses = Vec::new();
+    for (at, cell) in cells.iter().enumerate() {
+        let Some(own) = name(cell).filter(|_| cells[..at].iter().all(|earlier| name(earlier) != name(cell)))
+        else {
+            continue;
+        };
+        let mut agreeing = Vec::new();
+        for (_, target) in cells.iter().zip(targets).filter(|(other, _)| name(other) == Some(own)) {
+            agreeing.push(target.name());
         }
+        clauses.push(format!("{own} on {}", listed(agreeing, "and")));
     }
-    let clauses: Vec<String> =
-        groups.iter().map(|(name, targets)| format!("{name} on {}", listed(targets, "and"))).collect();
     (clauses.len() > 1).then(|| format!("The same bits are {}.", clauses.join(", and ")))
 }

@@ -1,5 +1,7 @@
 //! The whole comparison as a Markdown table.
 
+use std::fmt::Write;
+
 use super::export::one_line;
 use super::{Body, Cell, Comparison};
 
@@ -12,8 +14,10 @@ impl Comparison {
             if is_hex { "Offset".to_owned() } else { format!("Written for {}", self.detection().target) };
         let mut table = String::new();
         let mut add = |first: String, rest: &dyn Fn(usize) -> String| {
-            table.extend(["| ", &first, " |"]);
-            table.extend((0..self.columns.len()).map(|column| format!(" {} |", rest(column))));
+            _ = write!(table, "| {first} |");
+            for column in 0..self.columns.len() {
+                _ = write!(table, " {} |", rest(column));
+            }
             table.push('\n');
         };
         add(first, &|column| self.columns[column].title());
@@ -37,28 +41,37 @@ fn entry(cell: &Cell, is_hex: bool) -> String {
         (_, true) => format!("**{}**", plain(&cell.note)),
         _ => plain(&cell.note),
     };
-    let parts = [cell.format.to_owned(), code(&cell.hex()), code(if is_hex { &cell.text } else { "" }), note];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<String>>().join(" ")
+    let mut entry = cell.format.to_owned();
+    for part in [&code(&cell.hex()), &code(if is_hex { &cell.text } else { "" }), &note] {
+        entry += if entry.is_empty() || part.is_empty() { "" } else { " " };
+        entry += part;
+    }
+    entry
 }
 
 /// A code span, fenced with more backticks than the text has.
 fn code(text: &str) -> String {
     let text = one_line(text);
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-    match () {
-        _ if text.is_empty() => text,
-        // A table has no way to keep a backslash before a bar within a code span.
-        _ if text.contains("\\|") => plain(&text),
-        _ => format!("{fence}{gap}{}{gap}{fence}", text.replace('|', "\\|")),
+    // A table has no way to keep a backslash before a bar within a code span.
+    if text.is_empty() || text.contains("\\|") {
+        return plain(&text);
     }
+    let (mut fence, mut run, mut escaped) = (String::from("`"), 0, String::new());
+    for character in text.chars() {
+        run = if character == '`' { run + 1 } else { 0 };
+        fence += if run == fence.len() { "`" } else { "" };
+        escaped += if character == '|' { "\\" } else { "" };
+        escaped.push(character);
+    }
+    let gap = if fence.len() > 1 { " " } else { "" };
+    format!("{fence}{gap}{escaped}{gap}{fence}")
 }
 
 /// Text in which nothing is markup. An underscore within a word is none.
 fn plain(text: &str) -> String {
     let mut escaped = String::new();
     for character in one_line(text).chars() {
-        let is_in_word = escaped.ends_with(char::is_alphanumeric);
+        let is_in_word = escaped.as_bytes().last().is_some_and(u8::is_ascii_alphanumeric);
         if "\\`*[]<>|&~!$@".contains(character) || (character == '_' && !is_in_word) {
             escaped.push('\\');
         }

@@ -217,6 +217,6 @@ impl Comparison {
     }
 }
 
-fn dwords(bytes: &[u8]) -> impl Iterator<Item = u32> + '_ {
-    bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword))
+fn dwords(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword)).collect()
 }

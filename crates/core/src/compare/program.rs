@@ -1,11 +1,12 @@
 //! Assembly on several targets. The text is read once, and each column is laid out anew.
 
-use gfxasm_isa::MAX_DWORDS;
+use gfxasm_isa::Words;
 
 use super::branches::Branches;
-use super::builder::build;
-use super::counterparts::{Counterpart, Counterparts, Premises};
-use super::{Cell, Column, Settings, dwords};
+use super::builder::Builder;
+use super::counterparts::{Counterparts, Premises};
+use super::{Cell, Column, Settings};
+use crate::program::Brief;
 use crate::translate::{Change, Lack, Placed, Status, Verdict, Written, add_note};
 use crate::{Assembly, Instruction, Row, RowKind, Target};
 
@@ -25,15 +26,18 @@ pub(super) fn statement<'a>(row: &Row<'a>, text: &'a str) -> &'a str {
 /// The instruction that the bytes start with.
 #[inline]
 pub(super) fn decoded(bytes: &[u8], target: Target) -> Option<Placed> {
-    let words: arrayvec::ArrayVec<u32, MAX_DWORDS> = dwords(bytes).take(MAX_DWORDS).collect();
-    Placed::decoded(&words, target)
+    let (mut words, dwords) = (Words::default(), bytes.as_chunks().0);
+    let count = dwords.len().min(words.len());
+    for at in 0..count {
+        words[at] = u32::from_le_bytes(dwords[at]);
+    }
+    Placed::decoded(&words[..count], target)
 }
 
-/// The instruction in one of the source's rows, which is at `index`.
-pub(super) fn instruction_in(source: &Assembly, row: &Row, index: usize, text: &str) -> Option<Placed> {
-    let placed = decoded(row.bytes, source.target()).filter(|_| row.kind == RowKind::Instruction)?;
-    let placed = Placed { has_fixup: source.has_fixup(index), ..placed };
-    Some(placed.with_text(statement(row, text), source.detection().dialect.is_listing()))
+pub(super) fn instruction_in(row: &Brief, target: Target, is_listing: bool) -> Option<Placed> {
+    let mut placed = decoded(row.bytes, target).filter(|_| row.kind == RowKind::Instruction)?;
+    placed.has_fixup = row.has_fixup;
+    Some(placed.with_text(row.text, is_listing))
 }
 
 impl Program {
@@ -46,36 +50,40 @@ impl Program {
     ) -> (Program, Vec<Column>) {
         let (target, is_literal) = (source.target(), settings.literal);
         let mut columns = Column::all(settings, target);
+        let mut targets = vec![target];
+        targets.extend(columns.iter().filter(|column| !column.is_source).map(|column| column.target));
         let is_listing = source.detection().dialect.is_listing();
-        counterparts.prepare(Premises { source: target, is_listing, is_literal }, &columns);
+        counterparts.prepare(Premises { targets, is_listing, is_literal });
 
-        let (mut rows, mut numbers) = (Vec::new(), Vec::with_capacity(source.row_count()));
-        for (index, row) in source.rows().enumerate() {
-            numbers.push(counterparts.number(&row, source.has_fixup(index), text));
+        let (mut rows, mut places) = (Vec::with_capacity(source.row_count()), vec![0; source.row_count()]);
+        let mut totals = Column { size: source.code().len(), ..Column::new(target, true) };
+        let mut branches = Vec::new();
+        source.walk(text, |index, row| {
             if matches!(row.kind, RowKind::Error | RowKind::Data) || !row.bytes.is_empty() {
                 rows.push(index as u32);
             }
-        }
-
-        let (mut own, mut branches) = (counterparts.on(target, &source, text, &numbers), Vec::new());
-        let mut totals = Column { size: source.code().len(), ..Column::new(target, true) };
-        for index in rows.iter().map(|&index| index as usize) {
-            let Counterpart { instruction, registers, is_branch, .. } = own.of(index);
-            totals.count(registers);
-            if is_branch {
-                let numeric = instruction.filter(|_| !is_literal && !source.has_fixup(index));
-                branches.push((index, numeric.and_then(|branch| branch.branch_offset())));
+            if matches!(row.kind, RowKind::Error | RowKind::Instruction) {
+                let place = counterparts.place(row);
+                let own = &counterparts.on(0)[place];
+                places.as_mut_slice()[index] = place as u32;
+                totals.count(&own.registers);
+                if own.is_branch {
+                    let numeric = own.instruction.filter(|_| !is_literal && !row.has_fixup);
+                    branches.push((index, numeric.and_then(|branch| branch.branch_offset())));
+                }
             }
-        }
+        });
 
-        let (branches, mut others) = (Branches::new(&source, branches), Vec::new());
+        let builder =
+            Builder { source: &source, places: &places, branches: Branches::new(&source, branches) };
+        let (mut others, mut built) = (Vec::new(), 0);
         for column in &mut columns {
             if column.is_source {
                 *column = totals;
                 others.push(None);
             } else {
-                let mut there = counterparts.on(column.target, &source, text, &numbers);
-                others.push(Some(build(&source, &branches, column, &mut there)));
+                built += 1;
+                others.push(Some(builder.build(column, counterparts.on(built))));
             }
         }
         (Program { source, others, rows, is_literal }, columns)
@@ -98,7 +106,10 @@ impl Program {
 
     /// The instruction in one of the source's rows.
     pub fn instruction(&self, text: &str, index: usize) -> Option<Placed> {
-        instruction_in(&self.source, &self.source.row(index), index, text)
+        let (source, row) = (&self.source, self.source.row(index));
+        let (text, has_fixup) = (statement(&row, text), source.has_fixup(index));
+        let row = Brief { kind: row.kind, text, bytes: row.bytes, has_fixup };
+        instruction_in(&row, source.target(), source.detection().dialect.is_listing())
     }
 
     pub fn is_skipped(&self, line: usize) -> bool {

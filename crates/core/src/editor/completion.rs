@@ -1,9 +1,9 @@
 //! The words that may stand at a place in a line, on a target.
 
 use gfxasm_isa::{
-    DATA_FORMATS, Form, Group, HARDWARE_REGISTERS, INDEX_MODES, MESSAGES, Modifier, ModifierKind,
-    NAMED_REGISTERS, NUMBER_FORMATS, Operand, OperandKind, REGISTER_FILES, SWIZZLE_MODES, Symbols,
-    UNIFIED_FORMATS, VERSIONS, mnemonics,
+    DATA_FORMATS, Group, HARDWARE_REGISTERS, INDEX_MODES, MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS,
+    NUMBER_FORMATS, Operand, OperandKind, REGISTER_FILES, SWIZZLE_MODES, Symbols, UNIFIED_FORMATS, VERSIONS,
+    mnemonics,
 };
 
 use super::{TokenKind, tokens};
@@ -34,13 +34,11 @@ pub struct Completion {
     pub detail: String,
 }
 
-/// `before` is the line up to the cursor, and starts at `base`. `labels` gives the program's labels.
-pub(crate) fn complete<'a>(
-    before: &str,
-    base: usize,
-    target: Target,
-    labels: &dyn Fn() -> Vec<&'a str>,
-) -> Option<Completions> {
+/// Calls its argument with each of the program's labels.
+type Labels<'a> = &'a dyn Fn(&mut dyn FnMut(&str));
+
+/// `before` is the line up to the cursor, and starts at `base`.
+pub(crate) fn complete(before: &str, base: usize, target: Target, labels: Labels) -> Option<Completions> {
     let start = before.bytes().rposition(|byte| !is_word_byte(byte)).map_or(0, |at| at + 1);
     let (lead, typed) = before.split_at(start);
     let seen = tokens(before, 0, &|_| false);
@@ -54,7 +52,7 @@ pub(crate) fn complete<'a>(
     match seen.iter().find(|token| token.kind == TokenKind::Mnemonic && (token.span.start as usize) < start) {
         Some(token) => {
             let mnemonic = Mnemonic::find(&before[token.span.range()])?;
-            offer.arguments(&mnemonic.forms_on(target).collect::<Vec<_>>(), lead, labels);
+            offer.arguments(mnemonic, lead, labels);
         }
         None if lead.trim_end().is_empty() || lead.trim_end().ends_with([':', '/']) => offer.mnemonics(),
         None => {}
@@ -72,76 +70,85 @@ struct Offer {
 }
 
 impl Offer {
-    fn add(&mut self, label: &str, kind: TokenKind, detail: impl FnOnce() -> String) {
+    fn add(&mut self, label: &str, kind: TokenKind, detail: &str) {
         let Some(place) = label.to_ascii_lowercase().find(&self.typed) else { return };
         // A register or a number being typed would otherwise turn up inside unrelated words.
-        let is_accident = place > 0 && (self.typed.len() < 3 || !self.typed.starts_with(char::is_alphabetic));
+        let is_accident =
+            place > 0 && (self.typed.len() < 3 || !self.typed.as_bytes()[0].is_ascii_alphabetic());
         if is_accident
             || (kind != TokenKind::Mnemonic && self.options.iter().any(|option| option.label == label))
         {
             return;
         }
         let at = if place == 0 { self.starting } else { self.options.len() };
-        self.options.insert(at, Completion { label: label.to_owned(), kind, detail: detail() });
+        self.options.insert(at, Completion { label: label.to_owned(), kind, detail: detail.to_owned() });
         self.starting += usize::from(place == 0);
     }
 
     fn mnemonics(&mut self) {
         let target = self.target;
         for name in mnemonics() {
-            if let Some(form) = Mnemonic::find(name).and_then(|mnemonic| mnemonic.forms_on(target).next()) {
-                self.add(name, TokenKind::Mnemonic, || {
-                    let operands: Vec<&str> =
-                        form.syntax().operands.iter().map(|operand| wording::operand_name(operand)).collect();
-                    operands.join(", ")
-                });
+            let Some(form) = Mnemonic::find(name).and_then(|found| found.forms_on(target).next()) else {
+                continue;
+            };
+            let mut operands = String::new();
+            for operand in form.syntax().operands {
+                operands += if operands.is_empty() { "" } else { ", " };
+                operands += wording::operand_name(operand);
             }
+            self.add(name, TokenKind::Mnemonic, &operands);
         }
     }
 
     /// `lead` is the line before the word being typed.
-    fn arguments<'a>(&mut self, forms: &[&'static Form], lead: &str, labels: &dyn Fn() -> Vec<&'a str>) {
-        let operands = forms.iter().flat_map(|form| form.syntax().operands.iter().copied());
-        let modifiers = forms.iter().flat_map(|form| form.syntax().modifiers.iter().copied());
-        let inside = lead
-            .rfind(['(', '['])
-            .filter(|&open| !lead[open..].contains([')', ']']))
-            .map(|open| &lead[open + 1..]);
-        if let Some(inside) = inside {
-            operands.for_each(|operand| self.inside_operand(operand, inside));
-            modifiers.for_each(|modifier| self.inside_modifier(modifier, lead));
-        } else if let Some(name) = lead.strip_suffix(':') {
-            modifiers
-                .filter(|modifier| name.ends_with(modifier.name))
-                .for_each(|modifier| self.value(modifier));
-        } else {
-            for modifier in modifiers.filter(|modifier| modifier.field.exists()) {
-                modifier
-                    .words()
-                    .for_each(|word| self.add(word, TokenKind::Modifier, || "modifier".to_owned()));
+    fn arguments(&mut self, mnemonic: Mnemonic, lead: &str, labels: Labels) {
+        let open = lead.bytes().rposition(|byte| b"()[]".contains(&byte));
+        let inside =
+            open.filter(|&open| b"([".contains(&lead.as_bytes()[open])).map(|open| &lead[open + 1..]);
+        let (forms, setting) = (mnemonic.forms_on(self.target), lead.strip_suffix(':'));
+        for form in forms.clone() {
+            for modifier in form.syntax().modifiers {
+                match (inside, setting) {
+                    (Some(_), _) => self.inside_modifier(modifier, lead),
+                    (None, Some(name)) if name.ends_with(modifier.name) => self.value(modifier),
+                    (None, None) if modifier.field.exists() => {
+                        for word in modifier.words() {
+                            self.add(word, TokenKind::Modifier, "modifier");
+                        }
+                    }
+                    _ => {}
+                }
             }
-            operands.for_each(|operand| self.operand(operand, labels));
+        }
+        for form in forms {
+            for operand in form.syntax().operands {
+                match (inside, setting) {
+                    (Some(inside), _) => self.inside_operand(operand, inside),
+                    (None, None) => self.operand(operand, labels),
+                    _ => {}
+                }
+            }
         }
     }
 
-    fn operand<'a>(&mut self, operand: &'static Operand, labels: &dyn Fn() -> Vec<&'a str>) {
+    fn operand(&mut self, operand: &'static Operand, labels: Labels) {
         let word = match &operand.kind {
             OperandKind::Value(value) => return self.registers(&|group| value.groups.contains(group)),
             OperandKind::Vcc { .. } => return self.registers(&|group| group == Group::Vcc),
             OperandKind::Symbol(names) => return self.names(names),
             OperandKind::Version => return self.names(&VERSIONS),
             OperandKind::Branch => {
-                let mut labels = labels();
-                labels.retain(|label| label.to_ascii_lowercase().contains(&self.typed));
-                labels.truncate(MOST_LABELS);
-                return labels
-                    .iter()
-                    .for_each(|label| self.add(label, TokenKind::Label, || "label".to_owned()));
+                return labels(&mut |label| {
+                    if self.options.len() < MOST_LABELS {
+                        self.add(label, TokenKind::Label, "label");
+                    }
+                });
             }
             OperandKind::Counters { parts, .. } => {
-                return counters::on(parts, self.target).for_each(|part| {
-                    self.add(part.name, TokenKind::Modifier, || format!("0 to {}", part.field.max()))
-                });
+                for part in counters::on(parts, self.target) {
+                    self.add(part.name, TokenKind::Modifier, &format!("0 to {}", part.field.max()));
+                }
+                return;
             }
             OperandKind::Off | OperandKind::Export { .. } => "off",
             OperandKind::HardwareRegister => "hwreg",
@@ -149,7 +156,7 @@ impl Offer {
             OperandKind::IndexModes => "gpr_idx",
             _ => return,
         };
-        self.add(word, TokenKind::Modifier, String::new);
+        self.add(word, TokenKind::Modifier, "");
     }
 
     fn registers(&mut self, is_allowed: &dyn Fn(Group) -> bool) {
@@ -157,13 +164,13 @@ impl Offer {
         for register in
             NAMED_REGISTERS.iter().filter(|one| one.processors.contains(processor) && is_allowed(one.group))
         {
-            self.add(register.name, TokenKind::Special, || "register".to_owned());
+            self.add(register.name, TokenKind::Special, "register");
         }
         for file in
             REGISTER_FILES.iter().filter(|one| one.processors.contains(processor) && is_allowed(one.group))
         {
             for number in (0..file.count).filter(|_| file.count <= LONGEST_LISTED_FILE) {
-                self.add(&format!("{}{number}", file.prefix), TokenKind::Scalar, || "register".to_owned());
+                self.add(&format!("{}{number}", file.prefix), TokenKind::Scalar, "register");
             }
         }
     }
@@ -200,16 +207,18 @@ impl Offer {
     fn value(&mut self, modifier: &Modifier) {
         match modifier.kind {
             ModifierKind::Symbol { symbols, .. } => self.names(symbols),
-            ModifierKind::Swizzle => self.add("swizzle", TokenKind::Modifier, String::new),
+            ModifierKind::Swizzle => self.add("swizzle", TokenKind::Modifier, ""),
             _ => {}
         }
     }
 
     fn names(&mut self, names: &Symbols) {
         for symbol in names.on(self.target.processor) {
-            self.add(&format!("{}{}", names.prefix, symbol.name), TokenKind::Modifier, || {
-                symbol.value.to_string()
-            });
+            self.add(
+                &format!("{}{}", names.prefix, symbol.name),
+                TokenKind::Modifier,
+                &symbol.value.to_string(),
+            );
         }
     }
 }

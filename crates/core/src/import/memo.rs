@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::rewrite::in_dialect;
 use super::{Accepted, Dialect};
 use crate::diagnostic::{Fallible, Span};
-use crate::distinct::{Distinct, UNNUMBERED};
+use crate::distinct::{Distinct, Key};
 use crate::encode::Encoder;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
@@ -47,8 +47,9 @@ impl Symbols for Witness<'_> {
 impl Memo {
     /// Comes before each reading of the text, and forgets what is of no more use.
     pub fn prepare(&self) {
-        if self.0.borrow_mut().distinct.is_stale() {
-            self.0.take();
+        let Entries { distinct, known } = &mut *self.0.borrow_mut();
+        if !distinct.rewind() {
+            known.clear();
         }
     }
 
@@ -62,14 +63,13 @@ impl Memo {
     ) -> Fallible<Accepted> {
         let Entries { distinct, known } = &mut *self.0.borrow_mut();
         let (position, suggestions) = (statement.position() as u32, encoder.suggestions_left);
-        let number = match encoder.warnings.is_empty() {
-            true => distinct.number(tag(encoder, dialect), &[], statement.rest()),
-            false => UNNUMBERED,
-        };
+        let number = distinct.number(&Key { tag: tag(encoder, dialect), code: &[], text: statement.rest() });
         if number == known.len() {
             known.push(None);
         }
-        if let Some(Some(entry)) = known.get(number)
+        let had_warnings = !encoder.warnings.is_empty();
+        if let Some(entry) = &known.as_slice()[number]
+            && !had_warnings
             && entry.symbols.iter().all(|(name, value)| symbols.constant(name) == *value)
         {
             return entry.moved_to(position);
@@ -77,11 +77,9 @@ impl Memo {
         let witness = Witness { symbols, asked: RefCell::default() };
         let outcome = in_dialect(encoder, dialect, statement, &witness);
         // What leaves a mark on the encoder has to be done again each time.
-        if let Some(entry) = known.get_mut(number)
-            && encoder.warnings.is_empty()
-            && encoder.suggestions_left == suggestions
-        {
-            *entry = Some(Entry { outcome: outcome.clone(), position, symbols: witness.asked.into_inner() });
+        if !had_warnings && encoder.warnings.is_empty() && encoder.suggestions_left == suggestions {
+            let symbols = witness.asked.into_inner();
+            known[number] = Some(Entry { outcome: outcome.clone(), position, symbols });
         }
         outcome
     }
@@ -100,6 +98,11 @@ fn tag(encoder: &Encoder, dialect: Dialect) -> u16 {
 impl Entry {
     #[inline]
     fn moved_to(&self, position: u32) -> Fallible<Accepted> {
+        if let Ok(Accepted { encoded, rewrite: None, .. }) = self.outcome
+            && encoded.fixup.is_none()
+        {
+            return Ok(Accepted { encoded, rewrite: None, changes_wave: false });
+        }
         let distance = position.wrapping_sub(self.position);
         let shift = |span: &mut Span| {
             *span = Span { start: span.start.wrapping_add(distance), end: span.end.wrapping_add(distance) };

@@ -4,6 +4,7 @@
 //! Layout then gives the rows their offsets, and linking fills in what depends on labels.
 
 mod arguments;
+mod columns;
 mod conditions;
 mod data;
 mod directives;
@@ -16,7 +17,6 @@ mod link;
 mod listed;
 mod listing;
 mod macros;
-mod order;
 mod parsed;
 mod predefined;
 mod reader;
@@ -30,6 +30,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+pub(crate) use self::columns::Brief;
 pub(crate) use self::layout::{FAULTY_OFFSET, needs_padding};
 use self::layout::{Layout, Planner};
 use self::parsed::{Content, Contents, Parsed, TEXT};
@@ -37,9 +38,9 @@ use self::reader::Reader;
 pub use self::relocation::Relocation;
 pub(crate) use self::relocation::Specifier;
 pub(crate) use self::report::Report;
+use crate::Target;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};
 use crate::import::{CleanText, Detection, Jury, Memo, Options, Survey, whole_characters};
-use crate::{Instruction, Target};
 
 /// Assembles a program, or the instructions in a tool's listing.
 ///
@@ -173,35 +174,6 @@ impl Assembly {
             report.add(outside_text(&parsed, other + 1, joined.is_empty()));
         }
         Assembly { parsed, contents, layout, joined, detection, relocations, diagnostics: report.finish() }
-    }
-
-    /// Lays out the same rows for another target, without reading the source again.
-    ///
-    /// `replace` gets the index of each instruction row, and of each instruction that failed.
-    pub(crate) fn relink(
-        &self,
-        target: Target,
-        replace: &mut impl FnMut(usize) -> Option<Instruction>,
-    ) -> Assembly {
-        let mut contents = Contents::default();
-        for (row, &content) in self.contents.kinds.iter().enumerate() {
-            if content != Content::FailedInstruction && content != RowKind::Instruction.into() {
-                contents.bytes.extend_from_slice(self.contents.of(row));
-                contents.end_row(content);
-            } else if let Some(instruction) = replace(row) {
-                contents.add_words(instruction.words());
-                contents.end_row(RowKind::Instruction.into());
-            } else {
-                contents.end_row(Content::FailedInstruction);
-            }
-        }
-        let detection = Detection { target, ..self.detection.clone() };
-        Assembly::link(self.parsed.clone(), contents, detection, Report::default(), false)
-    }
-
-    /// Whether a label or symbol decides some of a row's bytes.
-    pub(crate) fn has_fixup(&self, row: usize) -> bool {
-        self.parsed.fixups.binary_search_by_key(&row, |fixup| fixup.row as usize).is_ok()
     }
 
     /// The bytes of `.text`, or of the other code sections if that is empty.

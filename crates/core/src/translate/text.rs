@@ -107,35 +107,28 @@ impl Placed {
 
     /// The text as LLVM prints it, with `symbol` in place of a branch offset or literal.
     pub fn text(&self, symbol: Option<&str>) -> String {
-        let (mut text, tokens) = self.printed();
+        let (printed, tokens) = self.printed();
         let (operands, symbolic) = (self.instruction.syntax().operands, self.symbolic_operand());
-        for token in tokens.iter().rev() {
+        let (mut text, mut copied) = (String::new(), 0);
+        for token in &tokens {
             let TokenRole::Operand(index) = token.role else { continue };
-            match (symbol, self.address_dwords, &operands[index].kind) {
-                (Some(symbol), ..) if symbolic == Some(index) => {
-                    text.replace_range(token.range.clone(), symbol)
-                }
+            let replacement = match (symbol, self.address_dwords, &operands[index].kind) {
+                (Some(symbol), ..) if symbolic == Some(index) => symbol,
                 (_, Some(dwords), OperandKind::ImageAddress(_)) => {
                     let first = operands[index].field.get(&self.instruction.words);
-                    text.replace_range(
-                        token.range.clone(),
-                        &registers::tuple_text("v", first, u32::from(dwords)),
-                    );
+                    &registers::tuple_text("v", first, u32::from(dwords))
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
+            text = text + &printed[copied..token.range.start] + replacement;
+            copied = token.range.end;
         }
-        text
+        text + &printed[copied..]
     }
 
-    fn printed(&self) -> (String, Vec<Token>) {
+    pub(super) fn printed(&self) -> (String, Vec<Token>) {
         let printed = self.instruction.printed(self.target);
         (printed.text, printed.tokens)
-    }
-
-    pub fn token_texts(&self) -> Vec<String> {
-        let (text, tokens) = self.printed();
-        tokens.into_iter().map(|token| text[token.range].to_owned()).collect()
     }
 
     /// The text of one part, or nothing if it is not printed.

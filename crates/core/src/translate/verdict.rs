@@ -169,7 +169,7 @@ impl Verdict {
             self.is_warning = true;
             self.add(warning);
         }
-        self.sentences.extend(caveats(source, there).map(str::to_owned));
+        caveats(source, there).for_each(|caveat| self.sentences.push(caveat.to_owned()));
         self
     }
 
@@ -200,8 +200,9 @@ fn respelling(source: &Placed, there: &Placed, written: &Written) -> Wording {
             sentence: format!("{target} has no {was} form for this, so it is {format} there."),
         };
     }
-    let [were, are] = [source, there].map(Placed::token_texts);
-    let mut changed = were.iter().zip(&are).filter(|(was, is)| was != is);
+    let ((before, were), (after, are)) = (source.printed(), there.printed());
+    let pairs = were.iter().zip(&are).map(|(was, is)| (&before[was.range.clone()], &after[is.range.clone()]));
+    let mut changed = pairs.filter(|(was, is)| was != is);
     let note = match (changed.next(), changed.next()) {
         (Some((was, is)), None) if were.len() == are.len() => format!("{is} for {was}"),
         _ => format!("as {text}"),
