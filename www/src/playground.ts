@@ -1,7 +1,7 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { Grid } from "./columns/grid";
-import { drawHeads } from "./columns/heads";
+import { Heads } from "./columns/heads";
 import { drawStatus } from "./columns/status";
 import type { Edit, Processor, Settings, Snapshot, Summary } from "./core";
 import { assistance, goToNextProblem } from "./editor/assist";
@@ -37,6 +37,12 @@ export class Playground {
   private readonly inspector = new Inspector(byId("inspector"), this.view, this.engine, (row) =>
     this.selectRow(row),
   );
+  private readonly actions = {
+    configure: (change: Settings) => this.configure(change),
+    editAsAssembly: (column: number) => this.listener.editAsAssembly(column),
+    nextProblem: () => void goToNextProblem(this.view, this.engine),
+  };
+  private readonly heads = new Heads(byId("heads"), this.actions);
   private readonly extensions: Extension = [
     this.grid.extension,
     assistance(this.engine),
@@ -53,7 +59,9 @@ export class Playground {
   private revision = 0;
   private crashedAt = -1;
   private shownRows = "";
-  private shownHeads = "";
+  private shownStatus = "";
+  /** The revision whose rows have been painted. The inspector is slow to draw, so it waits for them. */
+  private painted = -1;
 
   private readonly refreshRows = coalesce(() => this.fetchRows(), report);
   private readonly refreshInspector = coalesce(() => this.fetchInspection(), report);
@@ -164,7 +172,6 @@ export class Playground {
     this.revision++;
     byId("playground").ariaBusy = `${this.engine.available}`;
     this.refreshRows();
-    this.refreshInspector();
   }
 
   private line(): number {
@@ -202,25 +209,25 @@ export class Playground {
     if (this.isFresh) this.revealCursor();
     this.isFresh = false;
     byId("playground").ariaBusy = "false";
+    if (revision === this.painted) return;
+    afterPaint(() => {
+      this.painted = revision;
+      this.refreshInspector();
+    });
   }
 
   private showSummary(summary: Summary, processors: Processor[]): void {
     this.summary = summary;
-    const content = JSON.stringify([summary, this.settings]);
-    if (content === this.shownHeads) return;
-    this.shownHeads = content;
-    const actions = {
-      configure: (change: Settings) => this.configure(change),
-      editAsAssembly: this.listener.editAsAssembly,
-      nextProblem: () => void goToNextProblem(this.view, this.engine),
-    };
     byId("listing").style.setProperty("--columns", `${summary.columns.length}`);
-    drawHeads(byId("heads"), summary, this.settings, processors, actions);
-    drawStatus(byId("status"), summary, this.settings, actions);
+    this.heads.show(summary, this.settings, processors);
+    const status = JSON.stringify([{ ...summary, columns: [] }, this.settings]);
+    if (status !== this.shownStatus) drawStatus(byId("status"), summary, this.settings, this.actions);
+    this.shownStatus = status;
   }
 
   private async fetchInspection(): Promise<void> {
     const { revision, row } = this;
+    if (revision !== this.painted) return;
     const line = this.line();
     const [rowCount, inspection, problems] = await Promise.all([
       this.engine.call("rowCount", line),
@@ -231,6 +238,10 @@ export class Playground {
     if (row > 0 && row >= rowCount) this.selectRow(0);
     else this.inspector.show({ line, row, rowCount, inspection, problems });
   }
+}
+
+function afterPaint(action: () => void): void {
+  requestAnimationFrame(() => setTimeout(action));
 }
 
 function report(error: unknown): void {

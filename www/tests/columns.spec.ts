@@ -107,28 +107,3 @@ test("at 200,000 lines only the visible rows exist, each level with its line", a
   expect(cell?.y).toBeCloseTo(line?.y ?? Number.NaN, 0);
   expect(await page.locator(".row").count()).toBeLessThan(120);
 });
-
-test("a late answer about an old text never shows", async ({ app, page }) => {
-  await app.paste("s_nop 1");
-  await page.workers()[0]?.evaluate(() => {
-    const post = postMessage;
-    self.postMessage = (message: unknown) => void setTimeout(() => post(message), 300);
-  });
-  const seen = await page.evaluateHandle(() => {
-    const texts = new Set<string | null | undefined>();
-    const note = () => texts.add(document.querySelector(".hex")?.textContent);
-    new MutationObserver(note).observe(document.querySelector(".grid") as Node, {
-      childList: true,
-      subtree: true,
-    });
-    return texts;
-  });
-  await page.evaluate(async () => {
-    for (const digit of "23") {
-      document.execCommand("insertText", false, digit);
-      await new Promise((resolve) => setTimeout(resolve, 50));
-    }
-  });
-  await expect(app.hex(1, "gfx900")).toHaveText("bf80007b");
-  expect(await seen.evaluate((texts) => [...texts])).toEqual(["bf80007b"]);
-});

@@ -3,6 +3,7 @@ import type { Playground } from "../playground";
 import { button, count, h } from "../ui/dom";
 import { choice, menu } from "../ui/menu";
 import { attempt, confirm, warn } from "../ui/notices";
+import { save } from "../ui/save";
 
 type Format = [format: ExportFormat, label: string, extension: string];
 
@@ -15,9 +16,6 @@ const COLUMN_FORMATS: Format[] = [
 ];
 const MARKDOWN: Format = ["markdown", "Markdown", "md"];
 
-/** Long enough for the browser to have started the download. */
-const URL_LIFE_MS = 60_000;
-
 export function exportMenu(playground: Playground): HTMLElement {
   return menu("Export", (close) => {
     const { summary, engine } = playground;
@@ -29,12 +27,15 @@ export function exportMenu(playground: Playground): HTMLElement {
       const isWhole = format === "markdown";
       const action = (
         verb: string,
-        deliver: (data: Uint8Array, name: string) => Promise<void>,
+        deliver: (data: Uint8Array<ArrayBuffer>, name: string) => Promise<void> | void,
       ): HTMLElement => {
         const run = async (): Promise<void> => {
           close();
           const data = await engine.call("export", column, format);
-          await deliver(data, `${isWhole ? "comparison" : targets[column]}.${extension}`);
+          await deliver(
+            data as Uint8Array<ArrayBuffer>,
+            `${isWhole ? "comparison" : targets[column]}.${extension}`,
+          );
           const lacking =
             summary.errors + (summary.kind === "hex" ? 0 : (summary.columns[column]?.missing ?? 0));
           if (isWhole || lacking === 0) return;
@@ -72,12 +73,4 @@ async function copy(data: Uint8Array): Promise<void> {
   if (!navigator.clipboard) throw new Error("the browser offers no clipboard here, so use Save");
   await navigator.clipboard.writeText(new TextDecoder().decode(data));
   confirm("Copied.");
-}
-
-async function save(data: Uint8Array, name: string): Promise<void> {
-  const url = URL.createObjectURL(
-    new Blob([data as Uint8Array<ArrayBuffer>], { type: "application/octet-stream" }),
-  );
-  h("a", { href: url, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(url), URL_LIFE_MS);
 }

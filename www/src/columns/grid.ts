@@ -111,8 +111,10 @@ export class Grid {
     this.band.style.top = `${topOf(selection.main.head)}px`;
     for (const { element, position, index, below } of this.drawn) {
       const line = doc.lineAt(position).number;
-      element.style.top = `calc(${topOf(position)}px + ${index} * var(--pitch) + ${Number(below)} * var(--row))`;
-      element.dataset.line = `${line}`;
+      const top = `calc(${topOf(position)}px + ${index} * var(--pitch) + ${Number(below)} * var(--row))`;
+      // Most rows stay where they are, and are then left alone.
+      if (element.style.top !== top) element.style.top = top;
+      if (element.dataset.line !== `${line}`) element.dataset.line = `${line}`;
       element.classList.toggle("selected", line === current && index === this.selectedRow);
     }
   }

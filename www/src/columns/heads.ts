@@ -10,17 +10,43 @@ export interface HeadActions {
 const detect = (): HTMLElement => option("", "Detect");
 
 /** The heads of the source and of each column. */
-export function drawHeads(
-  element: HTMLElement,
-  summary: Summary,
-  settings: Settings,
-  processors: Processor[],
-  actions: HeadActions,
-): void {
-  const columns = summary.columns.map((column, index) =>
-    columnHead(column, index, summary, processors, actions),
-  );
-  refill(element, sourceHead(summary, settings, processors, actions), ...columns);
+export class Heads {
+  /** What the pickers and buttons were drawn for. They are slow to lay out, and typing seldom changes them. */
+  private drawn = "";
+
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly actions: HeadActions,
+  ) {}
+
+  show(summary: Summary, settings: Settings, processors: Processor[]): void {
+    const { element, actions } = this;
+    const { kind, source, wave, byteOrder, reason, columns } = summary;
+    const targets = columns.map(({ target }) => target);
+    const content = JSON.stringify([kind, source, wave, byteOrder, reason, targets, settings]);
+    if (content !== this.drawn) {
+      this.drawn = content;
+      const heads = columns.map((column, index) => columnHead(column, index, summary, processors, actions));
+      refill(element, sourceHead(summary, settings, processors, actions), ...heads);
+    }
+    const places = element.querySelectorAll<HTMLElement>(".column .facts");
+    columns.forEach((column, index) => {
+      const [place, text] = [places[index], totals(column, kind === "hex")];
+      if (place && place.title !== text) Object.assign(place, { title: text, textContent: text });
+    });
+  }
+}
+
+function totals(column: Column, isHex: boolean): string {
+  const facts = [
+    `${column.size.toLocaleString("en")} B`,
+    column.missing > 0 && (isHex ? `${column.missing} unknown` : `${count(column.missing, "line")} missing`),
+    column.wave && `wave${column.wave}`,
+    count(column.sgprs, "SGPR"),
+    count(column.vgprs, "VGPR"),
+    column.agprs > 0 && count(column.agprs, "AGPR"),
+  ];
+  return facts.filter(Boolean).join(" · ");
 }
 
 function sourceHead(
@@ -95,16 +121,6 @@ function columnHead(
       title: label,
       "data-focus": label,
     });
-  const facts = [
-    `${column.size.toLocaleString("en")} B`,
-    column.missing > 0 && (isHex ? `${column.missing} unknown` : `${count(column.missing, "line")} missing`),
-    column.wave && `wave${column.wave}`,
-    count(column.sgprs, "SGPR"),
-    count(column.vgprs, "VGPR"),
-    column.agprs > 0 && count(column.agprs, "AGPR"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
   return h(
     "div.head.column",
     { "data-target": column.target },
@@ -133,6 +149,6 @@ function columnHead(
         index === targets.length - 1 && nextColumn && tool("+", "Add a column", [...targets, nextColumn]),
       ),
     ),
-    h("div.facts", { title: facts }, facts),
+    h("div.facts"),
   );
 }
