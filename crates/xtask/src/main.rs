@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up what the project needs, then builds, serves or tests it.
 
+mod bench;
 mod browser;
 mod conformance;
 mod fuzz;
@@ -28,6 +29,8 @@ enum Task {
     Pack,
     /// Run the formatters, the linters, the Rust tests and the browser tests
     Test,
+    /// Measure speed, memory and size beside LLVM 22
+    Bench(bench::Options),
     /// Compare with llvm-mc 22 on generated lines, for every processor
     Conformance(conformance::Options),
     /// Refresh the test vectors with the answers of llvm-mc 22
@@ -44,6 +47,7 @@ fn main() -> anyhow::Result<()> {
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Pack => pack::run(),
         Task::Test => test::run(),
+        Task::Bench(options) => bench::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),
     }

@@ -35,7 +35,7 @@ fn check_size(what: &str, path: &Path, budget: usize) -> Result<()> {
 }
 
 /// Each file is compressed alone, as a web server would.
-fn gzipped_size(path: &Path) -> Result<usize> {
+pub fn gzipped_size(path: &Path) -> Result<usize> {
     let mut total = 0;
     for entry in WalkDir::new(path) {
         let entry = entry?;

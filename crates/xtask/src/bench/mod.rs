@@ -1,0 +1,109 @@
+//! Measures speed, memory and size beside LLVM 22, and prints each figure with its bar.
+//! docs/speed.md gives the method.
+
+mod input;
+mod native;
+mod page;
+mod table;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use self::native::{Native, Work};
+use self::table::{Bar, Table};
+use crate::wasm::Package;
+use crate::{node, site};
+
+/// Holds the inputs, which are made once, and the outputs of the latest run.
+const FOLDER: &str = "target/bench";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// What to measure; by default, everything
+    #[arg(value_enum)]
+    rows: Vec<Row>,
+    /// How often each program runs; the median counts
+    #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Row {
+    /// `gfxasm asm` beside llvm-mc
+    Asm,
+    /// `gfxasm disasm` beside llvm-objdump
+    Disasm,
+    /// The assembler in Chromium beside llvm-mc
+    Wasm,
+    /// From a keystroke to painted columns
+    Keys,
+    /// Pasting the whole input, and scrolling through it
+    Paste,
+    /// Searching the reference
+    Search,
+    /// Ten times the input
+    Scale,
+    /// The gzipped module and site
+    Size,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let rows = if options.rows.is_empty() { Row::value_variants() } else { &options.rows };
+    let wants = |any: &[Row]| any.iter().any(|row| rows.contains(row));
+    // Everything is built first, so that no build runs between two measurements.
+    if wants(&[Row::Asm, Row::Disasm, Row::Scale]) {
+        native::build()?;
+    }
+    if wants(&[Row::Wasm, Row::Keys, Row::Paste, Row::Search, Row::Size]) {
+        node::install()?;
+        Package::read()?.build()?;
+        crate::shell::run(node::tool("vite").arg("build"))?;
+    }
+    let (native, mut table) = (Native { runs: options.runs }, Table::default());
+    for row in rows {
+        match row {
+            Row::Asm => native.beside_llvm(Work::Assemble, &mut table)?,
+            Row::Disasm => native.beside_llvm(Work::Decode, &mut table)?,
+            Row::Wasm => page::wasm(options.runs, &mut table)?,
+            Row::Keys => page::keys(&mut table)?,
+            Row::Paste => page::paste(&mut table)?,
+            Row::Search => page::search(&mut table)?,
+            Row::Scale => native.tenfold(&mut table)?,
+            Row::Size => sizes(&mut table)?,
+        }
+    }
+    print!("\n{table}");
+    Ok(())
+}
+
+fn sizes(table: &mut Table) -> Result<()> {
+    let package = Package::read()?;
+    for (what, path, budget) in [
+        ("The wasm module", package.module().as_path(), package.budget.wasm),
+        ("The whole site", Path::new("dist"), package.budget.site),
+    ] {
+        let size = site::gzipped_size(path)?.div_ceil(1000);
+        table.add(&format!("{what}, gzipped"), size as f64, " kB", Bar::AtMost(budget as f64), "");
+    }
+    Ok(())
+}
+
+/// The least of the samples that at least this share of them do not exceed.
+fn percentile(samples: &[f64], share: f64) -> f64 {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[((share * sorted.len() as f64).ceil() as usize).saturating_sub(1)]
+}
+
+fn median(samples: &[f64]) -> f64 {
+    percentile(samples, 0.5)
+}
+
+#[test]
+fn percentiles_are_samples() {
+    let samples = Vec::from_iter((1..=40).rev().map(f64::from));
+    assert_eq!([0.5, 0.95, 1.0].map(|share| percentile(&samples, share)), [20.0, 38.0, 40.0]);
+    assert_eq!(median(&[3.0, 9.0, 1.0]), 3.0);
+}

@@ -1,0 +1,140 @@
+//! The command line beside LLVM's programs, as whole processes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use super::input::{Input, PROCESSOR, llvm};
+use super::table::{Bar, Table};
+use super::{FOLDER, median};
+use crate::shell;
+
+const TARGET_DIR: &str = "target";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    Assemble,
+    Decode,
+}
+
+pub struct Native {
+    pub runs: u16,
+}
+
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
+}
+
+pub fn build() -> Result<()> {
+    shell::run(shell::cargo().args(["build", "--release", "--package", "gfxasm", "--target-dir", TARGET_DIR]))
+}
+
+impl Native {
+    pub fn beside_llvm(&self, work: Work, table: &mut Table) -> Result<()> {
+        let input = Input::once()?;
+        let (name, other, bar, memory_bar) = match work {
+            Work::Assemble => ("llvm-mc", input.llvm_mc(&output("o")), 15.0, Bar::AtMost(0.5)),
+            Work::Decode => {
+                let mut objdump = llvm("llvm-objdump");
+                objdump.arg("-d").arg(&input.object);
+                ("llvm-objdump", objdump, 25.0, Bar::None)
+            }
+        };
+        let [ours, theirs] = self.costs([work.checked(&input)?, other])?;
+        let (time, memory) = both(&ours, &theirs);
+        let speed = theirs.milliseconds / ours.milliseconds;
+        table.add(&format!("{}, speed over {name}", work.name()), speed, "x", Bar::AtLeast(bar), &time);
+        let share = ours.megabytes / theirs.megabytes;
+        table.add(&format!("{}, memory over {name}", work.name()), share, "x", memory_bar, &memory);
+        Ok(())
+    }
+
+    pub fn tenfold(&self, table: &mut Table) -> Result<()> {
+        for work in [Work::Assemble, Work::Decode] {
+            let [large, small] =
+                self.costs([work.checked(&Input::tenfold()?)?, work.checked(&Input::once()?)?])?;
+            let (time, memory) = both(&large, &small);
+            for (what, ratio, detail) in [
+                ("time", large.milliseconds / small.milliseconds, time),
+                ("memory", large.megabytes / small.megabytes, memory),
+            ] {
+                let row = format!("{}, {what} for ten times the input", work.name());
+                table.add(&row, ratio, "x", Bar::AtMost(12.0), &detail);
+            }
+        }
+        Ok(())
+    }
+
+    /// The two take turns, so that a change in the machine's load falls on both.
+    fn costs(&self, mut commands: [Command; 2]) -> Result<[Cost; 2]> {
+        // These runs also warm the caches.
+        let megabytes = [peak_megabytes(&commands[0])?, peak_megabytes(&commands[1])?];
+        let mut times = [Vec::new(), Vec::new()];
+        for _ in 0..self.runs {
+            for (command, times) in commands.iter_mut().zip(&mut times) {
+                let start = Instant::now();
+                let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+                times.push(start.elapsed().as_secs_f64() * 1000.0);
+                ensure!(status.success(), "{command:?} failed ({status})");
+            }
+        }
+        Ok([0, 1].map(|at| Cost { milliseconds: median(&times[at]), megabytes: megabytes[at] }))
+    }
+}
+
+impl Work {
+    fn name(self) -> &'static str {
+        if self == Work::Assemble { "`gfxasm asm --format bin`" } else { "`gfxasm disasm`" }
+    }
+
+    /// The command, once its output is known to be LLVM's code, or a listing that assembles to that.
+    fn checked(self, input: &Input) -> Result<Command> {
+        let assemble = |source: &Path| {
+            let mut command = gfxasm("asm", source);
+            command.args(["--target", PROCESSOR, "--format", "bin", "-o"]).arg(output("bin"));
+            command
+        };
+        let listing = output("txt");
+        if self == Work::Decode {
+            shell::run(gfxasm("disasm", &input.object).arg("-o").arg(&listing))?;
+        }
+        let source = if self == Work::Decode { &listing } else { &input.source };
+        shell::run(&mut assemble(source))?;
+        let is_same = fs::read(output("bin"))? == fs::read(&input.code)?;
+        ensure!(is_same, "{} does not assemble to {}", source.display(), input.code.display());
+        Ok(if self == Work::Decode { gfxasm("disasm", &input.object) } else { assemble(source) })
+    }
+}
+
+fn gfxasm(task: &str, file: &Path) -> Command {
+    let mut command = Command::new(Path::new(TARGET_DIR).join("release/gfxasm"));
+    command.arg(task).arg(file);
+    command
+}
+
+pub fn output(extension: &str) -> PathBuf {
+    Path::new(FOLDER).join("output").with_extension(extension)
+}
+
+/// The times, and the memory.
+fn both(one: &Cost, other: &Cost) -> (String, String) {
+    (
+        format!("{:.1} ms and {:.1} ms", one.milliseconds, other.milliseconds),
+        format!("{:.1} MB and {:.1} MB", one.megabytes, other.megabytes),
+    )
+}
+
+/// A child's peak counts what its parent held, so a small program has to start it.
+fn peak_megabytes(command: &Command) -> Result<f64> {
+    let mut time = Command::new("time");
+    time.args(["--format=%M", "--output"])
+        .arg(output("rss"))
+        .arg(command.get_program())
+        .args(command.get_args());
+    shell::run(time.stdout(Stdio::null())).context("peak memory is measured with GNU time")?;
+    Ok(fs::read_to_string(output("rss"))?.trim().parse::<f64>()? * 1024.0 / 1e6)
+}

@@ -1,0 +1,24 @@
+/** `cargo xtask bench` runs the scripts here on the built site. They take samples, and judge nothing. */
+
+import { defineConfig } from "@playwright/test";
+import tests from "../../playwright.config";
+
+/** Each frame is drawn as soon as it is ready, so a time holds no wait for the display's next refresh. */
+const args = ["--disable-frame-rate-limit", "--disable-gpu-vsync"];
+
+export default defineConfig({
+  ...tests,
+  testDir: ".",
+  outputDir: "../../target/playwright",
+  workers: 1,
+  timeout: 600_000,
+  projects: [
+    { name: "paced", testMatch: "*.bench.ts" },
+    {
+      name: "unpaced",
+      testMatch: "keys.bench.ts",
+      use: { launchOptions: { ...tests.use?.launchOptions, args } },
+    },
+  ],
+  webServer: [tests.webServer ?? []].flat().map((server) => ({ ...server, cwd: "../.." })),
+});

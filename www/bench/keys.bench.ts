@@ -1,0 +1,40 @@
+import { expect, test } from "../tests/page";
+import { record, source, timeKey } from "./samples";
+
+/** Lines that are errors while half typed, a label, a branch that comes before it, and slips. */
+const TYPED = [
+  "\nv_fma_f32 v1, -v1, s2, 1.0",
+  "\ns_cbranch_scc0 .Lpast",
+  "\nglobal_laod\b\b\boad_dword v2, v[4:5], off offset:16",
+  "\n.Lpast:",
+  "\n.set stride, 64 ; bytes",
+  "\ns_load_dword s0, s[4:5], stride",
+  "\ns_waitcnt vmcnt(0)\b\b1)",
+].join("");
+const KEYS: Record<string, string> = { "\n": "Enter", "\b": "Backspace" };
+/** A quick typist's, which is still long enough for the completions to open. */
+const PAUSE_MS = 120;
+
+for (const count of [2_000, 100_000]) {
+  test(`typing in ${count} lines`, async ({ app, page }, { project }) => {
+    const lines = source().split("\n");
+    const end = lines.findIndex((line, at) => at >= count && line.includes("End function"));
+    await app.paste(lines.slice(0, end).join("\n"));
+    await expect(page.locator(".head.column")).toHaveCount(3);
+
+    const middle = lines.findIndex((line, at) => at >= count / 2 && line.startsWith("\tv_")) + 1;
+    await page.keyboard.press("ControlOrMeta+Alt+g");
+    await page.keyboard.type(`${middle}\n`);
+    await page.keyboard.press("End");
+    await expect(app.hex(middle)).not.toHaveCount(0);
+    await page.waitForTimeout(1000);
+
+    const name = count.toLocaleString("en") + (project.name === "paced" ? " at 60 Hz" : "");
+    for (const key of TYPED) {
+      record(name, await timeKey(page, KEYS[key] ?? key));
+      await page.waitForTimeout(PAUSE_MS);
+    }
+    await expect(app.hex(middle + 1, "gfx900")).toHaveText("d1cb0001 23c80501");
+    await expect(app.hex(middle + 2, "gfx900")).toHaveText("bf840002");
+  });
+}
