@@ -38,8 +38,12 @@ impl Session {
     /// The formats, the categories and the data types.
     #[wasm_bindgen(js_name = searchFilters, unchecked_return_type = "[name: string, meaning: string][][]")]
     pub fn search_filters(&self) -> JsResult {
-        list(reference::filter_choices().iter().map(|choices| list(choices.iter().map(|choice| &choice[..]))))
-            .to_js()
+        list(
+            reference::filter_choices()
+                .iter()
+                .map(|choices| list(choices.iter().map(|term| vec![term.name(), term.meaning]))),
+        )
+        .to_js()
     }
 
     /// With a format, its opcode map. A processor that is not given is one of the two latest families'.

@@ -21,10 +21,21 @@ macro_rules! json_object {
 pub use json_object as object;
 
 pub fn list<Item: Value>(items: impl IntoIterator<Item = Item>) -> Json {
-    let mut json = String::from("[");
+    let mut json = open_list();
     for item in items {
         add(&mut json, "", &item);
     }
+    close_list(json)
+}
+
+// `list` is compiled for each caller, so it holds no more than its loop.
+#[inline(never)]
+fn open_list() -> String {
+    String::from("[")
+}
+
+#[inline(never)]
+fn close_list(json: String) -> Json {
     Json(json + "]")
 }
 
@@ -47,6 +58,7 @@ impl Json {
     }
 }
 
+#[inline(never)]
 fn add(json: &mut String, name: &str, value: &dyn Value) {
     if json.len() > 1 {
         json.push(',');

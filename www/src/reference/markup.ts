@@ -1,5 +1,7 @@
 import { h, prose } from "../ui/dom";
 
+const LONG_NAME = 14;
+
 /** A cell of a page from the core: text, `code`, and [links](#/route) that stay within the site. */
 function markup(cell = ""): ReturnType<typeof prose> {
   const parts = cell.split(/\[([^[\]]+)\]\((#[^)]*)\)/);
@@ -14,6 +16,7 @@ export function holding(selector: Parameters<typeof h>[0], cell?: string): HTMLE
   const element = h(selector, {}, ...markup(cell));
   // Where room is short, a long name may break after an underscore.
   for (const code of element.querySelectorAll("code")) {
+    if (code.textContent.length < LONG_NAME) continue;
     code.replaceChildren(
       ...code.textContent
         .split(/(?<=_)/)

@@ -85,8 +85,8 @@ pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
         regions.push(Region::new(named.name, named.field, String::new(), role));
     }
     let mut layout = Vec::new();
-    for word in 0..usize::from(format.dwords) {
-        let mut fields = split_word(words[word], word, &regions, "unused");
+    for (word, &prefix) in words[..usize::from(format.dwords)].iter().enumerate() {
+        let mut fields = split_word(prefix, word, &regions, "unused");
         for field in fields.iter_mut().filter(|field| field.role != FieldRole::Encoding) {
             field.bits = ".".repeat(field.bits.len());
         }

@@ -1,6 +1,6 @@
 //! The page that shows the differences between two processors.
 
-use gfxasm_isa::{Form, Processor, Topic};
+use gfxasm_isa::{Field, Form, Processor, Topic};
 
 use super::codes::Code;
 use super::differences::{Change, Differences, FieldChange, encoding};
@@ -11,10 +11,9 @@ use crate::inspect::bit_range;
 impl Differences {
     pub fn page(&self) -> Page {
         let mut page = opening(self.sides, "");
-        let [from, to] = self.sides.map(|side| side.name);
-        let [added, removed, renamed, renumbered] =
-            [Change::Added, Change::Removed, Change::Renamed, Change::Renumbered]
-                .map(|change| self.changed(change));
+        let (from, to) = (self.sides[0].name, self.sides[1].name);
+        let (added, removed) = (self.changed(Change::Added), self.changed(Change::Removed));
+        let (renamed, renumbered) = (self.changed(Change::Renamed), self.changed(Change::Renumbered));
         let opening_lines = page.lines.len() + 1;
         line!(
             page,
@@ -42,27 +41,19 @@ impl Differences {
         }
         self.add_encodings(&mut page);
         page.table("Renamed", &format!("On {from}\tOn {to}"));
-        for (operation, forms) in renamed {
-            let [was, name] = forms.map(|form| form.map_or("", Form::name));
-            line!(page, Row, "{}\t{}", entry_link(was, operation), entry_link(name, operation));
+        for &(_, [was, form]) in &renamed {
+            line!(page, Row, "{}\t{}", mnemonic(was), mnemonic(form));
         }
-        for (heading, side, changed) in [("Added", 1, added), ("Removed", 0, removed)] {
+        for (heading, side, changed) in [("Added", 1, &added), ("Removed", 0, &removed)] {
             page.table(heading, "Operation\tOpcode\tWhat it does");
-            for (operation, forms) in changed {
-                let name = entry_link(forms[side].map_or("", Form::name), operation);
+            for &(operation, forms) in changed {
+                let name = mnemonic(forms[side]);
                 line!(page, Row, "{name}\t{}\t{}", opcode(forms[side]), operation.description().summary);
             }
         }
         page.table("Renumbered", &format!("Operation\tOn {from}\tOn {to}"));
-        for (operation, [was, form]) in renumbered {
-            line!(
-                page,
-                Row,
-                "{}\t{}\t{}",
-                entry_link(form.map_or("", Form::name), operation),
-                opcode(was),
-                opcode(form)
-            );
+        for &(_, [was, form]) in &renumbered {
+            line!(page, Row, "{}\t{}\t{}", mnemonic(form), opcode(was), opcode(form));
         }
         page.trim();
         if page.lines.len() == opening_lines {
@@ -72,7 +63,7 @@ impl Differences {
     }
 
     fn add_encodings(&self, page: &mut Page) {
-        let [from, to] = self.sides.map(|side| side.name);
+        let (from, to) = (self.sides[0].name, self.sides[1].name);
         page.table("Features", "Feature\tChange\tMeaning");
         for (name, side) in self.features() {
             line!(page, Row, "`{name}`\t{}\t{}", ["removed", "added"][side], meaning(Topic::Feature, name));
@@ -84,18 +75,13 @@ impl Differences {
         }
         page.table("Fields", &format!("Format\tField\tOn {from}\tOn {to}"));
         for FieldChange { format, name, places } in &self.fields {
-            let [was, place] = places.map(|place| match place {
-                Some((field, Some(value))) => {
-                    format!("{} = {value:01$b}", bit_range(field), field.width() as usize)
-                }
-                Some((field, None)) => bit_range(field),
-                None => "none".to_owned(),
-            });
+            let (was, place) = (bits(places[0]), bits(places[1]));
             line!(page, Row, "{}\t`{name}`\t{was}\t{place}", formats::link(format));
         }
         page.table("Operand codes and other names", &format!("Name\tUsed as\tOn {from}\tOn {to}"));
         for (code, pair) in self.codes() {
-            let [was, place] = pair.map(|code| code.map_or("none".to_owned(), Code::place));
+            let place = |side: usize| pair[side].map_or("none".to_owned(), Code::place);
+            let (was, place) = (place(0), place(1));
             line!(
                 page,
                 Row,
@@ -105,6 +91,18 @@ impl Differences {
             );
         }
     }
+}
+
+fn bits(place: Option<(Field, Option<u32>)>) -> String {
+    match place {
+        Some((field, Some(value))) => format!("{} = {value:01$b}", bit_range(field), field.width() as usize),
+        Some((field, None)) => bit_range(field),
+        None => "none".to_owned(),
+    }
+}
+
+fn mnemonic(form: Option<&Form>) -> String {
+    form.map_or(String::new(), |form| entry_link(form.name(), form.operation()))
 }
 
 fn opcode(form: Option<&Form>) -> String {

@@ -7,7 +7,7 @@ use gfxasm_isa::{
 };
 
 use super::page::{Kind, Page, Variants, line, with_links};
-use super::{Section, meaning, scope};
+use super::{Section, keep, meaning, scope};
 use crate::availability::{everywhere, names};
 use crate::inspect::bit_range;
 use crate::order::sort_by_number;
@@ -94,8 +94,8 @@ pub(super) fn operand_codes() -> Vec<Code> {
     for register in NAMED_REGISTERS.iter() {
         add(register.name, register.code, register.dwords.max(1).into(), register.group, register.processors);
     }
-    for (name, first, last) in [("0 to 64", 0, 64), ("-1 to -16", -1, -16)] {
-        let [first, last] = [first, last].map(|value| integer_code(value).unwrap_or(0));
+    let code = |value| integer_code(value).unwrap_or(0);
+    for (name, first, last) in [("0 to 64", code(0), code(64)), ("-1 to -16", code(-1), code(-16))] {
         add(name, first, last - first + 1, Group::Inline, everywhere());
     }
     for float in INLINE_FLOATS.iter() {
@@ -194,7 +194,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
     let mut page = Page::new(term.name(), &with_links(term.meaning));
     let mut codes = operand_codes();
     codes.append(&mut operand_values());
-    codes.retain(|code| code.has_page() && term.names.split(',').any(|one| one == code.name));
+    keep(&mut codes, &|code| code.has_page() && term.names.split(',').any(|one| one == code.name));
     if let Some(group) = codes.first().and_then(|code| code.group) {
         line!(page, Fact, "Class\t{}: {}", group.term().name(), meaning(Topic::Group, group.term().name()));
     }

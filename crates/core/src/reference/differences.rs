@@ -4,7 +4,7 @@ use gfxasm_isa::{About, CAVEATS, Field, Form, OPERATIONS, Operation, Processor, 
 
 use super::codes::{self, Code};
 use super::spellings::meanings;
-use super::{formats, home, modifiers, processors};
+use super::{formats, home, keep, modifiers, processors};
 use crate::inspect::layout;
 use crate::target::Target;
 
@@ -64,12 +64,16 @@ impl Differences {
         let mut all_codes = codes::operand_codes();
         all_codes.append(&mut codes::operand_values());
         // Buffer formats and dimensions come and go as a whole, which their fields already say.
-        all_codes.extend(modifiers::values().into_iter().filter(|code| code.name.contains(':')));
+        let mut controls = modifiers::values();
+        keep(&mut controls, &|code| code.name.contains(':'));
+        all_codes.append(&mut controls);
         Differences { sides, operations, fields: field_changes(sides), all_codes }
     }
 
     pub(super) fn changed(&self, change: Change) -> Vec<(&'static Operation, Pair<&'static Form>)> {
-        self.operations.iter().copied().filter(|one| change.applies(one.1)).collect()
+        let mut changed = self.operations.clone();
+        changed.retain(|one| change.applies(one.1));
+        changed
     }
 
     /// The mnemonics that both processors print, each for another operation.

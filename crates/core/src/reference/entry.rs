@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Description, EffectKind, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
 
-use super::page::{Kind, Page, Phrases, Variants, entry_link, line, link, with_links};
+use super::page::{Kind, Page, Phrases, Variants, append, entry_link, line, link, with_links};
 use super::spellings::{self, Spelling, meanings};
 use super::{codes, example, formats, home, meaning, narrowed, processors, related, syntax};
 use crate::availability::{self, names};
@@ -80,7 +80,7 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     syntax::add(&mut page, operation, shown);
     codes::add_operand_values(&mut page, operation, shown);
     page.heading("Related");
-    for other in related::to(operation, &description) {
+    for (_, other) in related::to(operation, &description) {
         line!(page, Link, "{}", entry_link(other.name, other));
     }
     page.heading("Processors");
@@ -153,7 +153,7 @@ fn fact(page: &mut Page, name: &str, parts: Variants, having: Processors, otherw
         value += if value.is_empty() { "" } else { "; " };
         value += &text;
         if processors != having {
-            value += &format!(" on {}", names(processors));
+            append!(value, " on {}", names(processors));
         }
     }
     if !value.is_empty() || !otherwise.is_empty() {

@@ -8,7 +8,7 @@ use gfxasm_isa::{
 
 use super::formats::diagram_cells;
 use super::home;
-use super::page::{Page, Variants, line};
+use super::page::{Page, Variants, append, line};
 use crate::availability::{foremost, names};
 use crate::inspect::{Links, bit_fields};
 use crate::instruction::{Instruction, address_dwords, address_size, operand_dwords};
@@ -29,7 +29,7 @@ pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Process
     for placed in shown.iter().filter_map(example) {
         let mut cells = placed.text(None) + "\t";
         for word in placed.instruction.words() {
-            cells += &format!("{word:08x} ");
+            append!(cells, "{word:08x} ");
         }
         cells.pop();
         variants.add(cells, Processors::only(placed.target.processor));

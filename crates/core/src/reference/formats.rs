@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Format, Processor, Processors, Topic};
 
-use super::page::{self, Kind, Page, Phrases, Variants, line, with_links};
+use super::page::{self, Kind, Page, Phrases, Variants, append, line, with_links};
 use super::{Section, meaning, opcode_map, scope};
 use crate::availability::{self, names, predecessor, those};
 use crate::inspect::{BitField, layout, layout_fields};
@@ -50,7 +50,7 @@ pub(super) fn having(name: &str) -> Processors {
 pub(super) fn diagram_cells(words: &[Vec<BitField>]) -> String {
     let mut cells = String::new();
     for field in words.iter().flatten() {
-        cells += &format!("\t{}\t{}\t{}\t{}", field.role.name(), field.name, field.value, field.bits);
+        append!(cells, "\t{}\t{}\t{}\t{}", field.role.name(), field.name, field.value, field.bits);
     }
     cells
 }

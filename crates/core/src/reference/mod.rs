@@ -28,11 +28,11 @@ pub use self::brief::Brief;
 pub use self::differences::Differences;
 pub use self::opcode_map::opcode_map;
 pub use self::page::{Kind, Line, Page};
-use self::page::{line, link, with_links};
+use self::page::{Phrases, line, link, with_links};
 pub use self::search::{Filters, Hit, filter_choices, results, search};
 pub use self::tables::{hits_json, tables_json};
 use crate::availability;
-use crate::diagnostic::{excerpt, listed};
+use crate::diagnostic::excerpt;
 use crate::target::Target;
 
 /// What a page of the reference is about.
@@ -129,9 +129,11 @@ fn front_page() -> Page {
         OPERATIONS.len()
     );
     let mut page = Page::new("Reference", &summary);
-    let examples = ["v_add_u32", "saveexec", "popcount", "0x1cb", "bf8c0f70"];
-    let examples = examples.map(|query| link(&format!("`{query}`"), &format!("reference?q={query}")));
-    line!(page, Text, "Try a search for {}.", listed(examples, "or"));
+    let mut examples = Phrases::default();
+    for query in ["v_add_u32", "saveexec", "popcount", "0x1cb", "bf8c0f70"] {
+        examples.add(&format!("[`{query}`](#/reference?q={query})"));
+    }
+    line!(page, Text, "Try a search: {}.", examples.join(", "));
     page.heading("Instructions");
     for category in Topic::Category.terms() {
         line!(page, Link, "{}", link(category.meaning, &format!("reference?category={}", category.name())));
@@ -163,6 +165,12 @@ fn narrowed(having: Processors, target: Option<Target>) -> Processors {
 
 fn scope(target: Option<Target>) -> Processors {
     narrowed(availability::everywhere(), target)
+}
+
+/// `Vec::retain`, compiled once for each kind of item and not for each closure.
+#[inline(never)]
+fn keep<Item>(items: &mut Vec<Item>, test: &dyn Fn(&Item) -> bool) {
+    items.retain(test);
 }
 
 /// What the glossary says about a name, or nothing.

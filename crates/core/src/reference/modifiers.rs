@@ -6,8 +6,8 @@ use gfxasm_isa::{
 };
 
 use super::codes::{Code, add_values, symbol_values};
-use super::page::{Kind, Page, Variants, entry_link, line, with_links};
-use super::{Section, formats, scope, syntax};
+use super::page::{Kind, Page, Phrases, Variants, entry_link, line, with_links};
+use super::{Section, formats, keep, scope, syntax};
 use crate::inspect::bit_range;
 use crate::target::Target;
 
@@ -78,7 +78,8 @@ fn choice_pattern(choice: &Choice) -> (String, u32) {
 
 fn overview(page: &mut Page, _: Option<Target>) {
     for term in Topic::Modifier.terms() {
-        let names: Vec<String> = term.names.split(',').map(link).collect();
+        let mut names = Phrases::default();
+        term.names.split(',').for_each(|name| names.add(&link(name)));
         line!(page, Fact, "{}\t{}", names.join(" "), with_links(term.meaning));
     }
 }
@@ -116,7 +117,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
     page.table("Encoding", "Processors\tFormat\tField\tWritten as");
     page.add_variants(Kind::Row, rows);
     let mut values = values();
-    values.retain(|code| owners.contains(&code.owner));
+    keep(&mut values, &|code| owners.contains(&code.owner));
     add_values(&mut page, "Values", &values, shown);
     page.heading("Operations");
     for operation in takers.iter().take(MOST_OPERATIONS) {

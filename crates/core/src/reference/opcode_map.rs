@@ -29,7 +29,7 @@ pub(super) fn add(page: &mut Page, format: &str, [from, to]: [&'static Processor
         all => line!(page, Text, "{name} uses {used} of the {all} {link} opcodes.{basis}"),
     }
     for opcode in 0..before.len().max(after.len()) {
-        let [was, form] = [&before, &after].map(|owners| owners.get(opcode).copied().flatten());
+        let (was, form) = (before.get(opcode).copied().flatten(), after.get(opcode).copied().flatten());
         let (state, remark) = match (was, form) {
             (_, Some(form)) => origin(form, from),
             (Some(was), None) => ("vacated", format!("was {}", entry_link(was.name(), was.operation()))),

@@ -78,6 +78,14 @@ macro_rules! add_line {
 }
 pub(super) use add_line as line;
 
+/// `append!(text, "{name}")` is `text += &format!("{name}")`, in less code.
+macro_rules! append {
+    ($text:expr, $($more:tt)+) => {
+        _ = std::fmt::Write::write_fmt(&mut $text, format_args!($($more)+))
+    };
+}
+pub(super) use append;
+
 impl Page {
     pub(super) fn new(title: &str, lead: &str) -> Page {
         let mut page = Page { lines: Vec::new() };
@@ -164,8 +172,8 @@ pub(super) fn with_links(text: &str) -> String {
     for (index, part) in text.split('`').enumerate() {
         match index % 2 {
             0 => linked += part,
-            _ if is_mnemonic(part) => linked += &format!("[`{part}`](#/reference/{part})"),
-            _ => linked += &format!("`{part}`"),
+            _ if is_mnemonic(part) => append!(linked, "[`{part}`](#/reference/{part})"),
+            _ => append!(linked, "`{part}`"),
         }
     }
     linked

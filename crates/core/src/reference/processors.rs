@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Feature, OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
 
-use super::page::{self, Page, line};
+use super::page::{self, Page, append, line};
 use super::{Section, formats, home};
 use crate::availability::{self, names, predecessor, those};
 use crate::target::Target;
@@ -25,7 +25,7 @@ pub(super) fn link(processor: &Processor) -> String {
 pub(super) fn summary(processor: &Processor) -> String {
     let mut summary = processor.series.to_owned();
     for name in processor.code_names {
-        summary += &format!(", {name}");
+        append!(summary, ", {name}");
     }
     format!("{summary}{}{}.", if processor.products.is_empty() { "" } else { ": " }, processor.products)
 }

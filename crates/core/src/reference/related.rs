@@ -6,8 +6,8 @@ use crate::order::sort_by_number;
 
 const MOST: usize = 16;
 
-/// Those that the tables name, and then those with the most similar names.
-pub(super) fn to(operation: &'static Operation, description: &Description) -> Vec<&'static Operation> {
+/// Those that the tables name, and then those with the most similar names, each with its distance.
+pub(super) fn to(operation: &'static Operation, description: &Description) -> Vec<(u64, &'static Operation)> {
     let stands_in = |one: &Operation, other: &Operation| {
         one.nearest().is_some_and(|nearest| std::ptr::eq(nearest.operation(), other))
     };
@@ -22,7 +22,8 @@ pub(super) fn to(operation: &'static Operation, description: &Description) -> Ve
         }
     }
     sort_by_number(&mut ranked, |one| one.0);
-    ranked.iter().take(MOST).map(|one| one.1).collect()
+    ranked.truncate(MOST);
+    ranked
 }
 
 /// How unlike two names are, if their verbs are akin, as `fma` is to `fmac`. The verb is the word

@@ -1,15 +1,15 @@
 //! Finds pages by name, words, opcode or machine code.
 
-use gfxasm_isa::{Form, Operation, Processor, Processors, Topic};
+use gfxasm_isa::{Form, Operation, Processor, Processors, Term, Topic};
 
 use super::index::{INDEX, Item, words_of};
 use super::page::{Page, Phrases, Variants, line, link};
 use super::ranking::{Terms, slip_for};
 use super::spellings::meanings;
-use super::{Subject, home, scope};
+use super::{Subject, home, keep, scope};
 use crate::availability::{everywhere, names, those};
 use crate::decode::{Decoded, decode};
-use crate::diagnostic::{excerpt, listed};
+use crate::diagnostic::excerpt;
 use crate::encode::Mnemonic;
 use crate::import::{Options, read_hex};
 use crate::order::sort_by_number;
@@ -50,9 +50,8 @@ impl Hit {
 }
 
 /// The names and meanings that the filters take: formats, categories and data types.
-pub fn filter_choices() -> [Vec<[&'static str; 2]>; 3] {
-    [Topic::Format, Topic::Category, Topic::Type]
-        .map(|topic| topic.terms().iter().map(|term| [term.name(), term.meaning]).collect())
+pub fn filter_choices() -> [Vec<Term>; 3] {
+    [Topic::Format.terms(), Topic::Category.terms(), Topic::Type.terms()]
 }
 
 /// Everything that matches, the best first. The error is a sentence on a filter that names nothing.
@@ -78,11 +77,16 @@ pub fn search(query: &str, filters: Filters) -> Result<Vec<Hit>, String> {
 }
 
 fn chosen(topic: Topic, what: &str, name: &str) -> Result<&'static str, String> {
-    let all: Vec<&str> = topic.terms().iter().map(|term| term.name()).collect();
-    match all.iter().find(|known| known.eq_ignore_ascii_case(name)) {
-        Some(known) => Ok(known),
-        None if name.is_empty() => Ok(""),
-        None => Err(format!("There is no {what} \"{}\". There are {}.", excerpt(name), listed(all, "and"))),
+    let mut all = Phrases::default();
+    for term in topic.terms() {
+        if term.name().eq_ignore_ascii_case(name) {
+            return Ok(term.name());
+        }
+        all.add(term.name());
+    }
+    match name {
+        "" => Ok(""),
+        _ => Err(format!("There is no {what} \"{}\". There are {}.", excerpt(name), all.join(", "))),
     }
 }
 
@@ -133,7 +137,9 @@ impl Search {
                 // That a processor lacks the operation is an answer too.
                 let is_unfiltered = self.format.len() + self.category.len() + self.data_type.len() == 0;
                 let item = item_of(operation).filter(|item| is_unfiltered || self.admits(item));
-                self.hits.extend(item.map(|item| Hit { item, is_exact: true, remark }));
+                if let Some(item) = item {
+                    self.hits.push(Hit { item, is_exact: true, remark });
+                }
             }
         }
         for item in &INDEX.items[gfxasm_isa::OPERATIONS.len()..] {
@@ -148,10 +154,13 @@ impl Search {
 
     /// Whether the query is machine code: at least a dword of hex, and nothing else.
     fn by_code(&mut self, query: &str) -> bool {
-        let numbers = words_of(query);
-        let digits = |number: &String| number.strip_prefix("0x").unwrap_or(number).to_owned();
-        let digits: String = numbers.iter().map(digits).collect();
-        if digits.len() < 8 || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        let (mut digits, mut is_hex) = (0, true);
+        for number in &words_of(query) {
+            let number = number.strip_prefix("0x").unwrap_or(number);
+            digits += number.len();
+            is_hex &= number.bytes().all(|byte| byte.is_ascii_hexdigit());
+        }
+        if digits < 8 || !is_hex {
             return false;
         }
         let dump = read_hex(query, &Options::default());
@@ -160,7 +169,8 @@ impl Search {
         // An operation that the words are a whole and clean instruction of comes before one whose
         // opcode they merely have.
         let mut readings: Vec<(bool, &Operation, Variants)> = Vec::new();
-        for target in self.processors.iter().map(Target::new).filter(|_| !words.is_empty()) {
+        for processor in self.processors.iter().filter(|_| !words.is_empty()) {
+            let target = Target::new(processor);
             let (operation, printed) = match decode(&words, target) {
                 Decoded::Instruction(one) => (one.form.operation(), Some(one.printed(target))),
                 Decoded::CutOff { form: Some(form), .. } => (form.operation(), None),
@@ -199,7 +209,7 @@ impl Search {
         if is_prose {
             self.take_processors(query, &mut terms);
             if terms.iter().any(|term| !is_filler(term)) {
-                terms.retain(|term| !is_filler(term));
+                keep(&mut terms, &|term| !is_filler(term));
             }
         }
         let opcode = if is_prose { self.take_opcode(&mut terms) } else { None };
@@ -249,7 +259,7 @@ impl Search {
             if !those(&is_meant).is_empty() {
                 self.processors = self.processors & those(&is_meant);
                 let own = words_of(word);
-                terms.retain(|term| !own.contains(term));
+                keep(terms, &|term| !own.contains(term));
             }
         }
     }
@@ -264,7 +274,7 @@ impl Search {
         let number = |term: &String| match term.strip_prefix("0x") {
             Some(digits) => u16::from_str_radix(digits, 16).ok(),
             None if is_alone && term.as_bytes()[0].is_ascii_digit() => {
-                u16::from_str_radix(term, 10).or(u16::from_str_radix(term, 16)).ok()
+                term.parse().or(u16::from_str_radix(term, 16)).ok()
             }
             None => None,
         };
@@ -273,7 +283,7 @@ impl Search {
             self.format = format.name();
             terms.remove(at);
         }
-        terms.retain(|term| number(term).is_none());
+        keep(terms, &|term| number(term).is_none());
         Some(opcode)
     }
 

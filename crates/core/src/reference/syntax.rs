@@ -4,7 +4,7 @@ use gfxasm_isa::{
     Field, Form, Group, Number, Operand, OperandKind, Operation, Processors, Syntax, Value, Width,
 };
 
-use super::page::{Kind, Page, Phrases, Variants};
+use super::page::{Kind, Page, Phrases, Variants, append};
 use super::{formats, modifiers};
 use crate::diagnostic::listed;
 use crate::encode::wording;
@@ -35,12 +35,12 @@ fn cells(form: &Form, target: Target) -> String {
         let class = class(operand, target);
         match classes.last_mut() {
             Some((names, _)) if names.ends_with(operand.name) => {}
-            Some((names, same)) if *same == class => *names += &format!(", {}", operand.name),
+            Some((names, same)) if *same == class => append!(*names, ", {}", operand.name),
             _ => classes.push((operand.name.to_owned(), class)),
         }
     }
     for (names, class) in classes {
-        cells += &format!("\t`{names}`\t{class}");
+        append!(cells, "\t`{names}`\t{class}");
     }
     for (label, is_required) in [("needs", true), ("modifiers", false)] {
         let mut links = Phrases::default();
@@ -50,7 +50,7 @@ fn cells(form: &Form, target: Target) -> String {
             links.add(&modifiers::link(modifier.name));
         }
         if !links.0.is_empty() {
-            cells += &format!("\t{label}\t{}", links.join(" "));
+            append!(cells, "\t{label}\t{}", links.join(" "));
         }
     }
     cells
@@ -90,7 +90,7 @@ fn class(operand: &Operand, target: Target) -> String {
             let mut class = data_type(value).map_or(String::new(), |name| format!("{name}: "));
             class += &wording::expected(operand, target);
             if let Width::By { names, .. } = value.width {
-                class += &format!(", sized by {names}");
+                append!(class, ", sized by {names}");
             }
             match source_modifiers(value) {
                 names if names.is_empty() => class,
@@ -114,11 +114,16 @@ pub(super) fn range(field: Field, number: &Number) -> String {
 
 /// `None` for registers that are only counted, and for lane masks.
 pub(super) fn data_type(value: &Value) -> Option<&'static str> {
-    let is_named = value.type_name.starts_with(|letter: char| letter.is_ascii_alphabetic());
+    let is_named = value.type_name.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
     (is_named && !matches!(value.width, Width::LaneMask)).then_some(value.type_name)
 }
 
 pub(super) fn source_modifiers(value: &Value) -> Vec<&'static str> {
-    let all = [("neg", value.neg), ("abs", value.abs), ("sext", value.sext)];
-    all.into_iter().filter(|one| one.1.exists()).map(|one| one.0).collect()
+    let mut names = Vec::new();
+    for (name, field) in [("neg", &value.neg), ("abs", &value.abs), ("sext", &value.sext)] {
+        if field.exists() {
+            names.push(name);
+        }
+    }
+    names
 }

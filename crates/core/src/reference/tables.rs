@@ -122,7 +122,6 @@ impl Differences {
     }
 }
 
-/// One copy of this for each kind of item is smaller than one for each closure.
 fn each<Item>(items: &[Item], write: &dyn Fn(&Item) -> Json) -> Json {
     list(items.iter().map(write))
 }
