@@ -28,17 +28,19 @@ impl Instruction {
     }
 
     /// Takes the length from the form and the fields, and drops the words past it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(form: &'static Form, words: Words) -> Instruction {
         Instruction::with_length(form, &words, length(form, &words))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_length(form: &'static Form, words: &Words, dwords: u8) -> Instruction {
         const ONES_THEN_ZEROS: [u32; 2 * MAX_DWORDS] = [!0, !0, !0, !0, !0, 0, 0, 0, 0, 0];
-        let kept = &ONES_THEN_ZEROS[MAX_DWORDS.saturating_sub(dwords.into())..];
-        let word = |at: usize| words[at] & kept[at];
-        Instruction { form, words: [word(0), word(1), word(2), word(3), word(4)], dwords }
+        let (mut words, first) = (*words, MAX_DWORDS.saturating_sub(dwords.into()));
+        for at in 0..MAX_DWORDS {
+            words[at] &= ONES_THEN_ZEROS[first + at];
+        }
+        Instruction { form, words, dwords }
     }
 
     #[inline(always)]
@@ -47,7 +49,7 @@ impl Instruction {
     }
 
     /// For a branch, how many dwords lie between the next instruction and its target.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn branch_offset(&self) -> Option<i16> {
         let operand = self.syntax().operands[usize::from(self.syntax().summary.branch?)];
         Some(operand.field.get(&self.words) as i16)
@@ -63,7 +65,7 @@ impl Instruction {
     }
 
     /// The operand code that a register-or-constant operand holds.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn code(&self, operand: &Operand, value: &Value) -> u16 {
         if operand.field.is_dword() {
             return LITERAL_CODE;
@@ -73,7 +75,7 @@ impl Instruction {
     }
 
     /// Whether a vector code in this operand means an accumulation register.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_accumulator(&self, value: &Value) -> bool {
         value.groups.contains(Group::Agpr)
             && (value.acc.is_set(&self.words) || !value.groups.contains(Group::Vgpr))
@@ -81,7 +83,7 @@ impl Instruction {
 }
 
 /// How many dwords an instruction of that form has, with any literal or extra addresses.
-#[inline(always)]
+#[inline]
 pub(crate) fn length(form: &Form, words: &Words) -> u8 {
     let (syntax, format) = (form.syntax(), form.syntax().format);
     let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
@@ -89,7 +91,7 @@ pub(crate) fn length(form: &Form, words: &Words) -> u8 {
 }
 
 /// How many registers an operand takes; `None` where the modifiers allow it no size.
-#[inline(always)]
+#[inline]
 pub(crate) fn operand_dwords(value: &Value, words: &Words, target: Target) -> Option<u8> {
     match value.width {
         Width::Dwords(dwords) => Some(dwords),

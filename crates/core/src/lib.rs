@@ -39,6 +39,7 @@ mod editor;
 mod encode;
 #[doc(hidden)]
 pub mod export;
+mod float;
 mod import;
 #[allow(missing_docs)]
 mod inspect;
@@ -64,6 +65,8 @@ pub use decode::disassemble_instruction;
 pub use diagnostic::{Diagnostic, Fix, Kind, Severity, Span};
 pub use disassembly::{Code, Disassembly, Item, ItemKind, disassemble};
 pub use encode::assemble_instruction;
+#[doc(hidden)]
+pub use gfxasm_isa::supply_prose;
 pub use import::{
     ByteOrder, Detection, Dialect, HexDump, InputError, InputKind, Options, read_binary, read_hex,
 };

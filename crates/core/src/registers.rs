@@ -78,7 +78,7 @@ pub(crate) fn implied_mask(dwords: u8) -> &'static NamedRegister {
 }
 
 /// Whether an operand of that many dwords takes registers of that group.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_allowed(group: Group, value: &Value, dwords: u8) -> bool {
     // A condition is a 32-bit value, which reaches a wider operand only where an aperture can.
     value.groups.contains(group)

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::tables::{RULE_PROCESSORS, RULES, VOCABULARIES};
+use crate::prose::Section;
+use crate::tables::RULE_PROCESSORS;
 use crate::template::{self, Vocabulary, parts};
 use crate::{OPERATIONS, Operation, Processors};
 
@@ -64,12 +65,12 @@ struct Rule {
 
 static BOOK: LazyLock<(Vec<Vocabulary>, Vec<Rule>)> = LazyLock::new(|| {
     let mut rules = Vec::new();
-    for rule in parts(RULES, '\n') {
+    for rule in parts(Section::Rules.text(), '\n') {
         let mut lines = parts(rule, '\t');
         let mut exceptions = parts(lines.remove(0), '!');
         rules.push(Rule { patterns: parts(exceptions.remove(0), ' '), exceptions, lines });
     }
-    (template::vocabularies(VOCABULARIES), rules)
+    (template::vocabularies(Section::Vocabularies.text()), rules)
 });
 
 impl Operation {

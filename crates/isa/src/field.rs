@@ -57,7 +57,7 @@ impl Field {
         self.0[0].width != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn width(&self) -> u32 {
         u32::from(self.0[0].width + self.0[1].width + self.0[2].width)
     }
@@ -69,12 +69,12 @@ impl Field {
     }
 
     /// The largest value that the field holds.
-    #[inline(always)]
+    #[inline]
     pub fn max(&self) -> u32 {
         ((1u64 << self.width()) - 1) as u32
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, words: &Words) -> u32 {
         if self.0[1].width == 0 { self.0[0].get(words) } else { self.get_pieces(words) }
     }
@@ -85,13 +85,13 @@ impl Field {
         first.get(words) | (second.get(words) | third.get(words) << second.width) << first.width
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_set(&self, words: &Words) -> bool {
         self.exists() && self.get(words) != 0
     }
 
     /// Stores the low bits of `value`.
-    #[inline(always)]
+    #[inline]
     pub fn set(&self, words: &mut Words, value: u32) {
         if self.0[1].width == 0 { self.0[0].set(words, value) } else { self.set_pieces(words, value) }
     }

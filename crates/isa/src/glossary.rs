@@ -1,6 +1,7 @@
 //! What the names of formats, modifiers, registers and the like mean.
 
-use crate::tables::{REQUIREMENT_OF_ROW, REQUIREMENTS, TERMS};
+use crate::prose::Section;
+use crate::tables::{REQUIREMENT_OF_ROW, REQUIREMENTS};
 use crate::template::parts;
 use crate::{Group, OPERATIONS, Operation};
 
@@ -44,7 +45,7 @@ impl Term {
 impl Topic {
     pub fn terms(self) -> Vec<Term> {
         let mut terms = Vec::new();
-        for line in parts(parts(TERMS, '\n')[self as usize], '\t') {
+        for line in parts(Section::Terms.text().split('\n').nth(self as usize).unwrap_or_default(), '\t') {
             terms.extend(line.split_once(';').map(|(names, meaning)| Term { names, meaning }));
         }
         terms

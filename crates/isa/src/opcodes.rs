@@ -91,7 +91,7 @@ impl Opcodes {
         Some(Measured { form: size.form, dwords: NonZeroU8::new(size.dwords + u8::from(has_literal))? })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn slot(&self, words: &Words) -> Option<(&Prefix, usize)> {
         let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
         let prefixes = &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])];

@@ -94,7 +94,7 @@ impl Operation {
 
 impl Form {
     /// The mnemonic that is printed, without suffix.
-    #[inline(always)]
+    #[inline]
     pub fn name(&self) -> &'static str {
         let start = usize::from(self.name_start);
         &NAMES[start..start + usize::from(self.name_length)]
@@ -126,7 +126,7 @@ impl Form {
     }
 
     /// The words with the opcode in place, all operands zero and all modifiers at their defaults.
-    #[inline(always)]
+    #[inline]
     pub fn blank(&self) -> Words {
         let syntax = self.syntax();
         let mut words = syntax.fixed;

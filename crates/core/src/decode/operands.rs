@@ -10,7 +10,7 @@ use super::spelling::{self, Code};
 use crate::instruction::{address_dwords, address_exists, address_field, operand_dwords};
 use crate::packed::{counters, hardware_register, index_modes, message, version};
 use crate::syntax::cursor;
-use crate::{constants, registers, rules};
+use crate::{constants, float, registers, rules};
 
 impl Printer<'_> {
     #[inline(always)]
@@ -261,14 +261,12 @@ impl Printer<'_> {
     }
 }
 
-/// The shortest text that reads back as this value, with the point that LLVM needs to see a float.
 fn float_text(value: f64, is_double: bool) -> String {
     // What is denormal as an f16 has to be exact, or reading it underflows.
     const SMALLEST_NORMAL_F16: f64 = 1.0 / 16384.0;
-    let text = if is_double || value.abs() < SMALLEST_NORMAL_F16 {
-        format!("{value:?}")
+    if is_double || value.abs() < SMALLEST_NORMAL_F16 {
+        float::shortest(value)
     } else {
-        format!("{:?}", value as f32)
-    };
-    if text.contains('.') { text } else { text.replacen('e', ".0e", 1) }
+        float::shortest(value as f32)
+    }
 }

@@ -56,7 +56,7 @@ pub(crate) struct Printer<'a> {
 }
 
 impl Decoder {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn printer<'a>(&self, instruction: &'a Instruction, out: &'a mut Text) -> Printer<'a> {
         let Decoder { target, spellings, .. } = *self;
         Printer { instruction, target, spellings, out, label: None, scalars: 0, tokens: None, flaw: None }
@@ -78,7 +78,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The same, for the loop that prints nearly all instructions.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn print_inline(&mut self) -> Option<Flaw> {
         let (syntax, start) = (self.instruction.syntax(), self.out.len());
         self.out.mnemonic(self.instruction.form);

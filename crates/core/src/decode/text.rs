@@ -22,7 +22,7 @@ static HEX_PAIRS: [[u8; 2]; 256] = {
     pairs
 };
 
-#[inline(always)]
+#[inline]
 fn hex_digits(value: u32) -> [u8; 8] {
     let pair = |shift: u32| u64::from(u16::from_le_bytes(HEX_PAIRS[(value >> shift & 0xff) as usize]));
     (pair(24) | pair(16) << 16 | pair(8) << 32 | pair(0) << 48).to_le_bytes()
@@ -53,7 +53,7 @@ impl Text {
     }
 
     /// The next `size` bytes after the text.
-    #[inline(always)]
+    #[inline]
     fn room(&mut self, size: usize) -> &mut [u8] {
         let start = self.len();
         if self.bytes.len() < start + size {
@@ -86,7 +86,7 @@ impl Text {
     }
 
     /// Appends the first `length` of some ASCII bytes. Copying all of them needs no loop and no call.
-    #[inline(always)]
+    #[inline]
     pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: usize) {
         let start = self.len();
         match self.bytes.get_mut(start..start + N) {
@@ -97,7 +97,7 @@ impl Text {
     }
 
     /// Appends a mnemonic, with its suffix if that is printed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn mnemonic(&mut self, form: &Form) {
         let ((bytes, length), (suffix, suffix_length)) =
             (form.padded_name(), &form.syntax().summary.printed_suffix);
@@ -125,7 +125,7 @@ impl Text {
     }
 
     /// The lowest `count` hex digits, from one to eight.
-    #[inline(always)]
+    #[inline]
     pub fn hex_digits(&mut self, value: u32, count: u32) {
         self.push_first(&hex_digits(value << (32 - 4 * count)), count as usize);
     }
@@ -158,7 +158,7 @@ impl Text {
 
     /// The offset and words that start a line of a listing, padded up to where its text goes. There
     /// are at most 20 bytes.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
         const WORDS_WIDTH: usize = 18;
         let line = self.room(72);

@@ -164,7 +164,7 @@ impl Walk<'_> {
     }
 
     /// Starts the item for some bytes.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn begin(&mut self, offset: usize, bytes: &[u8]) {
         match self.sink {
             Sink::Items(_) => {}
@@ -174,7 +174,7 @@ impl Walk<'_> {
         self.start = self.text.len();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn finish(&mut self, kind: ItemKind, offset: usize, bytes: &[u8]) -> ControlFlow<()> {
         if self.next_mark_offset < offset + bytes.len() {
             self.add_relocations(offset + bytes.len());

@@ -90,13 +90,14 @@ impl Mnemonic {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn split_suffix(word: &str) -> (&str, &'static str) {
-    let bytes = word.as_bytes();
-    for suffix in &SUFFIXES {
-        let stem = bytes.len().wrapping_sub(suffix.len());
-        if stem < bytes.len() && bytes[stem] == b'_' && same_word(&bytes[stem..], suffix.as_bytes()) {
-            return (&word[..stem], suffix);
+    for suffix in SUFFIXES {
+        // The last letter tells most words from most suffixes.
+        if word.as_bytes().last() == suffix.as_bytes().last()
+            && let Some(stem) = word.strip_suffix(suffix)
+        {
+            return (stem, suffix);
         }
     }
     (word, "")

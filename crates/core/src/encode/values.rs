@@ -344,10 +344,10 @@ impl Attempt<'_> {
             }
         };
         if let (true, Number::Float(float)) = (constant.is_cut, number) {
-            let kept = f64::from_bits(float.to_bits() >> 32 << 32);
+            let kept = crate::float::shortest(f64::from_bits(float.to_bits() >> 32 << 32));
             self.warn_lost(
                 item.inner,
-                format!("an f64 literal keeps only its high 32 bits, so this is encoded as {kept:?}"),
+                format!("an f64 literal keeps only its high 32 bits, so this is encoded as {kept}"),
             );
         } else if matches!(number, Number::Float(_))
             && code == LITERAL_CODE

@@ -4,9 +4,9 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2, memchr2_iter, memchr3, memchr3_iter, memmem, memrchr};
+use memchr::{memchr, memchr2, memchr2_iter, memchr3, memchr3_iter, memrchr};
 
-use super::looks_like_instruction;
+use super::{looks_like_instruction, scan};
 use crate::diagnostic::{Diagnostic, Kind, Span};
 
 /// Stands for a line break in a comment that a statement goes on after. It reads as a blank.
@@ -251,8 +251,8 @@ fn plain_characters(mut rest: &str) -> String {
 fn has_markup(text: &[u8]) -> bool {
     let starts_line =
         |at: usize| text[..at].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|&byte| byte == b'\n');
-    memchr3_iter(b'`', b'>', b'$', text).chain(memmem::find_iter(text, "~~~")).any(starts_line)
-        || memmem::find(&text[..text.len().min(256)], BUNDLE_PART.as_bytes()).is_some()
+    memchr3_iter(b'`', b'>', b'$', text).chain(scan::places(text, b"~~~")).any(starts_line)
+        || scan::find(&text[..text.len().min(256)], BUNDLE_PART.as_bytes()).is_some()
 }
 
 /// Blanks `>` quoting and backticks, and notes what is not the code: fences and the prose around
@@ -308,7 +308,7 @@ fn blank_comments(text: &str, findings: &mut Vec<(&'static str, Box<Diagnostic>)
         let start = find_comment(&bytes[from..line_end], true).map_or(line_end, |at| from + at);
         done = line_end;
         if text[start..].starts_with("/*") {
-            let close = blocks_close.then(|| memmem::find(&bytes[start + 2..], b"*/")).flatten();
+            let close = blocks_close.then(|| scan::find(&bytes[start + 2..], b"*/")).flatten();
             done = close.map_or(line_end, |at| start + at + 4);
             if std::mem::replace(&mut blocks_close, close.is_some()) && close.is_none() {
                 let error = Diagnostic::error(

@@ -1,12 +1,11 @@
 //! Reads the code, symbols and target out of an AMDGPU code object.
 
-use memchr::memmem;
 use object::LittleEndian as LE;
 use object::U64;
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 
-use super::InputError;
+use super::{InputError, scan};
 use crate::disassembly::{Code, Mark, MarkKind};
 use crate::order::sort_by_number;
 use crate::program::Specifier;
@@ -40,7 +39,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Code, InputError> {
     }
     // A bundle or a host program holds its code objects as they are; take the first.
     let is_gpu = |&at: &usize| bytes.get(at + 18..at + 20) == Some(&elf::EM_AMDGPU.to_le_bytes());
-    let start = memmem::find_iter(bytes, &elf::ELFMAG)
+    let start = scan::places(bytes, &elf::ELFMAG)
         .find(is_gpu)
         .ok_or(InputError::NoCode("it is for another kind of processor"))?;
     read_object(&bytes[start..])
@@ -216,7 +215,7 @@ fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
     // Generic, very old and newer code objects name their processor in a note.
     let name = after(data, b"amdhsa--")
         .map(|rest| readable(rest, |byte| byte.is_ascii_alphanumeric() || byte == b'-'));
-    let old_version = memmem::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
+    let old_version = scan::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
     let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
     match name.or(old_name) {
         Some(name) => Ok(super::survey::named_target(&name.replace("-generic", "").replace('-', "_"))?),
@@ -237,5 +236,5 @@ fn wave(data: &[u8]) -> Option<Wave> {
 }
 
 fn after<'d>(data: &'d [u8], marker: &[u8]) -> Option<&'d [u8]> {
-    memmem::find(data, marker).map(|at| &data[at + marker.len()..])
+    scan::find(data, marker).map(|at| &data[at + marker.len()..])
 }

@@ -2,6 +2,7 @@
 
 use gfxasm_isa::LATER_MNEMONICS;
 
+use super::scan::Scan;
 use crate::diagnostic::{Diagnostic, Kind, Span};
 use crate::encode::is_mnemonic;
 
@@ -81,8 +82,9 @@ impl Language {
     pub fn matches(&self, line: &str) -> bool {
         // No language shows itself inside a directive, and searching is slow.
         let is_directive = line.starts_with('.');
-        self.starts.split('|').any(|start| line.starts_with(start))
-            || (!is_directive && self.contains.split('|').any(|part| !part.is_empty() && line.contains(part)))
+        line.starts_with_any(self.starts)
+            || (!is_directive
+                && self.contains.split('|').any(|part| !part.is_empty() && line.cut(part).is_some()))
     }
 
     pub fn refusal(&self, span: Span) -> Box<Diagnostic> {

@@ -20,7 +20,7 @@ mod plausibility;
 mod resemblance;
 mod respell;
 mod rewrite;
-mod scan;
+pub(crate) mod scan;
 mod survey;
 
 use std::borrow::Cow;

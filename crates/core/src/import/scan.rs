@@ -41,3 +41,13 @@ impl Scan for str {
         starts.as_bytes().split(|&byte| byte == b'|').any(|start| self.as_bytes().starts_with(start))
     }
 }
+
+/// Each place where `part`, which is not empty, starts in a text of any length.
+pub(crate) fn places<'a>(text: &'a [u8], part: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
+    memchr::memchr_iter(part[0], text).filter(move |&at| text[at..].starts_with(part))
+}
+
+#[inline(never)]
+pub(crate) fn find(text: &[u8], part: &[u8]) -> Option<usize> {
+    places(text, part).next()
+}

@@ -7,6 +7,8 @@ use super::parsed::{Extent, Field, Gap, Pattern};
 use super::reader::Reader;
 use super::symbols::Term;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
+use crate::float::{parse_f32, parse_f64};
+use crate::import::lower_case;
 use crate::syntax::cursor::{Cursor, Number};
 
 #[derive(Clone, Copy)]
@@ -50,14 +52,13 @@ impl Reader<'_> {
                 self.contents.bytes.extend_from_slice(&known.to_le_bytes()[..size.into()]);
             }
             Unit::Octa => self.contents.bytes.extend(octa(operands)?.to_le_bytes()),
-            Unit::Float => self
-                .contents
-                .bytes
-                .extend(real(operands, |value| value as f32, f32::from_bits(!0 >> 1))?.to_le_bytes()),
+            Unit::Float => self.contents.bytes.extend(
+                real(operands, parse_f32, |value| value as f32, f32::from_bits(!0 >> 1))?.to_le_bytes(),
+            ),
             Unit::Double => self
                 .contents
                 .bytes
-                .extend(real(operands, |value| value, f64::from_bits(!0 >> 1))?.to_le_bytes()),
+                .extend(real(operands, parse_f64, |value| value, f64::from_bits(!0 >> 1))?.to_le_bytes()),
             Unit::Leb { is_signed } => {
                 let (expression, span) = self.expression(operands)?;
                 // Debug sections measure code with these; their own layout is of no use here.
@@ -221,22 +222,27 @@ fn octa(operands: &mut Cursor) -> Fallible<u128> {
 }
 
 /// Reads decimal text straight into the type, so that it is rounded only once.
-fn real<T>(operands: &mut Cursor, narrow: impl Fn(f64) -> T, nan: T) -> Fallible<T>
-where
-    T: std::str::FromStr + std::ops::Neg<Output = T>,
-{
+fn real<T: std::ops::Neg<Output = T>>(
+    operands: &mut Cursor,
+    parse: fn(&str) -> Option<T>,
+    narrow: fn(f64) -> T,
+    nan: T,
+) -> Fallible<T> {
     let is_negative = operands.eat(b'-');
     operands.eat(b'+');
     let (start, word) = (operands.position(), operands.peek_word());
     let value = if operands.at_number() {
         let number = operands.number()?;
-        operands.slice(operands.since(start)).parse().unwrap_or_else(|_| match number {
+        parse(operands.slice(operands.since(start))).unwrap_or_else(|| match number {
             Number::Integer(value) => narrow(value as f64),
             Number::Float(value) => narrow(value),
         })
     } else {
-        let value = if word.eq_ignore_ascii_case("nan") { Ok(nan) } else { word.parse() };
-        let value = value.map_err(|_| operands.expected("a number"))?;
+        let value = match &*lower_case(word) {
+            "nan" => nan,
+            "inf" | "infinity" => narrow(f64::INFINITY),
+            _ => return Err(operands.expected("a number")),
+        };
         operands.advance(word.len());
         value
     };

@@ -231,8 +231,8 @@ impl Site<'_> {
 /// A data field takes a value as signed or as unsigned.
 pub(super) fn check_fits(value: i64, size: usize, span: Span) -> Fallible<()> {
     let bits = 8 * size.min(8) as u32;
-    let (least, most) = (-1i128 << (bits - 1), (1i128 << bits) - 1);
-    if (least..=most).contains(&value.into()) {
+    let (least, most) = (-1i64 << (bits - 1), u64::MAX >> (64 - bits));
+    if value >= least && (value < 0 || value as u64 <= most) {
         return Ok(());
     }
     Err(Diagnostic::error(

@@ -152,7 +152,7 @@ impl Parsed {
 }
 
 impl Contents {
-    #[inline(always)]
+    #[inline]
     pub fn of(&self, row: usize) -> &[u8] {
         &self.bytes[self.start(row)..self.ends[row] as usize]
     }
@@ -171,7 +171,7 @@ impl Contents {
     }
 
     /// Ends a row, which holds the bytes added since the last one.
-    #[inline(always)]
+    #[inline]
     pub fn end_row(&mut self, content: Content) {
         self.kinds.push(content);
         self.ends.push(self.bytes.len() as u32);

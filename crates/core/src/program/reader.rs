@@ -14,7 +14,7 @@ use super::sections::Sections;
 use super::symbols::{Expression, Place, Scope, Term, TermBuilder, check_size};
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
-use crate::import::{CleanText, Detection, Dialect, Jury, LenientEncoder, Line, Options, Survey};
+use crate::import::{CleanText, Detection, Dialect, Jury, LenientEncoder, Line, Options, Survey, scan};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::{self, not_constant};
 
@@ -72,7 +72,7 @@ impl<'s> Reader<'s> {
             origin: None,
             used_here: false,
             has_ended: false,
-            counts_registers: memchr::memmem::find(text.as_str().as_bytes(), b".amdgcn.next_free_").is_some(),
+            counts_registers: scan::find(text.as_str().as_bytes(), b".amdgcn.next_free_").is_some(),
         };
         reader.parsed.symbols.labels_may_repeat = survey.dialect.is_listing();
         reader.enter_text();
@@ -338,7 +338,7 @@ impl<'s> Reader<'s> {
 }
 
 /// Takes a name, a quoted name or the digits of a numeric label.
-#[inline(always)]
+#[inline]
 pub(super) fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     if cursor.peek() == b'"' {
         return cursor.string().ok();

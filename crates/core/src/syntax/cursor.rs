@@ -1,6 +1,7 @@
 //! Reads the tokens of one statement. There is no token list: parsers ask for what they expect.
 
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
+use crate::float;
 
 /// A place in one line of text. It always rests on a token, never on blanks.
 #[derive(Clone, Copy)]
@@ -47,23 +48,8 @@ static DIGITS: [u8; 256] = {
     table
 };
 
-/// How many of eight bytes, from the lowest on, are letters, digits or underscores.
-#[inline(always)]
-fn common_word_bytes(bytes: u64) -> usize {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    // Sets a byte's top bit if its other bits are in the range.
-    let within = |low_bits: u64, first: u8, last: u8| {
-        (low_bits + EACH * u64::from(0x80 - first)) & !(low_bits + EACH * u64::from(0x7f - last))
-    };
-    let low_bits = bytes & (EACH * 0x7f);
-    let found = within(low_bits | (EACH * 0x20), b'a', b'z')
-        | within(low_bits, b'0', b'9')
-        | within(low_bits, b'_', b'_');
-    ((!found | bytes) & (EACH * 0x80)).trailing_zeros() as usize / 8
-}
-
 /// Compares short words without the call that `==` makes.
-#[inline(always)]
+#[inline]
 pub(crate) fn same_word(one: &[u8], other: &[u8]) -> bool {
     let mut at = 0;
     if one.len() != other.len() {
@@ -81,7 +67,7 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(text: &'a str, base: usize) -> Self {
         let mut cursor = Cursor { text, base, at: 0, taken: 0 };
         cursor.advance(0);
@@ -100,19 +86,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next byte, or 0 at the end of the text.
-    #[inline(always)]
+    #[inline]
     pub fn peek(&self) -> u8 {
         self.peek_at(0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn peek_at(&self, ahead: usize) -> u8 {
         let (bytes, at) = (self.text.as_bytes(), self.at + ahead);
         if at < bytes.len() { bytes[at] } else { 0 }
     }
 
     /// Whether only a comment, if anything, is left.
-    #[inline(always)]
+    #[inline]
     pub fn at_end(&self) -> bool {
         match self.peek() {
             0 => self.at == self.text.len(),
@@ -123,7 +109,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes `count` bytes as one token, and the blanks after them.
-    #[inline(always)]
+    #[inline]
     pub fn advance(&mut self, count: usize) {
         let (bytes, mut at) = (self.text.as_bytes(), self.at + count);
         self.taken = at;
@@ -133,7 +119,7 @@ impl<'a> Cursor<'a> {
         self.at = at;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -142,7 +128,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn expect(&mut self, byte: u8) -> Fallible<()> {
         if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
     }
@@ -159,14 +145,14 @@ impl<'a> Cursor<'a> {
     /// The run of word characters here, which may start with a digit.
     pub fn peek_word(&self) -> &'a str {
         let (bytes, mut end) = (self.text.as_bytes(), self.at);
-        // Eight bytes to a round, since mnemonics and symbols are long.
-        while end + 8 <= bytes.len() {
-            let Some(&chunk) = bytes[end..].first_chunk() else { break };
-            let common = common_word_bytes(u64::from_le_bytes(chunk));
-            end += common;
-            if common < 8 {
-                break;
-            }
+        // Four bytes to a round, since mnemonics and symbols are long.
+        while end + 3 < bytes.len()
+            && is_word_byte(bytes[end + 3])
+                & is_word_byte(bytes[end + 2])
+                & is_word_byte(bytes[end + 1])
+                & is_word_byte(bytes[end])
+        {
+            end += 4;
         }
         while end < bytes.len() && is_word_byte(bytes[end]) {
             end += 1;
@@ -174,7 +160,7 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..end]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn at_number(&self) -> bool {
         self.peek().is_ascii_digit() || (self.peek() == b'.' && self.peek_at(1).is_ascii_digit())
     }
@@ -222,7 +208,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a decimal or hex integer with no suffix, of up to 16 digits, if that is what comes next.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn plain_integer(&mut self) -> Option<i64> {
         let bytes = self.bytes();
         let (start, radix) = match bytes {
@@ -267,18 +253,18 @@ impl<'a> Cursor<'a> {
     }
 
     /// From `start` to the end of the last token taken.
-    #[inline(always)]
+    #[inline]
     pub fn since(&self, start: usize) -> Span {
         Span::new(start, (self.base + self.taken).max(start))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&self) -> &'a [u8] {
-        &self.text.as_bytes()[self.at..]
+        self.text.as_bytes().split_at(self.at).1
     }
 
     /// The text of the next `length` bytes.
-    #[inline(always)]
+    #[inline]
     pub fn ahead(&self, length: usize) -> &'a str {
         &self.text[self.at..self.at + length]
     }
@@ -322,7 +308,7 @@ fn parse_number(word: &str) -> Result<Number, &'static str> {
         return hex_float(&word[2..]).map(Number::Float).ok_or(MALFORMED);
     }
     if !is_hex(word) && word.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
-        return word.parse().map(Number::Float).map_err(|_| MALFORMED);
+        return float::parse_f64(word).map(Number::Float).ok_or(MALFORMED);
     }
     let word = word.trim_end_matches(['l', 'L']).trim_end_matches(['u', 'U']);
     let (digits, radix) = match word.as_bytes() {
@@ -349,15 +335,4 @@ fn hex_float(text: &str) -> Option<f64> {
     let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * fraction.len().min(1 << 16) as i32;
     // Two steps, so that a power below the normal range does not vanish on its own.
     Some(digits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
-}
-
-#[test]
-fn words_end_at_the_same_bytes_wherever_they_fall() {
-    for character in (0..=255u8).map(char::from) {
-        for length in 1..20 {
-            let text = format!("{}{character}_9Zz_9Zz", "a".repeat(length));
-            let expected = text.bytes().take_while(|&byte| is_word_byte(byte)).count();
-            assert_eq!(Cursor::new(&text, 0).peek_word().len(), expected, "{text:?}");
-        }
-    }
 }

@@ -128,7 +128,7 @@ pub(crate) fn function(name: &str) -> Option<Operator> {
 }
 
 /// Takes an expression that is just an integer, which nearly all are.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn lone_integer(cursor: &mut Cursor) -> Option<i64> {
     let before = cursor.mark();
     let is_negative = cursor.eat(b'-');

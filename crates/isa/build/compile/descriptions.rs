@@ -42,8 +42,7 @@ pub fn emit(data: &Data, processors: &[Processor], rows: &[Row], out: &mut Outpu
             rules.push(rule);
         }
     }
-    out.line(format!("pub(crate) static VOCABULARIES: &str = {packed:?};"));
-    out.line(format!("pub(crate) static RULES: &str = {:?};", rules.join("\n")));
+    out.prose.extend([packed.clone(), rules.join("\n")]);
     out.array("pub(crate)", "RULE_PROCESSORS", "Processors", &sets.values);
     Ok(())
 }

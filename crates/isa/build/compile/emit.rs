@@ -8,6 +8,8 @@ use super::field::Field;
 
 #[derive(Default)]
 pub struct Output {
+    /// The sections that `src/prose.rs` names.
+    pub prose: Vec<String>,
     text: String,
     shared: HashMap<String, String>,
     /// By name and item type.
@@ -51,6 +53,7 @@ impl Output {
         for ((name, item_type), table) in std::mem::take(&mut self.tables) {
             self.array("pub(crate)", name, item_type, &table.values);
         }
+        self.line(format!("pub static PROSE: &str = {:?};", self.prose.join("\x0c")));
         self.text
     }
 }

@@ -29,7 +29,7 @@ pub fn emit(data: &Data, rows: &[Row], out: &mut Output) -> Result<()> {
         }
     }
     let topics: Vec<String> = topics.iter().map(|terms| terms.join("\t")).collect();
-    out.line(format!("pub(crate) static TERMS: &str = {:?};", topics.join("\n")));
+    out.prose.push(topics.join("\n"));
 
     let (mut lists, mut of_rows) = (Numbering::default(), Vec::new());
     for row in rows {
