@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod conformance;
+mod function_order;
 mod fuzz;
 mod node;
 mod pack;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::toolchain::{self, WASM_TARGET};
-use crate::{node, shell};
+use crate::{function_order, node, shell};
 
 /// Apart from the native builds, because the compiler may be another one.
 const TARGET_DIR: &str = "target/web";
@@ -43,6 +43,7 @@ impl Package {
     pub fn build(&self) -> Result<()> {
         self.compile(&self.profile)?;
         let module = self.module();
+        fs::write(&module, function_order::name_by_place(&fs::read(&module)?)?)?;
         shell::run(node::tool("wasm-opt").args(&self.wasm_opt).arg(&module).arg("-o").arg(&module))
     }
 
