@@ -52,5 +52,13 @@ export async function loadModule(page: Page): Promise<JSHandle<Module>> {
     route.fulfill({ path: `web/pkg/${route.request().url().split("/").at(-1)}` }),
   );
   await page.goto("pkg/");
-  return page.evaluateHandle(`import("./gfxasm.js").then((module) => module.default().then(() => module))`);
+  const module = await page.evaluateHandle<Module>(`import("./gfxasm.js")`);
+  await module.evaluate(
+    async ({ default: init, supplyProse }, prose) => {
+      await init();
+      supplyProse(prose);
+    },
+    readFileSync("web/pkg/prose.txt", "utf8"),
+  );
+  return module;
 }

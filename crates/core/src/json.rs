@@ -47,9 +47,11 @@ pub fn text(value: &dyn Value) -> String {
 
 impl Json {
     /// `names` has a blank after each name.
-    pub fn object(names: &str, values: &[&dyn Value]) -> Json {
+    pub fn object(mut names: &str, values: &[&dyn Value]) -> Json {
         let mut json = String::from("{");
-        for (name, value) in names.split(' ').zip(values) {
+        for value in values {
+            let name = &names[..names.bytes().position(|byte| byte == b' ').unwrap_or_default()];
+            names = &names[name.len() + 1..];
             if !value.is_absent() {
                 add(&mut json, name, *value);
             }
@@ -87,12 +89,14 @@ impl Value for Json {
 impl Value for str {
     fn write(&self, json: &mut String) {
         json.push('"');
-        for character in self.chars() {
-            match character {
-                '"' | '\\' | ..' ' => _ = write!(json, "\\u{:04x}", u32::from(character)),
-                _ => json.push(character),
+        let mut copied = 0;
+        for (at, &byte) in self.as_bytes().iter().enumerate() {
+            if matches!(byte, b'"' | b'\\' | ..b' ') {
+                _ = write!(json, "{}\\u{byte:04x}", &self[copied..at]);
+                copied = at + 1;
             }
         }
+        json.push_str(&self[copied..]);
         json.push('"');
     }
 }

@@ -6,7 +6,7 @@ import { h } from "../ui/dom";
 import { drawRow } from "./cell";
 
 /** The window moves in steps of this many rows, and reaches at least as far beyond the screen. */
-const MARGIN_ROWS = 16;
+const MARGIN_ROWS = 10;
 
 interface Drawn {
   element: HTMLElement;

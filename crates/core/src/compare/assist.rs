@@ -5,6 +5,7 @@ use super::{Body, Comparison};
 use crate::RowKind;
 use crate::diagnostic::{Span, excerpt};
 use crate::editor::{self, Completions, Help, Token, TokenKind};
+use crate::import::scan::find;
 use crate::inspect::{BitField, Links, bit_fields};
 use crate::syntax::cursor::Cursor;
 use crate::translate::Spelling;
@@ -31,7 +32,7 @@ impl Comparison {
         let rest = line.trim_ascii_start();
         let is_blanked = !rest.is_empty() && self.text.as_bytes()[start + line.len() - rest.len()] == b' ';
         if is_blanked && !rest.starts_with('#') {
-            line.find("*/").map_or(line.len(), |end| end + 2)
+            find(line.as_bytes(), b"*/").map_or(line.len(), |end| end + 2)
         } else {
             0
         }

@@ -9,7 +9,7 @@ use super::export::write_number;
 use super::{Body, Comparison, dwords};
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{Fix, Span};
-use crate::translate::{Placed, Written};
+use crate::translate::{Placed, Written, split_mnemonic};
 use crate::{ByteOrder, Target};
 
 impl Comparison {
@@ -100,9 +100,8 @@ impl Comparison {
         }
         let mut bytes = code[first..end].to_vec();
         let token = &self.text[span.range()];
-        let start = token.find(['x', 'X']).map_or(0, |at| at + 1);
-        let digits =
-            token[start..].split(|digit: char| !digit.is_ascii_hexdigit()).next().unwrap_or_default();
+        let start = token.bytes().position(|byte| matches!(byte, b'x' | b'X')).map_or(0, |at| at + 1);
+        let digits = &token[start..][..token[start..].bytes().take_while(u8::is_ascii_hexdigit).count()];
 
         let spell = |bytes: &[u8], group: usize| -> String {
             let mut digits = String::new();
@@ -156,8 +155,7 @@ fn symbolic_value(placed: &Placed) -> Option<(bool, u32)> {
 /// The text, without a suffix that it does not need.
 fn shortest(placed: &Placed, symbol: Option<&str>) -> String {
     let (text, name) = (placed.text(symbol), placed.instruction.form.name());
-    let bare =
-        Written { text: format!("{name}{}", text.find(' ').map_or("", |at| &text[at..])), symbol: None };
+    let bare = Written { text: format!("{name}{}", split_mnemonic(&text).1), symbol: None };
     let is_plain = matches!(placed.instruction.syntax().format.suffix, "_e32" | "_e64");
     if is_plain && bare.gives(placed) { bare.text } else { text }
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::export::one_line;
 use super::{Body, Cell, Comparison};
+use crate::import::scan::find;
 
 impl Comparison {
     /// A table with a line for each row, and the columns' totals in the last.
@@ -53,7 +54,7 @@ fn entry(cell: &Cell, is_hex: bool) -> String {
 fn code(text: &str) -> String {
     let text = one_line(text);
     // A table has no way to keep a backslash before a bar within a code span.
-    if text.is_empty() || text.contains("\\|") {
+    if text.is_empty() || find(text.as_bytes(), b"\\|").is_some() {
         return plain(&text);
     }
     let (mut fence, mut run, mut escaped) = (String::from("`"), 0, String::new());

@@ -9,6 +9,7 @@ use gfxasm_isa::{
 use super::{TokenKind, tokens};
 use crate::diagnostic::Span;
 use crate::encode::{Mnemonic, wording};
+use crate::import::scan::find;
 use crate::packed::counters;
 use crate::syntax::cursor::is_word_byte;
 use crate::target::Target;
@@ -54,7 +55,7 @@ pub(crate) fn complete(before: &str, base: usize, target: Target, labels: Labels
             let mnemonic = Mnemonic::find(&before[token.span.range()])?;
             offer.arguments(mnemonic, lead, labels);
         }
-        None if lead.trim_end().is_empty() || lead.trim_end().ends_with([':', '/']) => offer.mnemonics(),
+        None if matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => offer.mnemonics(),
         None => {}
     }
     let span = Span::new(base + start, base + before.len());
@@ -71,7 +72,13 @@ struct Offer {
 
 impl Offer {
     fn add(&mut self, label: &str, kind: TokenKind, detail: &str) {
-        let Some(place) = label.to_ascii_lowercase().find(&self.typed) else { return };
+        let label_in_lower_case = label.to_ascii_lowercase();
+        let place = if self.typed.is_empty() {
+            Some(0)
+        } else {
+            find(label_in_lower_case.as_bytes(), self.typed.as_bytes())
+        };
+        let Some(place) = place else { return };
         // A register or a number being typed would otherwise turn up inside unrelated words.
         let is_accident =
             place > 0 && (self.typed.len() < 3 || !self.typed.as_bytes()[0].is_ascii_alphabetic());
@@ -180,10 +187,11 @@ impl Offer {
             OperandKind::HardwareRegister if !inside.contains(',') => self.names(&HARDWARE_REGISTERS),
             OperandKind::IndexModes => self.names(&INDEX_MODES),
             OperandKind::Message => {
-                let mut earlier = inside.split(',').take(inside.matches(',').count());
-                let next = earlier.try_fold(&MESSAGES, |names, name| {
-                    names.by_name(name.trim(), self.target.processor)?.next
-                });
+                let (mut next, mut rest) = (Some(&MESSAGES), inside);
+                while let (Some(names), Some((name, later))) = (next, rest.split_once(',')) {
+                    next = names.by_name(name.trim_ascii(), self.target.processor).and_then(|one| one.next);
+                    rest = later;
+                }
                 next.into_iter().for_each(|names| self.names(names));
             }
             _ => {}

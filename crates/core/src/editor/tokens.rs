@@ -4,6 +4,7 @@ use gfxasm_isa::{Group, NAMED_REGISTERS, REGISTER_FILES};
 
 use crate::diagnostic::Span;
 use crate::encode::Mnemonic;
+use crate::import::scan::find;
 use crate::syntax::cursor::is_word_byte;
 
 /// More than a screen shows of one line.
@@ -63,9 +64,10 @@ pub(crate) fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) 
         let (length, kind) = match rest.as_bytes() {
             [b';', ..] | [b'/', b'/', ..] => (rest.len(), Some(TokenKind::Comment)),
             [b'#', ..] if tokens.is_empty() => (rest.len(), Some(TokenKind::Comment)),
-            [b'/', b'*', ..] => {
-                (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), Some(TokenKind::Comment))
-            }
+            [b'/', b'*', ..] => (
+                find(&rest.as_bytes()[2..], b"*/").map_or(rest.len(), |end| end + 4),
+                Some(TokenKind::Comment),
+            ),
             [b'"', ..] => (string_length(rest), Some(TokenKind::String)),
             [byte, ..] if is_word_byte(*byte) => word(line, at, has_head, mnemonic, is_symbol),
             _ => (rest.chars().next().map_or(1, char::len_utf8), None),
@@ -103,7 +105,8 @@ fn word(
     let (word, rest) = text.split_at(length);
     // `a16` and `scc` are registers as operands, and modifiers after them.
     let is_modifier = || {
-        let is_past_operand = line[..at].rsplit_once(',').is_some_and(|(_, since)| !since.trim().is_empty());
+        let is_past_operand =
+            line[..at].rsplit_once(',').is_some_and(|(_, since)| !since.trim_ascii().is_empty());
         let forms = mnemonic.filter(|_| is_past_operand).map_or(&[][..], |mnemonic| mnemonic.forms);
         forms.iter().flat_map(|form| form.syntax().modifiers).any(|modifier| modifier.name == word)
     };
@@ -132,7 +135,8 @@ fn register(word: &str, rest: &str) -> Option<(usize, TokenKind)> {
     let range = match prefix.len() == word.len() {
         true => rest
             .strip_prefix('[')?
-            .find([']', ';'])
+            .bytes()
+            .position(|byte| matches!(byte, b']' | b';'))
             .filter(|&end| rest.as_bytes()[end + 1] == b']')
             .map_or(0, |end| end + 2),
         false => 0,

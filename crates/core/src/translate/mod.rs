@@ -19,7 +19,7 @@ use gfxasm_isa::{Field, Form, Number, Operand, OperandKind, Words};
 
 pub(crate) use self::change::Change;
 pub(crate) use self::lack::Lack;
-pub(crate) use self::text::{Spelling, Written, encode_line};
+pub(crate) use self::text::{Spelling, Written, encode_line, split_mnemonic};
 pub(crate) use self::values::{Held, is_lane_mask};
 pub use self::verdict::{Status, Translation, translate};
 pub(crate) use self::verdict::{Verdict, add_note};

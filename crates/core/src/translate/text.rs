@@ -91,8 +91,7 @@ impl Placed {
             }
         } else if !syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX {
             let mnemonic = Cursor::new(text, 0).peek_word();
-            self.prefers_long =
-                mnemonic.rfind('_').is_some_and(|at| mnemonic[at..].eq_ignore_ascii_case(LONG_SUFFIX));
+            self.prefers_long = ends_in(mnemonic, LONG_SUFFIX);
         }
         self
     }
@@ -176,7 +175,7 @@ impl Written {
             return written;
         }
         let printed = source.text(None);
-        let operands = printed.find(' ').map_or("", |at| &printed[at..]);
+        let operands = split_mnemonic(&printed).1;
         written.text = format!("{}{operands}", Cursor::new(statement, 0).peek_word());
         if !written.gives(source) {
             written.text = printed;
@@ -207,6 +206,16 @@ impl Written {
         }
         Some(placed.with_text(&self.text, false))
     }
+}
+
+/// The mnemonic of a printed instruction, and the rest with its blank.
+pub(crate) fn split_mnemonic(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().position(|byte| byte == b' ').unwrap_or(text.len()))
+}
+
+/// Whether a mnemonic, in any letter case, has a suffix.
+pub(super) fn ends_in(mnemonic: &str, suffix: &str) -> bool {
+    mnemonic.as_bytes()[mnemonic.len().saturating_sub(suffix.len())..].eq_ignore_ascii_case(suffix.as_bytes())
 }
 
 /// Encodes one line on its own, and spends no time on a message. An unknown symbol leaves a fixup.

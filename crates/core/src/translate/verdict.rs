@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::caveats::{caveats, partial_mask};
 use super::change::Wording;
+use super::text::{ends_in, split_mnemonic};
 use super::{Carried, Change, Lack, Placed, Written};
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::Diagnostic;
@@ -191,10 +192,8 @@ fn respelling(source: &Placed, there: &Placed, written: &Written) -> Wording {
     let (target, text) = (there.target, there.text(written.symbol.as_deref()));
     let (was, format) = (source.instruction.format_name(), there.instruction.format_name());
     let suffix = source.instruction.syntax().format.suffix;
-    if suffix != there.instruction.syntax().format.suffix
-        && written.mnemonic().to_ascii_lowercase().ends_with(suffix)
-    {
-        let note = format!("as {}", text.split(' ').next().unwrap_or_default());
+    if suffix != there.instruction.syntax().format.suffix && ends_in(written.mnemonic(), suffix) {
+        let note = format!("as {}", split_mnemonic(&text).0);
         return Wording {
             note,
             sentence: format!("{target} has no {was} form for this, so it is {format} there."),
