@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use gfxasm_core::{
-    ByteOrder, Code, Detection, Diagnostic, Disassembly, File, ItemKind, Options, disassemble,
-    disassemble_instruction, read_binary, read_hex,
+    ByteOrder, Code, Detection, Diagnostic, Disassembly, ItemKind, Options, disassemble,
+    disassemble_instruction, read_hex, read_text, take_binary,
 };
 use serde::Serialize;
 
@@ -70,22 +70,21 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Order::Little => ByteOrder::Little,
         Order::Big => ByteOrder::Big,
     });
-    let input = Input::read(&arguments.file)?;
+    let mut input = Input::read(&arguments.file)?;
     if arguments.each_line {
         return each_line(&input.text()?, options, &arguments.output);
     }
-    let file = match arguments.input {
-        InputForm::Auto => input.file()?,
-        InputForm::Hex => File::Text(input.text()?),
-        InputForm::Bin => File::Code(read_binary(&input.bytes).map_err(|error| input.failure(error))?),
+    let text = match arguments.input {
+        InputForm::Auto => read_text(&input.bytes),
+        InputForm::Hex => Some(input.text()?),
+        InputForm::Bin => None,
     };
-    match file {
-        File::Code(code) => decode(arguments, &input, "", &code, &code.detect(&options), &[]),
-        File::Text(text) => {
-            let dump = read_hex(&text, &options);
-            decode(arguments, &input, &text, &dump.code, &dump.detection, &dump.diagnostics)
-        }
+    if let Some(text) = text {
+        let dump = read_hex(&text, &options);
+        return decode(arguments, &input, &text, &dump.code, &dump.detection, &dump.diagnostics);
     }
+    let code = take_binary(std::mem::take(&mut input.bytes).into()).map_err(|error| input.failure(error))?;
+    decode(arguments, &input, "", &code, &code.detect(&options), &[])
 }
 
 fn decode(

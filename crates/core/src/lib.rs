@@ -71,7 +71,7 @@ pub use import::{
     ByteOrder, Detection, Dialect, HexDump, InputError, InputKind, Options, read_binary, read_hex,
 };
 #[doc(hidden)]
-pub use import::{File, open_file, read_file};
+pub use import::{File, open_file, read_file, read_text, take_binary};
 pub use instruction::Instruction;
 #[doc(hidden)]
 pub use program::limits::MAX_INPUT_BYTES;

@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 use std::sync::OnceLock;
 
 use crate::summary::LiteralTests;
-use crate::{FORMS, Field, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
+use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
 
 /// How many of an instruction's top bits pick the prefixes to try.
 const TOP_BITS: u32 = 9;
@@ -23,13 +23,16 @@ pub struct Opcodes {
     forms: Vec<&'static Form>,
 }
 
+/// Its size is a power of two, which saves a multiplication on each step through code.
 #[derive(Clone, Copy)]
+#[repr(align(128))]
 struct Prefix {
     mask: u128,
     bits: u128,
     /// The first of the formats that have this prefix, and so share their opcodes.
     format: &'static Format,
-    opcode: Field,
+    /// The lowest bit and the largest value of the opcode, if it is one piece of the first two dwords.
+    opcode: Option<(u8, u16)>,
     literals: LiteralTests,
     /// The place of opcode zero in `starts`.
     base: usize,
@@ -96,7 +99,11 @@ impl Opcodes {
         let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
         let prefixes = &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])];
         let prefix = prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)?;
-        Some((prefix, prefix.base + prefix.opcode.get(words) as usize))
+        let opcode = match prefix.opcode {
+            Some((low, max)) => (bits as u64).wrapping_shr(low.into()) as u32 & u32::from(max),
+            None => prefix.format.opcode.get(words),
+        };
+        Some((prefix, prefix.base + opcode as usize))
     }
 
     fn nearest(&self, slot: usize, words: &Words) -> Option<&'static Form> {
@@ -128,16 +135,12 @@ impl Opcodes {
             let base = shared.map_or(slots, |prefix| prefix.base);
             if base == slots {
                 slots += format.opcode.max() as usize + 1;
+                let [piece, second, _] = format.opcode.0;
+                let opcode =
+                    (piece.low < 64 && second.width == 0).then_some((piece.low, format.opcode.max() as u16));
                 let literals = LiteralTests::of(format.literal_sources.iter().copied());
                 for prefix in format.prefixes {
-                    distinct.push(Prefix {
-                        mask,
-                        bits: joined(prefix),
-                        format,
-                        opcode: format.opcode,
-                        literals,
-                        base,
-                    });
+                    distinct.push(Prefix { mask, bits: joined(prefix), format, opcode, literals, base });
                 }
             }
             for &form in &by_format[usize::from(format.index)] {

@@ -1,6 +1,6 @@
 //! The usual shape of a register or constant operand, laid out for reading without a branch.
 
-use crate::{Field, Groups, OperandKind, Width};
+use crate::{Field, Group, Groups, NAMED_REGISTERS, OperandKind, Width};
 
 /// Holds for an operand of one or two dwords with its whole code in one field. For any other
 /// operand `groups` is empty, so that no code passes for it.
@@ -23,6 +23,10 @@ impl Plain {
         Plain { other_bits: 0, groups: Groups(0), dwords: [1; 2], read: false, low: 0, max: 0, base: 0 };
 
     pub(crate) const fn of(field: Field, kind: &OperandKind) -> Plain {
+        if let OperandKind::Vcc { .. } = kind {
+            let groups = Groups::of(&[Group::Vcc]);
+            return Plain { groups, dwords: [1, 2], base: mask_code(), ..Plain::NEVER };
+        }
         let OperandKind::Value(value) = kind else { return Plain::NEVER };
         let dwords = match value.width {
             Width::Dwords(dwords @ 1..=2) => [dwords; 2],
@@ -52,4 +56,13 @@ impl Plain {
     pub fn code(&self, bits: u64) -> u16 {
         self.base + (bits.wrapping_shr(self.low.into()) as u16 & self.max)
     }
+}
+
+/// The code of the lane mask that short encodings imply.
+const fn mask_code() -> u16 {
+    let mut at = 0;
+    while !matches!(NAMED_REGISTERS[at].group, Group::Vcc) {
+        at += 1;
+    }
+    NAMED_REGISTERS[at].code
 }

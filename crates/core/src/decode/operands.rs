@@ -1,8 +1,8 @@
 //! Prints each kind of operand.
 
 use gfxasm_isa::{
-    ATTRIBUTES, CHANNELS, Constants, Field, Group, INLINE_FLOATS, ImageAddress, LITERAL_CODE, Number,
-    Operand, OperandKind, Symbols, VECTOR_CODE, Value, coded_integer,
+    ATTRIBUTES, CHANNELS, Constants, Field, Group, ImageAddress, LITERAL_CODE, Number, Operand, OperandKind,
+    Symbols, VECTOR_CODE, Value, coded_integer,
 };
 
 use super::printer::Printer;
@@ -13,7 +13,7 @@ use crate::syntax::cursor;
 use crate::{constants, float, registers, rules};
 
 impl Printer<'_> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn operand(&mut self, operand: &'static Operand) {
         let (raw, target) = (self.get(operand.field), self.target);
         match &operand.kind {
@@ -48,8 +48,8 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
-    fn value(&mut self, operand: &Operand, value: &Value) {
+    #[inline(never)]
+    pub(super) fn value(&mut self, operand: &Operand, value: &Value) {
         let code = Code {
             code: self.instruction.code(operand, value),
             dwords: match operand_dwords(value, &self.instruction.words, self.target) {
@@ -114,16 +114,11 @@ impl Printer<'_> {
 
     /// Prints an operand code, and returns its group if it names anything.
     fn spell(&mut self, operand: &Operand, value: &Value, code: Code) -> Option<Group> {
-        let processor = self.target.processor;
         if code.code == LITERAL_CODE && value.groups.contains(Group::Literal) {
             self.literal(operand, value);
             return Some(Group::Literal);
         }
-        if let Some(float) = INLINE_FLOATS
-            .iter()
-            .find(|one| one.code == code.code)
-            .filter(|one| one.processors.contains(processor))
-        {
+        if let Some(float) = spelling::float(code.code, self.target) {
             self.out.push_str(if constants::is_wide(value.constants) { float.f64_text } else { float.text });
             return Some(Group::Inline);
         }

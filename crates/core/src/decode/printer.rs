@@ -119,11 +119,11 @@ impl<'a> Printer<'a> {
     #[inline(never)]
     fn separated_operand(&mut self, index: usize) -> Option<usize> {
         let operand = self.instruction.syntax().operands[index];
-        if matches!(&operand.kind, OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0)
-        {
-            return None;
+        match &operand.kind {
+            OperandKind::Value(value) => self.value(operand, value),
+            OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0 => return None,
+            _ => self.operand(operand),
         }
-        self.operand(operand);
         // An export's target has no comma after it.
         let (text, length) = if index == 0 && matches!(operand.kind, OperandKind::Symbol(_)) {
             (b"  ", 1)

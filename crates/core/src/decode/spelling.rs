@@ -1,8 +1,11 @@
-//! The text of registers and inline integers, which make up most operands.
+//! The text of registers and inline constants, which make up most operands.
 
 use std::sync::OnceLock;
 
-use gfxasm_isa::{Group, Groups, PROCESSOR_COUNT, Plain, RegisterFile, VECTOR_CODE, coded_integer};
+use gfxasm_isa::{
+    Group, Groups, INLINE_FLOATS, InlineFloat, PROCESSOR_COUNT, Plain, RegisterFile, VECTOR_CODE,
+    coded_integer,
+};
 
 use super::text::Text;
 use crate::target::{Target, Wave};
@@ -21,7 +24,7 @@ pub(super) struct Code {
 /// The number of a tuple's first register, and what is wrong with it.
 pub(super) type Fault = (u16, &'static str);
 
-/// Appends a code's text and returns its group, if it names a register or an integer.
+/// Appends a code's text and returns its group, unless the text depends on the operand's type.
 pub(super) fn spell(wanted: Code, target: Target, out: &mut Text) -> Option<(Group, Option<Fault>)> {
     let Code { code, dwords, is_accumulator, even } = wanted;
     if let Some(file) = registers::file_at(code, is_accumulator, target) {
@@ -30,11 +33,21 @@ pub(super) fn spell(wanted: Code, target: Target, out: &mut Text) -> Option<(Gro
     } else if let Some(integer) = coded_integer(code) {
         out.signed(integer, false);
         Some((Group::Inline, None))
+    } else if let Some(float) = float(code, target).filter(|float| float.text == float.f64_text) {
+        out.push_str(float.text);
+        Some((Group::Inline, None))
     } else {
         let register = registers::named_at(code, dwords, target)?;
         out.push_str(register.name);
         Some((register.group, None))
     }
+}
+
+pub(super) fn float(code: u16, target: Target) -> Option<&'static InlineFloat> {
+    INLINE_FLOATS
+        .iter()
+        .find(|float| float.code == code)
+        .filter(|float| float.processors.contains(target.processor))
 }
 
 pub(super) fn tuple(

@@ -93,10 +93,11 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
     let (mut starts, mut labels) = (Bits::new(code.bytes.len()), Bits::new(code.bytes.len()));
     for segment in &segments {
         starts.set(segment.bytes.start);
-        let mut offset = segment.bytes.start;
-        while !segment.is_data && offset + 4 <= segment.bytes.end {
-            let measured = words_at(&code.bytes, offset).and_then(|words| opcodes.measure(&words));
-            let measured = measured.filter(|found| offset + found.size() <= segment.bytes.end);
+        let (all, mut offset) = (&code.bytes[..], segment.bytes.start);
+        let end = if segment.is_data { offset } else { segment.bytes.end };
+        while offset + 4 <= end {
+            let measured = words_at(all, offset).and_then(|words| opcodes.measure(&words));
+            let measured = measured.filter(|found| offset + found.size() <= end);
             offset += match measured {
                 Some(measured) => measured.size(),
                 None => {

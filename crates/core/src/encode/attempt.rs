@@ -84,7 +84,7 @@ impl<'a> Attempt<'a> {
             syntax: form.syntax(),
             target,
             symbols,
-            words: form.blank(),
+            words: form.syntax().fixed,
             literal: None,
             fixup: None,
             decided: Words::default(),
@@ -110,6 +110,7 @@ impl<'a> Attempt<'a> {
     /// Whether every item fits.
     #[inline(never)]
     pub fn run(&mut self) -> bool {
+        self.syntax.format.opcode.set(&mut self.words, self.form.opcode.into());
         let mut index = 0;
         while index < self.syntax.operands.len() {
             if let Err(miss) = self.take_operand(index)

@@ -113,7 +113,7 @@ impl Encoder {
     }
 
     /// Encodes a mnemonic and the rest of its line, in LLVM's syntax.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn encode(
         &mut self,
         mnemonic: &str,
@@ -138,6 +138,7 @@ impl Encoder {
 
     /// Encodes the items in the first form that they fit. As in LLVM, a form that fits but
     /// breaks a rule, such as the constant bus limit, is an error and no later form is tried.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn first_match(
         &mut self,
         statement: &Statement,

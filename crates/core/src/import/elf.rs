@@ -1,5 +1,8 @@
 //! Reads the code, symbols and target out of an AMDGPU code object.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use object::LittleEndian as LE;
 use object::U64;
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
@@ -28,7 +31,24 @@ pub(super) fn is_object(bytes: &[u8]) -> bool {
     [&elf::ELFMAG, BUNDLE, COMPRESSED_BUNDLE].iter().any(|magic| bytes.starts_with(magic))
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Code, InputError> {
+pub(super) fn read(file: Cow<[u8]>) -> Result<Code, InputError> {
+    let start = first_object(&file)?;
+    let Object { mut code, pieces, .. } = read_object(&file[start..])?;
+    match (file, &pieces[..]) {
+        // Fresh memory is slow to get, so the file's is used again.
+        (Cow::Owned(mut file), [only]) => {
+            file.truncate(start + only.end);
+            file.drain(..start + only.start);
+            code.bytes = file;
+        }
+        (file, _) => {
+            pieces.iter().for_each(|piece| code.bytes.extend_from_slice(&file[start..][piece.clone()]))
+        }
+    }
+    Ok(code)
+}
+
+fn first_object(bytes: &[u8]) -> Result<usize, InputError> {
     if bytes.starts_with(COMPRESSED_BUNDLE) {
         return Err(InputError::NoCode(
             "it is a compressed offload bundle; unpack it with clang-offload-bundler",
@@ -39,10 +59,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Code, InputError> {
     }
     // A bundle or a host program holds its code objects as they are; take the first.
     let is_gpu = |&at: &usize| bytes.get(at + 18..at + 20) == Some(&elf::EM_AMDGPU.to_le_bytes());
-    let start = scan::places(bytes, &elf::ELFMAG)
+    scan::places(bytes, &elf::ELFMAG)
         .find(is_gpu)
-        .ok_or(InputError::NoCode("it is for another kind of processor"))?;
-    read_object(&bytes[start..])
+        .ok_or(InputError::NoCode("it is for another kind of processor"))
 }
 
 impl From<object::Error> for InputError {
@@ -51,7 +70,7 @@ impl From<object::Error> for InputError {
     }
 }
 
-fn read_object(data: &[u8]) -> Result<Code, InputError> {
+fn read_object(data: &[u8]) -> Result<Object<'_>, InputError> {
     let header = Header::parse(data)?;
     let sections = header.section_headers(header.endian()?, data)?;
     let mut code = Code::new(Vec::new());
@@ -63,11 +82,13 @@ fn read_object(data: &[u8]) -> Result<Code, InputError> {
         is_linked: header.e_type(LE) != elf::ET_REL,
         places: vec![None; sections.len()],
         code,
+        pieces: Vec::new(),
+        size: 0,
         spent: 0,
     };
     object.add_code(true)?;
     object.add_code(false)?;
-    if object.code.bytes.is_empty() {
+    if object.size == 0 {
         return Err(InputError::NoCode("its code sections are empty or missing"));
     }
     let of_type = |kind| sections.iter().find(|section| section.sh_type(LE) == kind);
@@ -76,7 +97,7 @@ fn read_object(data: &[u8]) -> Result<Code, InputError> {
     }
     sections.iter().try_for_each(|section| object.add_relocations(section))?;
     sort_by_number(&mut object.code.marks, |mark| mark.offset as u64);
-    Ok(object.code)
+    Ok(object)
 }
 
 struct Object<'d> {
@@ -87,7 +108,10 @@ struct Object<'d> {
     is_linked: bool,
     /// For each section, where its bytes start in the code, and how many there are.
     places: Vec<Option<(usize, usize)>>,
+    /// Without its bytes, which are these pieces of `data`, with this size in all.
     code: Code,
+    pieces: Vec<Range<usize>>,
+    size: usize,
     /// The bytes of names and tables so far. Both can be shared, so the size of the file is no bound.
     spent: usize,
 }
@@ -100,7 +124,7 @@ impl<'d> Object<'d> {
                 continue;
             }
             let name = self.name(self.section_names, section.sh_name(LE))?;
-            let (start, bytes) = (self.code.bytes.len(), section.data(LE, self.data)?);
+            let (start, bytes) = (self.size, section.data(LE, self.data)?);
             if bytes.is_empty() || wants_text != (name == ".text" || name == ".hsatext") {
                 continue;
             }
@@ -112,7 +136,9 @@ impl<'d> Object<'d> {
                 self.mark(start, MarkKind::Section(if name.is_empty() { "?".to_owned() } else { name }));
             }
             self.places[index] = Some((start, bytes.len()));
-            self.code.bytes.extend_from_slice(bytes);
+            let offset = section.sh_offset(LE) as usize;
+            self.pieces.push(offset..offset + bytes.len());
+            self.size += bytes.len();
         }
         Ok(())
     }

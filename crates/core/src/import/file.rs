@@ -36,21 +36,25 @@ pub enum InputError {
 
 /// Reads a code object, a raw binary, or text in UTF-8, UTF-16 or a Windows code page.
 pub fn read_file(bytes: &[u8]) -> Result<File<'_>, InputError> {
-    if bytes.len() <= MAX_INPUT_BYTES
-        && !elf::is_object(bytes)
-        && let Some(text) = text(bytes)
-    {
-        return Ok(File::Text(text));
-    }
-    read_binary(bytes).map(File::Code)
+    read_text(bytes).map_or_else(|| read_binary(bytes).map(File::Code), |text| Ok(File::Text(text)))
+}
+
+/// The text in a file, unless it is a binary or too large.
+pub fn read_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    if bytes.len() > MAX_INPUT_BYTES || elf::is_object(bytes) { None } else { text(bytes) }
 }
 
 /// Reads a code object; anything else is taken for raw machine code.
 pub fn read_binary(bytes: &[u8]) -> Result<Code, InputError> {
+    take_binary(bytes.into())
+}
+
+/// Like [`read_binary`], and with no copy of bytes that it is given to keep.
+pub fn take_binary(bytes: Cow<[u8]>) -> Result<Code, InputError> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(InputError::TooLarge);
     }
-    if elf::is_object(bytes) { elf::read(bytes) } else { Ok(Code::new(bytes.to_vec())) }
+    if elf::is_object(&bytes) { elf::read(bytes) } else { Ok(Code::new(bytes.into_owned())) }
 }
 
 /// A file as text to edit: a code object as assembly, with its target, and a raw binary as hex.

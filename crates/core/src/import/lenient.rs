@@ -78,6 +78,15 @@ impl LenientEncoder {
     /// The wave size decides what is accepted, but never the words, so each line may have its own.
     #[inline]
     pub fn encode(&mut self, statement: Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
+        match (&self.other, &self.memo) {
+            (None, None) => in_dialect(&mut self.encoder, self.dialect, statement, symbols),
+            (None, Some(memo)) => memo.encode(&mut self.encoder, self.dialect, statement, symbols),
+            _ => self.in_either_wave(statement, symbols),
+        }
+    }
+
+    #[inline(never)]
+    fn in_either_wave(&mut self, statement: Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
         let encode = |encoder: &mut Encoder| match &self.memo {
             Some(memo) => memo.encode(encoder, self.dialect, statement, symbols),
             None => in_dialect(encoder, self.dialect, statement, symbols),

@@ -28,7 +28,7 @@ use std::borrow::Cow;
 pub(crate) use self::agreement::agrees;
 pub(crate) use self::clean::{CleanText, Line, Lines, whole_characters, without_comment};
 pub use self::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
-pub use self::file::{File, InputError, open_file, read_binary, read_file};
+pub use self::file::{File, InputError, open_file, read_binary, read_file, read_text, take_binary};
 pub(crate) use self::foreign::later_generation_help;
 pub use self::hex::{HexDump, read_hex};
 pub(crate) use self::jury::Jury;

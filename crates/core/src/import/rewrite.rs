@@ -39,7 +39,7 @@ const MASK: Change = change("the carry operand is left out, and taken to be vcc"
 const OMITTED: Change = change("LLVM needs all operands written out", false);
 const WIDTH: Change = change("the number of registers is not what the instruction uses", true);
 
-#[inline]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn strict(encoder: &mut Encoder, mut cursor: Cursor, symbols: &dyn Symbols) -> Fallible<Encoded> {
     let start = cursor.position();
     let mnemonic = cursor.identifier().ok_or_else(|| cursor.expected("an instruction"))?;

@@ -338,7 +338,7 @@ impl<'s> Reader<'s> {
 }
 
 /// Takes a name, a quoted name or the digits of a numeric label.
-#[inline]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     if cursor.peek() == b'"' {
         return cursor.string().ok();

@@ -144,20 +144,19 @@ impl<'a> Cursor<'a> {
 
     /// The run of word characters here, which may start with a digit.
     pub fn peek_word(&self) -> &'a str {
-        let (bytes, mut end) = (self.text.as_bytes(), self.at);
+        let mut rest = self.bytes();
         // Four bytes to a round, since mnemonics and symbols are long.
-        while end + 3 < bytes.len()
-            && is_word_byte(bytes[end + 3])
-                & is_word_byte(bytes[end + 2])
-                & is_word_byte(bytes[end + 1])
-                & is_word_byte(bytes[end])
+        while let [a, b, c, d, after @ ..] = rest
+            && is_word_byte(*a) & is_word_byte(*b) & is_word_byte(*c) & is_word_byte(*d)
         {
-            end += 4;
+            rest = after;
         }
-        while end < bytes.len() && is_word_byte(bytes[end]) {
-            end += 1;
+        while let [byte, after @ ..] = rest
+            && is_word_byte(*byte)
+        {
+            rest = after;
         }
-        &self.text[self.at..end]
+        &self.text[self.at..self.text.len() - rest.len()]
     }
 
     #[inline]
@@ -269,6 +268,7 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..self.at + length]
     }
 
+    #[inline]
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
