@@ -79,6 +79,7 @@ test("cells stay level with their lines, and go under them on a phone", async ({
     return Math.abs(line - row);
   };
   await expect.poll(() => gap("top")).toBeLessThan(1);
+  await expect(snippet.locator(".row").nth(2)).toBeVisible();
   await page.setViewportSize(PHONE);
   await expect.poll(() => gap("bottom")).toBeLessThan(1);
   await expect.poll(() => gap("top")).toBeGreaterThan(20);

@@ -3,6 +3,7 @@
 use gfxasm_isa::{PROCESSORS, Processor, Processors};
 
 use crate::diagnostic::listed;
+use crate::target::Target;
 
 /// A longer list of names no longer fits beside an instruction.
 const MOST_NAMES: usize = 3;
@@ -60,14 +61,25 @@ fn short_names(processors: Processors) -> Vec<String> {
         let run = if run.len() < SHORTEST_RUN { &run[..run.len().min(1)] } else { run };
         names.push(match run {
             [] => processor.name.to_owned(),
-            [one] => (*one).to_owned(),
+            [one] => last_name(one, processors),
             // "GFX" alone would seem to take in every processor.
             [..] if run.len() == all.len() && !processor.ancestors.is_empty() => line.to_owned(),
-            [first, .., last] => format!("{first} to {last}"),
+            [first, .., last] => format!("{first} to {}", last_name(last, processors)),
         });
         told = those(&|one| told.contains(one) || run.contains(&one.series));
     }
     names
+}
+
+/// "GFX10" would seem to take in GFX10.3, so where that is left out it is "GFX10.1".
+fn last_name(name: &str, processors: Processors) -> String {
+    let is_refinement =
+        |one: &Processor| one.series.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
+    let is_ambiguous = series().any(|one| is_refinement(one) && share(processors, one.series) != Share::All);
+    match series().find(|one| one.series == name && is_ambiguous) {
+        Some(one) => format!("{name}.{}", Target::new(one).version().1),
+        None => name.to_owned(),
+    }
 }
 
 fn line_of(series: &str) -> &str {
@@ -127,7 +139,6 @@ fn share(having: Processors, series: &str) -> Share {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Target;
 
     fn having(mnemonic: &str) -> Processors {
         gfxasm_isa::forms_named(mnemonic)[0].operation().processors()
@@ -137,7 +148,7 @@ mod tests {
     fn runs_of_series_are_shortened() {
         assert_eq!(names(having("s_endpgm")), "every processor");
         assert_eq!(names(having("v_add_f16")), "GFX8 to GFX10.3 and CDNA");
-        assert_eq!(names(having("v_mac_f32")), "GFX6 to GFX10, CDNA1 and CDNA2");
+        assert_eq!(names(having("v_mac_f32")), "GFX6 to GFX10.1, CDNA1 and CDNA2");
         assert_eq!(names(having("v_dot4_u32_u8")), "gfx906, CDNA, gfx1011, gfx1012 and GFX10.3");
         assert_eq!(names(having("v_accvgpr_mov_b32")), "CDNA2 to CDNA4");
     }

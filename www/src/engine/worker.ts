@@ -19,10 +19,12 @@ const started = Promise.all([fetchProse(), init()]).then(([prose]) => {
 started.catch((error) => reply({ type: "unavailable", message: String(error) }));
 
 // The lock is released when this worker ends, which is how the page learns of a silent death.
-void navigator.locks?.request(self.name, () => {
+const holdLock = (): Promise<never> => {
   reply({ type: "locked" });
   return new Promise(() => {});
-});
+};
+// A frame on another site may be denied locks. There the page's watchdog has to do.
+navigator.locks?.request(self.name, holdLock).catch(() => {});
 
 // A link takes the browser a while to pack, and the calls after it wait their turn.
 let turn: Promise<unknown> = started;
