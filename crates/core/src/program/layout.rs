@@ -115,12 +115,14 @@ impl Planner<'_> {
         let gaps = &self.parsed.gaps;
         let (mut lengths, mut code) = (vec![0u64; self.parsed.sections.len()], 0u64);
         layout.errors.clear();
+        // The wasm indexes a slice in place, and a Vec through a call.
+        let (offsets, sizes) = (&mut layout.offsets[..], &mut layout.sizes[..]);
         for RunRows { section, rows, .. } in order {
             let is_code = self.parsed.sections[*section as usize].is_code;
             let offset = &mut lengths[*section as usize];
             let mut next_gap = gaps.partition_point(|gap| (gap.row as usize) < rows.start);
             for row in rows.clone() {
-                let mut size = u64::from(layout.sizes[row]);
+                let mut size = u64::from(sizes[row]);
                 if let Some(gap) = gaps.get(next_gap).filter(|gap| gap.row as usize == row) {
                     let amount = amounts[next_gap].as_ref().ok();
                     size =
@@ -131,7 +133,7 @@ impl Planner<'_> {
                         });
                     next_gap += 1;
                 }
-                (layout.offsets[row], layout.sizes[row]) = (*offset as u32, size as u32);
+                (offsets[row], sizes[row]) = (*offset as u32, size as u32);
                 *offset = offset.saturating_add(size);
                 code = code.saturating_add(if is_code { size } else { 0 });
                 if code > MAX_OUTPUT_BYTES || *offset > u32::MAX.into() {
@@ -187,9 +189,11 @@ impl Planner<'_> {
             let bytes = &mut sections[*section as usize];
             // The rows between two paddings are copied in one go.
             let mut uncopied = self.contents.start(rows.start);
+            let (ends, sizes, mut start) = (&self.contents.ends[..], &layout.sizes[..], uncopied);
             for row in rows.clone() {
-                let end = self.contents.ends[row] as usize;
-                let missing = layout.sizes[row] as usize - (end - self.contents.start(row));
+                let end = ends[row] as usize;
+                let missing = sizes[row] as usize - (end - start);
+                start = end;
                 if missing > 0 {
                     bytes.extend_from_slice(&self.contents.bytes[std::mem::replace(&mut uncopied, end)..end]);
                     let gap = gaps.binary_search_by_key(&(row as u32), |gap| gap.row);

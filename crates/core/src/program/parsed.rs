@@ -180,6 +180,6 @@ impl Contents {
     /// Where the bytes of the row that is being read start.
     #[inline(always)]
     pub fn row_start(&self) -> usize {
-        self.start(self.ends.len())
+        if let [.., end] = self.ends[..] { end as usize } else { 0 }
     }
 }
