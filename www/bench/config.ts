@@ -20,5 +20,10 @@ export default defineConfig({
       use: { launchOptions: { ...tests.use?.launchOptions, args } },
     },
   ],
-  webServer: [tests.webServer ?? []].flat().map((server) => ({ ...server, cwd: "../.." })),
+  webServer: [tests.webServer ?? []].flat().map((server) => ({
+    ...server,
+    cwd: "../..",
+    // A server that is killed leaves Vite's lock behind, and the next row's would not start.
+    gracefulShutdown: { signal: "SIGTERM", timeout: 5000 },
+  })),
 });
