@@ -31,7 +31,7 @@ pub(crate) struct Distinct {
 pub(crate) struct Key<'a> {
     pub tag: u16,
     pub code: &'a [u8],
-    pub text: &'a str,
+    pub text: &'a [u8],
 }
 
 impl Distinct {
@@ -137,7 +137,7 @@ impl Key<'_> {
     /// Whether the key has words, and `test` holds for each. The first gives the number of the others.
     #[inline(always)]
     fn all_words(&self, mut test: impl FnMut(u64) -> bool) -> bool {
-        let (code, text) = (self.code, self.text.as_bytes());
+        let (code, text) = (self.code, self.text);
         code.len() + text.len() <= LONGEST_KEY
             && test(u64::from(self.tag) << 32 | (code.len() as u64) << 16 | text.len() as u64)
             && all_words_of(code, &mut test)
@@ -170,7 +170,7 @@ mod tests {
     use super::*;
 
     fn text(text: &str) -> Key<'_> {
-        Key { tag: 0, code: &[], text }
+        Key { tag: 0, code: &[], text: text.as_bytes() }
     }
 
     #[test]

@@ -2,23 +2,13 @@
 
 use std::fmt::Write;
 
-/// The little-endian number in some bytes, with two hex digits for each.
-fn push_number(out: &mut String, bytes: &[u8]) {
-    for &byte in bytes.iter().rev() {
-        for digit in [byte >> 4, byte & 15] {
-            out.push(char::from(b"0123456789abcdef"[usize::from(digit)]));
-        }
-    }
-}
+use crate::decode::text::{Text, numbers};
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 pub fn push_hex(out: &mut String, bytes: &[u8]) {
-    let (dwords, rest) = bytes.split_at(bytes.len() & !3);
-    for number in dwords.chunks(4).chain(rest.chunks(1)) {
-        push_number(out, number);
-        out.push(' ');
-    }
-    out.truncate(out.len() - usize::from(!bytes.is_empty()));
+    let mut text = Text::default();
+    text.separated(" ", numbers(bytes), Text::number);
+    out.push_str(text.since(0));
 }
 
 /// A line of dwords. Bytes that are left get their own, so that no dword looks like their address.
@@ -69,14 +59,15 @@ pub fn write_hex<'a>(out: &mut dyn Write, rows: impl Rows<'a>) -> std::fmt::Resu
 pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std::fmt::Result {
     let unit = if size.is_multiple_of(4) { 4 } else { 1 };
     writeln!(out, "#include <stdint.h>\n\nstatic const uint{}_t code[] = {{", 8 * unit)?;
-    let mut line = String::new();
+    let mut line = Text::default();
     in_dwords(&mut rows.into_iter(), &mut |bytes, text| {
-        line.clear();
+        line.truncate(0);
         for number in bytes.chunks(unit) {
             line.push_str(" 0x");
-            push_number(&mut line, number);
+            line.number(number);
             line.push(',');
         }
+        let line = line.since(0);
         // A backslash or its trigraph at the end of a comment would swallow the next line.
         match text.trim_end_matches(['\\', '/', ' ', '\t']) {
             "" => writeln!(out, "   {line}"),

@@ -36,10 +36,7 @@ pub(crate) fn is_scalar(code: u16) -> bool {
 /// Like [`check`], for a caller that has counted the operands that [`may_take_bus`].
 #[inline(always)]
 pub(crate) fn check_counted(instruction: &Instruction, target: Target, scalars: u8) -> Option<Violation> {
-    let syntax = instruction.syntax();
-    let unnamed = u8::from(syntax.implicit_read.is_some() | syntax.summary.reads_mask);
-    let may_exceed = (syntax.bus_limit != 0) & (scalars + unnamed > syntax.bus_limit);
-    if may_exceed | syntax.summary.whole_or_apart.is_some() { check(instruction, target) } else { None }
+    if scalars < instruction.syntax().summary.safe_scalars { None } else { check(instruction, target) }
 }
 
 #[inline(never)]

@@ -13,6 +13,12 @@ pub fn joined(words: &Words) -> u128 {
     u128::from(low | u64::from(words[1]) << 32) | u128::from(high | u64::from(words[3]) << 32) << 64
 }
 
+/// The reverse of [`joined`].
+#[inline(always)]
+pub fn split(bits: u128) -> Words {
+    [bits as u32, (bits >> 32) as u32, (bits >> 64) as u32, (bits >> 96) as u32, 0]
+}
+
 /// Adjacent bits within one dword.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Piece {

@@ -56,9 +56,10 @@ pub struct Measured {
 }
 
 impl Measured {
+    /// `forms` are [`FORMS`], which a loop fetches only once.
     #[inline(always)]
-    pub fn form(self) -> &'static Form {
-        &FORMS[usize::from(self.form)]
+    pub fn form(self, forms: &'static [Form]) -> &'static Form {
+        &forms[usize::from(self.form)]
     }
 
     #[inline(always)]
@@ -80,30 +81,27 @@ impl Opcodes {
     /// The format with the longest matching prefix, and the form with that prefix and opcode. Of
     /// several forms, it is the one whose marking bits the words come nearest to.
     pub fn identify(&self, words: &Words) -> (Option<&'static Format>, Option<&'static Form>) {
-        self.slot(words)
-            .map_or((None, None), |(prefix, slot)| (Some(prefix.format), self.nearest(slot, words)))
+        let Some(prefix) = self.prefix(joined(words)) else { return (None, None) };
+        (Some(prefix.format), self.nearest(prefix.base + prefix.format.opcode.get(words) as usize, words))
     }
 
     /// For stepping through code, where each step waits for the last. `None` for branches, and for
-    /// whatever takes [`identify`](Self::identify) to tell.
+    /// whatever takes [`identify`](Self::identify) to tell. `bits` are the first four dwords.
     #[inline(always)]
-    pub fn measure(&self, words: &Words) -> Option<Measured> {
-        let (prefix, slot) = self.slot(words)?;
-        let size = self.sizes[slot];
-        let has_literal = prefix.literals.passed(words) & size.literal_sources != 0;
+    pub fn measure(&self, bits: u128) -> Option<Measured> {
+        let prefix = self.prefix(bits)?;
+        let (low, max) = prefix.opcode?;
+        let size =
+            self.sizes[prefix.base + ((bits as u64).wrapping_shr(low.into()) as usize & usize::from(max))];
+        let has_literal = prefix.literals.passed(bits as u64) & size.literal_sources != 0;
         Some(Measured { form: size.form, dwords: NonZeroU8::new(size.dwords + u8::from(has_literal))? })
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn slot(&self, words: &Words) -> Option<(&Prefix, usize)> {
-        let (top, bits) = ((words[0] >> (32 - TOP_BITS)) as usize, joined(words));
+    fn prefix(&self, bits: u128) -> Option<&Prefix> {
+        let top = (bits as u32 >> (32 - TOP_BITS)) as usize;
         let prefixes = &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])];
-        let prefix = prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)?;
-        let opcode = match prefix.opcode {
-            Some((low, max)) => (bits as u64).wrapping_shr(low.into()) as u32 & u32::from(max),
-            None => prefix.format.opcode.get(words),
-        };
-        Some((prefix, prefix.base + opcode as usize))
+        prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)
     }
 
     fn nearest(&self, slot: usize, words: &Words) -> Option<&'static Form> {
@@ -184,7 +182,8 @@ impl Opcodes {
 impl Size {
     fn of(form: usize, prefix: &Prefix) -> Option<Size> {
         let syntax = FORMS[form].syntax;
-        if syntax.format.more_dwords.exists() || syntax.summary.branch.is_some() {
+        // With a literal, a longer format would not fit in the four dwords that are measured.
+        if syntax.format.dwords > 3 || syntax.format.more_dwords.exists() || syntax.summary.branch.is_some() {
             return None;
         }
         let always_has_literal = syntax.dwords > syntax.format.dwords;

@@ -1,6 +1,6 @@
 //! The usual shape of a register or constant operand, laid out for reading without a branch.
 
-use crate::{Field, Group, Groups, NAMED_REGISTERS, OperandKind, Width};
+use crate::{Field, Group, Groups, LITERAL_CODE, NAMED_REGISTERS, OperandKind, VECTOR_CODE, Width};
 
 /// Holds for an operand of one or two dwords with its whole code in one field. For any other
 /// operand `groups` is empty, so that no code passes for it.
@@ -9,28 +9,32 @@ pub struct Plain {
     /// The bits that change what the code means, if any is set: `neg`, `abs`, `acc` and the like.
     pub other_bits: u64,
     pub groups: Groups,
-    /// In wave32 and in wave64.
-    pub dwords: [u8; 2],
     /// Counts against the constant bus.
     pub read: bool,
     low: u8,
     max: u16,
-    base: u16,
+    /// The key of the field's zero, in wave32 and in wave64.
+    bases: [u16; 2],
 }
+
+/// A key is an operand code, plus this if the operand is two dwords.
+pub const PAIR_KEY: u16 = 2 * VECTOR_CODE;
 
 impl Plain {
     const NEVER: Plain =
-        Plain { other_bits: 0, groups: Groups(0), dwords: [1; 2], read: false, low: 0, max: 0, base: 0 };
+        Plain { other_bits: 0, groups: Groups(0), read: false, low: 0, max: 0, bases: [0; 2] };
 
     pub(crate) const fn of(field: Field, kind: &OperandKind) -> Plain {
         if let OperandKind::Vcc { .. } = kind {
             let groups = Groups::of(&[Group::Vcc]);
-            return Plain { groups, dwords: [1, 2], base: mask_code(), ..Plain::NEVER };
+            return Plain { groups, bases: [mask_code(), mask_code() + PAIR_KEY], ..Plain::NEVER };
         }
         let OperandKind::Value(value) = kind else { return Plain::NEVER };
-        let dwords = match value.width {
-            Width::Dwords(dwords @ 1..=2) => [dwords; 2],
-            Width::LaneMask => [1, 2],
+        let (single, pair) = (value.base, value.base + PAIR_KEY);
+        let bases = match value.width {
+            Width::Dwords(1) => [single; 2],
+            Width::Dwords(2) => [pair; 2],
+            Width::LaneMask => [single, pair],
             _ => return Plain::NEVER,
         };
         let [piece, second, _] = field.0;
@@ -47,14 +51,22 @@ impl Plain {
             other_bits |= ((1 << bit.width) - 1) << bit.low;
             at += 1;
         }
-        let (groups, read, base) = (value.groups, value.read, value.base);
-        Plain { other_bits, groups, dwords, read, low: piece.low, max: (1 << piece.width) - 1, base }
+        let (groups, read) = (value.groups, value.read);
+        Plain { other_bits, groups, read, low: piece.low, max: (1 << piece.width) - 1, bases }
     }
 
-    /// The operand code, given the first two dwords.
+    /// Whether it takes a literal and holds one, with no other bit set.
     #[inline(always)]
-    pub fn code(&self, bits: u64) -> u16 {
-        self.base + (bits.wrapping_shr(self.low.into()) as u16 & self.max)
+    pub fn is_literal(&self, bits: u64) -> bool {
+        self.groups.contains(Group::Literal)
+            && self.key(bits, false) % PAIR_KEY == LITERAL_CODE
+            && bits & self.other_bits == 0
+    }
+
+    /// What it holds, given the first two dwords: see [`PAIR_KEY`].
+    #[inline(always)]
+    pub fn key(&self, bits: u64, is_wave64: bool) -> u16 {
+        self.bases[usize::from(is_wave64)] + (bits.wrapping_shr(self.low.into()) as u16 & self.max)
     }
 }
 

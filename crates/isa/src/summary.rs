@@ -9,6 +9,11 @@ pub struct Summary {
     pub modifier_bits: u128,
     /// The format's own bits that the text does not determine.
     pub unused_bits: u128,
+
+    /// The other bits of all plain operands.
+    pub wrapper_bits: u64,
+    /// With fewer operands than this on the constant bus, no rule about several operands is broken.
+    pub safe_scalars: u8,
     /// One bit for each modifier that the text must give.
     pub required_modifiers: u32,
     /// Whether some modifier is printed even at its default.
@@ -21,7 +26,7 @@ pub struct Summary {
     pub whole_or_apart: Option<u8>,
     /// The operand that holds a branch's offset.
     pub branch: Option<u8>,
-    /// The suffix, if it is printed, and its length.
+    /// The suffix, if it is printed, with a blank after it; and their length.
     pub printed_suffix: ([u8; 8], u8),
     pub(crate) literals: LiteralTests,
 }
@@ -36,14 +41,15 @@ impl Summary {
             LiteralTests::of(syntax.operands.iter().filter(takes_literal).map(|operand| operand.field));
         let (mut summary, mut modifier_bits) = (Summary { literals, ..Summary::default() }, Words::default());
         let suffix = if syntax.prints_suffix { syntax.format.suffix } else { "" };
+        summary.printed_suffix = ([b' '; 8], suffix.len() as u8 + 1);
         summary.printed_suffix.0[..suffix.len()].copy_from_slice(suffix.as_bytes());
-        summary.printed_suffix.1 = suffix.len() as u8;
         for (index, modifier) in syntax.modifiers.iter().enumerate() {
             modifier.field.set(&mut modifier_bits, u32::MAX);
             summary.required_modifiers |= u32::from(modifier.required) << index;
             summary.always_has_modifiers |= modifier.always;
         }
         for (index, operand) in syntax.operands.iter().enumerate() {
+            summary.wrapper_bits |= operand.plain.other_bits;
             match &operand.kind {
                 OperandKind::Value(value) => {
                     summary.has_dependent_sizes |= matches!(value.width, Width::By { .. });
@@ -57,6 +63,12 @@ impl Summary {
                 _ => {}
             }
         }
+        let unnamed = u8::from(syntax.implicit_read.is_some() || summary.reads_mask);
+        summary.safe_scalars = match syntax.bus_limit {
+            _ if summary.whole_or_apart.is_some() => 0,
+            0 => u8::MAX,
+            limit => limit + 1 - unnamed,
+        };
         let own_bits = u128::MAX >> (128 - 32 * u32::from(syntax.format.dwords));
         Summary {
             modifier_bits: joined(&modifier_bits),
@@ -68,7 +80,7 @@ impl Summary {
     /// Whether a source asks for a literal after the format's own dwords.
     #[inline(always)]
     pub fn announces_literal(&self, words: &Words) -> bool {
-        self.literals.passed(words) != 0
+        self.literals.passed(joined(words) as u64) != 0
     }
 }
 
@@ -91,8 +103,8 @@ impl LiteralTests {
 
     /// One bit for each field that announces a literal.
     #[inline(always)]
-    pub fn passed(&self, words: &Words) -> u8 {
-        let (bits, [first, second, third]) = (joined(words) as u64, &self.0);
+    pub fn passed(&self, bits: u64) -> u8 {
+        let [first, second, third] = &self.0;
         u8::from(bits & first.0 == first.1)
             | u8::from(bits & second.0 == second.1) << 1
             | u8::from(bits & third.0 == third.1) << 2

@@ -48,7 +48,7 @@ impl Counterparts {
     #[inline(always)]
     pub fn place(&mut self, row: &Brief) -> usize {
         let tag = if row.kind == RowKind::Error { 2 } else { u16::from(row.has_fixup) };
-        let number = self.distinct.number(&Key { tag, code: row.bytes, text: row.text });
+        let number = self.distinct.number(&Key { tag, code: row.bytes, text: row.text.as_bytes() });
         if number == self.on(0).len() {
             self.add(row);
         }

@@ -34,7 +34,7 @@ pub use self::export::Export;
 use self::program::Program;
 #[doc(hidden)]
 pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
-use crate::import::{CleanText, Memo, Survey};
+use crate::import::{CleanText, Record, Survey};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 use crate::program::assemble_surveyed;
@@ -92,7 +92,7 @@ pub struct Row<'a> {
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Memory {
-    encodings: Memo,
+    encodings: Record,
     counterparts: Counterparts,
 }
 

@@ -1,6 +1,6 @@
 //! Why an instruction's text would not assemble back to its words.
 
-use gfxasm_isa::{Words, joined};
+use gfxasm_isa::{Words, joined, split};
 
 use crate::diagnostic::{counted, listed};
 use crate::instruction::Instruction;
@@ -25,7 +25,7 @@ pub(crate) enum Flaw {
 pub(crate) fn odd_bits(instruction: &Instruction) -> Option<Words> {
     let syntax = instruction.syntax();
     let odd = (joined(&instruction.words) ^ joined(&syntax.fixed)) & syntax.summary.unused_bits;
-    (odd != 0).then_some([odd as u32, (odd >> 32) as u32, (odd >> 64) as u32, (odd >> 96) as u32, 0])
+    (odd != 0).then_some(split(odd))
 }
 
 impl Flaw {

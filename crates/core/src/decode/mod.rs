@@ -1,18 +1,19 @@
 //! From words to an instruction, and from an instruction to text.
 
 mod flaw;
+mod head;
 mod modifiers;
 mod operands;
 mod printer;
 mod spelling;
 pub(crate) mod text;
 
-use gfxasm_isa::{Form, Format, LITERAL_CODE, Opcodes, Processors, Words};
+use gfxasm_isa::{Form, Format, LITERAL_CODE, Processors, Words};
 
 pub(crate) use flaw::{Flaw, odd_bits};
-pub(crate) use printer::{Token, TokenRole};
+pub(crate) use head::{Head, Heads};
+pub(crate) use printer::{Printer, Token, TokenRole};
 
-use self::spelling::Spellings;
 use self::text::Text;
 use crate::availability;
 use crate::diagnostic::counted;
@@ -32,35 +33,17 @@ pub(crate) enum Decoded {
 
 /// Decodes the instruction that `code` starts with. `code` must not be empty.
 pub(crate) fn decode(code: &[u32], target: Target) -> Decoded {
-    Decoder::new(target).decode(code)
-}
-
-/// A target, with its indexes at hand.
-#[derive(Clone, Copy)]
-pub(crate) struct Decoder {
-    target: Target,
-    opcodes: &'static Opcodes,
-    spellings: &'static Spellings,
-}
-
-impl Decoder {
-    pub fn new(target: Target) -> Decoder {
-        Decoder { target, opcodes: target.processor.opcodes(), spellings: Spellings::of(target) }
-    }
-
-    pub fn decode(&self, code: &[u32]) -> Decoded {
-        let words = padded(code);
-        let (Some(format), form) = self.opcodes.identify(&words) else {
-            return Decoded::Unknown { format: None, dwords: 1 };
-        };
-        let needed = form.map_or_else(|| format_dwords(format, &words), |form| length(form, &words));
-        match form {
-            _ if usize::from(needed) > code.len() => {
-                Decoded::CutOff { format, form, needed, dwords: code.len() as u8 }
-            }
-            Some(form) => Decoded::Instruction(Instruction::with_length(form, &words, needed)),
-            None => Decoded::Unknown { format: Some(format), dwords: needed },
+    let words = padded(code);
+    let (Some(format), form) = target.processor.opcodes().identify(&words) else {
+        return Decoded::Unknown { format: None, dwords: 1 };
+    };
+    let needed = form.map_or_else(|| format_dwords(format, &words), |form| length(form, &words));
+    match form {
+        _ if usize::from(needed) > code.len() => {
+            Decoded::CutOff { format, form, needed, dwords: code.len() as u8 }
         }
+        Some(form) => Decoded::Instruction(Instruction::with_length(form, &words, needed)),
+        None => Decoded::Unknown { format: Some(format), dwords: needed },
     }
 }
 
@@ -129,7 +112,7 @@ fn valid_elsewhere(code: &[u32], here: Target) -> String {
     for target in Target::all().filter(|target| target.name() != here.name()) {
         let Decoded::Instruction(instruction) = decode(code, target) else { continue };
         if odd_bits(&instruction).is_some()
-            || Decoder::new(target).printer(&instruction, &mut scratch).print().is_some()
+            || Printer::new(&instruction, target, &mut scratch).print().is_some()
         {
             continue;
         }

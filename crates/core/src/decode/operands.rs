@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{
     ATTRIBUTES, CHANNELS, Constants, Field, Group, ImageAddress, LITERAL_CODE, Number, Operand, OperandKind,
-    Symbols, VECTOR_CODE, Value, coded_integer,
+    Symbols, VECTOR_CODE, Value, coded_integer, joined,
 };
 
 use super::printer::Printer;
@@ -48,8 +48,18 @@ impl Printer<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn value(&mut self, operand: &Operand, value: &Value) {
+        if operand.plain.is_literal(joined(&self.instruction.words) as u64) {
+            self.scalars += u8::from(value.read);
+            self.literal(operand, value);
+        } else {
+            self.wrapped_value(operand, value);
+        }
+    }
+
+    #[inline(never)]
+    fn wrapped_value(&mut self, operand: &Operand, value: &Value) {
         let code = Code {
             code: self.instruction.code(operand, value),
             dwords: match operand_dwords(value, &self.instruction.words, self.target) {
@@ -95,15 +105,15 @@ impl Printer<'_> {
             return ("", "");
         }
         let is_literal = code.code == LITERAL_CODE && value.groups.contains(Group::Literal);
-        let is_forced = is_literal && self.literal_spelling(value).is_some_and(|(_, is_forced)| is_forced);
+        let is_forced = || is_literal && self.literal_spelling(value).is_some_and(|(_, is_forced)| is_forced);
         let is_register = || {
             code.code >= VECTOR_CODE
                 || registers::file_at(code.code, false, self.target).is_some()
                 || registers::named_at(code.code, code.dwords, self.target).is_some()
         };
         match (neg, abs) {
-            (true, true) if is_forced => ("-abs(", ")"),
-            (false, true) if is_forced => ("abs(", ")"),
+            (true, true) if is_forced() => ("-abs(", ")"),
+            (false, true) if is_forced() => ("abs(", ")"),
             (true, true) => ("-|", "|"),
             (false, _) => ("|", "|"),
             _ if is_register() => ("-", ""),
@@ -172,7 +182,7 @@ impl Printer<'_> {
 
     /// The first of hex, a negative number and a float that assembles to this very literal, and
     /// whether it needs `lit()` to keep it from becoming an inline constant.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn literal_spelling(&self, value: &Value) -> Option<(cursor::Number, bool)> {
         let literal = self.instruction.literal();
         let fitting = |number: cursor::Number| {
@@ -181,10 +191,9 @@ impl Printer<'_> {
         };
         let is_double = value.constants == Constants::Float64;
         if !(is_double && (self.is_set(value.neg) || self.is_set(value.abs))) {
-            for integer in [i64::from(literal), i64::from(literal as i32)] {
-                if let Some(found) = fitting(cursor::Number::Integer(integer)) {
-                    return Some(found);
-                }
+            let integer = |integer: i64| fitting(cursor::Number::Integer(integer));
+            if let Some(found) = integer(literal.into()).or_else(|| integer((literal as i32).into())) {
+                return Some(found);
             }
         }
         let float = if is_double {

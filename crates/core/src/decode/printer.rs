@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use gfxasm_isa::{Field, OperandKind, Words, joined};
 
-use super::Decoder;
 use super::flaw::{Flaw, odd_bits};
+use super::head::{Head, Heads};
 use super::spelling::{COMMA, Spellings};
 use super::text::Text;
 use crate::instruction::Instruction;
@@ -37,8 +37,7 @@ pub(crate) struct Printed {
 impl Instruction {
     pub(crate) fn printed(&self, target: Target) -> Printed {
         let (mut text, mut tokens) = (Text::default(), Vec::new());
-        let flaw =
-            Printer { tokens: Some(&mut tokens), ..Decoder::new(target).printer(self, &mut text) }.print();
+        let flaw = Printer { tokens: Some(&mut tokens), ..Printer::new(self, target, &mut text) }.print();
         Printed { text: text.take_since(0), tokens, flaw }
     }
 }
@@ -46,7 +45,6 @@ impl Instruction {
 pub(crate) struct Printer<'a> {
     pub(super) instruction: &'a Instruction,
     pub(super) target: Target,
-    spellings: &'static Spellings,
     pub(super) out: &'a mut Text,
     pub(super) label: Option<&'a str>,
     /// How many operands so far may take the constant bus.
@@ -55,15 +53,12 @@ pub(crate) struct Printer<'a> {
     flaw: Option<Flaw>,
 }
 
-impl Decoder {
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn printer<'a>(&self, instruction: &'a Instruction, out: &'a mut Text) -> Printer<'a> {
-        let Decoder { target, spellings, .. } = *self;
-        Printer { instruction, target, spellings, out, label: None, scalars: 0, tokens: None, flaw: None }
-    }
-}
-
 impl<'a> Printer<'a> {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn new(instruction: &'a Instruction, target: Target, out: &'a mut Text) -> Self {
+        Printer { instruction, target, out, label: None, scalars: 0, tokens: None, flaw: None }
+    }
+
     /// Prints `label` in place of a branch's offset.
     #[inline(always)]
     pub fn with_label(mut self, label: Option<&'a str>) -> Self {
@@ -74,31 +69,29 @@ impl<'a> Printer<'a> {
     /// Appends the text, and returns what keeps it from assembling to the same words.
     #[inline(never)]
     pub fn print(&mut self) -> Option<Flaw> {
-        self.print_inline()
+        let (form, start) = (self.instruction.form, self.out.len());
+        let head = if self.tokens.is_some() {
+            self.out.with_pen(|pen| Head::mnemonic(form, pen))
+        } else {
+            let (heads, bits) = (Heads::of(self.target), joined(&self.instruction.words) as u64);
+            self.out.with_pen(|pen| heads.write(form, bits, pen))
+        };
+        self.mark(start, head.separator(), TokenRole::Mnemonic);
+        self.print_after(head)
     }
 
-    /// The same, for the loop that prints nearly all instructions.
+    /// The same, where the text already has its head.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn print_inline(&mut self) -> Option<Flaw> {
-        let (syntax, start) = (self.instruction.syntax(), self.out.len());
-        self.out.mnemonic(self.instruction.form);
-        self.mark(start, 0, TokenRole::Mnemonic);
-        self.out.push_first(b" ", 1);
-
+    pub fn print_after(&mut self, head: Head) -> Option<Flaw> {
+        let (syntax, mut separator) = (self.instruction.syntax(), head.separator());
+        self.scalars = head.scalars;
         // Each operand comes with the separator after it, and the last one is taken back.
-        let (bits, wave, mut separator) = (joined(&self.instruction.words) as u64, self.target.wave(), 1);
-        for (index, operand) in syntax.operands.iter().enumerate() {
+        for index in head.operands..syntax.operands.len() {
             let start = self.out.len();
-            if let Some(spelling) = self.spellings.get(&operand.plain, bits, wave) {
-                self.out.push_first(&spelling.text, spelling.length.into());
-                self.scalars += u8::from(spelling.may_take_bus & operand.plain.read);
-                separator = COMMA.len();
-            } else if let Some(length) = self.separated_operand(index) {
+            if let Some(length) = self.separated_operand(index) {
                 separator = length;
-            } else {
-                continue;
+                self.mark(start, separator, TokenRole::Operand(index));
             }
-            self.mark(start, separator, TokenRole::Operand(index));
         }
         self.out.truncate(self.out.len() - separator);
         let changed = joined(&self.instruction.words) ^ joined(&syntax.fixed);
@@ -116,9 +109,17 @@ impl<'a> Printer<'a> {
 
     /// Appends any operand and the separator after it, whose length it returns; `None` if the
     /// operand is not printed.
-    #[inline(never)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn separated_operand(&mut self, index: usize) -> Option<usize> {
         let operand = self.instruction.syntax().operands[index];
+        let bits = joined(&self.instruction.words) as u64;
+        if bits & operand.plain.other_bits == 0
+            && let Some(spelling) = Spellings::of(self.target).get(&operand.plain, bits, self.target.wave())
+        {
+            self.out.push_first(&spelling.text, spelling.length.into());
+            self.scalars += u8::from(spelling.may_take_bus & operand.plain.read);
+            return Some(COMMA.len());
+        }
         match &operand.kind {
             OperandKind::Value(value) => self.value(operand, value),
             OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0 => return None,

@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use gfxasm_isa::{
-    Group, Groups, INLINE_FLOATS, InlineFloat, PROCESSOR_COUNT, Plain, RegisterFile, VECTOR_CODE,
-    coded_integer,
+    Group, Groups, INLINE_FLOATS, InlineFloat, PAIR_KEY, PROCESSOR_COUNT, Plain, RegisterFile, coded_integer,
 };
 
 use super::text::Text;
@@ -75,10 +74,10 @@ pub(super) fn tuple(
     }
 }
 
-const CODES: usize = 2 * VECTOR_CODE as usize;
+const KEYS: usize = 2 * PAIR_KEY as usize;
 
-/// What [`spell`] gives for each code of one dword and then of two.
-pub(super) struct Spellings([Spelling; 2 * CODES]);
+/// What [`spell`] gives for each key of a plain operand.
+pub(super) struct Spellings([Spelling; KEYS]);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Spelling {
@@ -102,9 +101,9 @@ impl Spellings {
     }
 
     fn new(target: Target) -> Box<Spellings> {
-        let (mut all, mut out) = (Box::new(Spellings([Spelling::default(); 2 * CODES])), Text::default());
+        let (mut all, mut out) = (Box::new(Spellings([Spelling::default(); KEYS])), Text::default());
         for (at, spelling) in all.0.iter_mut().enumerate() {
-            let (code, dwords) = ((at % CODES) as u16, (1 + at / CODES) as u8);
+            let (code, dwords) = (at as u16 % PAIR_KEY, 1 + (at as u16 / PAIR_KEY) as u8);
             out.truncate(0);
             let spelled = spell(Code { code, dwords, is_accumulator: false, even: false }, target, &mut out);
             out.push_str(COMMA);
@@ -120,11 +119,10 @@ impl Spellings {
     }
 
     /// The text of an operand that is plain, and holds a code that it takes. `bits` are the first
-    /// two dwords of the instruction.
+    /// two dwords of the instruction, with none of the operand's other bits set.
     #[inline(always)]
     pub fn get(&self, plain: &Plain, bits: u64, wave: Wave) -> Option<&Spelling> {
-        let row = usize::from(plain.dwords[usize::from(wave == Wave::W64)]) - 1;
-        let spelling = &self.0[(row * CODES + usize::from(plain.code(bits))) % (2 * CODES)];
-        (plain.groups.meets(spelling.group) && bits & plain.other_bits == 0).then_some(spelling)
+        let spelling = &self.0[usize::from(plain.key(bits, wave == Wave::W64)) % KEYS];
+        plain.groups.meets(spelling.group).then_some(spelling)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! With a `String`, the formatting machinery and copies of unknown length take most of the time.
 
-use gfxasm_isa::Form;
+use wide::u8x16;
 
 /// Always valid UTF-8: it takes whole strings and ASCII, and is cut only where one of those ended.
 #[derive(Default)]
@@ -12,20 +12,78 @@ pub(crate) struct Text {
     length: u32,
 }
 
-/// "00", "01" and so on to "ff".
-static HEX_PAIRS: [[u8; 2]; 256] = {
-    let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [[0; 2]; 256], 0);
-    while byte < 256 {
-        pairs[byte] = [digits[byte / 16], digits[byte % 16]];
-        byte += 1;
-    }
-    pairs
-};
+/// The room after a [`Text`], for a few short pieces in a row that need no check of their own.
+pub(crate) struct Pen<'a> {
+    room: &'a mut [u8; PEN_BYTES],
+    /// No value that it can have is too near the end of the room for a piece.
+    at: u8,
+}
 
-#[inline]
-fn hex_digits(value: u32) -> [u8; 8] {
-    let pair = |shift: u32| u64::from(u16::from_le_bytes(HEX_PAIRS[(value >> shift & 0xff) as usize]));
-    (pair(24) | pair(16) << 16 | pair(8) << 32 | pair(0) << 48).to_le_bytes()
+const LONGEST_PIECE: usize = 32;
+const PEN_BYTES: usize = u8::MAX as usize + LONGEST_PIECE;
+
+impl Pen<'_> {
+    /// Appends the first `length` of some ASCII bytes. All pieces together must stay under 256 bytes.
+    #[inline(always)]
+    pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: u8) {
+        let at = usize::from(self.at);
+        self.room[at..at + N].copy_from_slice(ascii);
+        self.at += length;
+    }
+
+    /// How much has been written.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.at.into()
+    }
+
+    /// The offset and words that start a line of a listing, padded up to where its text goes. There
+    /// are at most 20 bytes.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
+        const BLANKS: [u8; 19] = [b' '; 19];
+        let digits = if offset < 1 << 24 { 6 } else { 8 };
+        self.push_first(&hex_digits((offset as u32) << (32 - 4 * digits), 0)[0], digits);
+        self.push_first(b": ", 2);
+        if let (4 | 8, Some(&first), Some(&last)) = (bytes.len(), bytes.first_chunk(), bytes.last_chunk()) {
+            // Whether there is a second dword cannot be foreseen, so it takes no branch.
+            let [first, last] = hex_digits(u32::from_le_bytes(first), u32::from_le_bytes(last));
+            self.push_first(&first, 8);
+            self.push_first(b" ", 1);
+            self.push_first(&std::hint::select_unpredictable(bytes.len() == 8, last, [b' '; 8]), 8);
+            return self.push_first(b"  ", 2);
+        }
+        let width = 9 * (bytes.len() / 4) + 3 * (bytes.len() % 4);
+        for number in numbers(bytes) {
+            let count = 2 * number.len() as u8;
+            self.push_first(&hex_digits(little_endian(number) << (32 - 4 * count), 0)[0], count);
+            self.push_first(b" ", 1);
+        }
+        self.push_first(&BLANKS, BLANKS.len().saturating_sub(width).max(1) as u8);
+    }
+}
+
+/// Dwords, and then any bytes that are left.
+pub(crate) fn numbers(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let (dwords, rest) = bytes.split_at(bytes.len() & !3);
+    dwords.chunks(4).chain(rest.chunks(1))
+}
+
+fn little_endian(bytes: &[u8]) -> u32 {
+    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
+}
+
+/// The eight hex digits of each of two dwords.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn hex_digits(first: u32, second: u32) -> [[u8; 8]; 2] {
+    const LOW_HALVES: u64 = u64::from_ne_bytes([0xf; 8]);
+    let bytes = (u64::from(first) << 32 | u64::from(second)).swap_bytes();
+    let lanes = |halves: u64| u8x16::new(u128::from(halves & LOW_HALVES).to_le_bytes());
+    let halves = u8x16::unpack_low(lanes(bytes >> 4), lanes(bytes));
+    let is_letter = halves.max(u8x16::splat(10)).cmp_eq(halves);
+    let digits = halves + u8x16::splat(b'0') + (is_letter & u8x16::splat(b'a' - b'0' - 10));
+    let digits = u128::from_le_bytes(digits.to_array());
+    [(digits as u64).to_le_bytes(), ((digits >> 64) as u64).to_le_bytes()]
 }
 
 impl Text {
@@ -96,16 +154,14 @@ impl Text {
         self.length = (start + length) as u32;
     }
 
-    /// Appends a mnemonic, with its suffix if that is printed.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn mnemonic(&mut self, form: &Form) {
-        let ((bytes, length), (suffix, suffix_length)) =
-            (form.padded_name(), &form.syntax().summary.printed_suffix);
-        match bytes.first_chunk::<32>() {
-            Some(chunk) if length <= chunk.len() => self.push_first(chunk, length),
-            _ => self.push_bytes(&bytes[..length]),
-        }
-        self.push_first(suffix, usize::from(*suffix_length));
+    /// Appends what `write` gives its pen.
+    #[inline(always)]
+    pub fn with_pen<T>(&mut self, write: impl FnOnce(&mut Pen) -> T) -> T {
+        let room = self.room(PEN_BYTES).first_chunk_mut().expect("the room has that size");
+        let mut pen = Pen { room, at: 0 };
+        let result = write(&mut pen);
+        self.length += u32::from(pen.at);
+        result
     }
 
     pub fn decimal(&mut self, mut value: u32) {
@@ -127,7 +183,7 @@ impl Text {
     /// The lowest `count` hex digits, from one to eight.
     #[inline]
     pub fn hex_digits(&mut self, value: u32, count: u32) {
-        self.push_first(&hex_digits(value << (32 - 4 * count)), count as usize);
+        self.push_first(&hex_digits(value << (32 - 4 * count), 0)[0], count as usize);
     }
 
     /// An offset in hex, with the digits of at least two bytes.
@@ -156,28 +212,8 @@ impl Text {
         }
     }
 
-    /// The offset and words that start a line of a listing, padded up to where its text goes. There
-    /// are at most 20 bytes.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
-        const WORDS_WIDTH: usize = 18;
-        let line = self.room(72);
-        line[..32].fill(b' ');
-        let digits = if offset < 1 << 24 { 6 } else { 8 };
-        line[..8].copy_from_slice(&hex_digits((offset as u32) << (32 - 4 * digits)));
-        line[digits..digits + 2].copy_from_slice(b": ");
-        let (mut at, (dwords, rest)) = (digits + 2, bytes.as_chunks());
-        for &dword in dwords {
-            let place = &mut line[at..at + 10];
-            place[..8].copy_from_slice(&hex_digits(u32::from_le_bytes(dword)));
-            place[8..].fill(b' ');
-            at += 9;
-        }
-        for &byte in rest {
-            let [high, low] = HEX_PAIRS[usize::from(byte)];
-            line[at..at + 4].copy_from_slice(&[high, low, b' ', b' ']);
-            at += 3;
-        }
-        self.length += (at.max(digits + 2 + WORDS_WIDTH) + 1) as u32;
+    /// The number in one to four bytes, with two hex digits for each.
+    pub fn number(&mut self, bytes: &[u8]) {
+        self.hex_digits(little_endian(bytes), 2 * bytes.len() as u32);
     }
 }

@@ -3,17 +3,20 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
-use gfxasm_isa::Measured;
+use gfxasm_isa::{FORMS, Measured, split};
 
-use super::{Disassembly, Item, ItemKind, MarkKind, Segment, text, words_at};
-use crate::decode::text::Text;
-use crate::decode::{Decoder, Flaw};
+use super::{Disassembly, Item, ItemKind, MarkKind, Segment, first_bits, text};
+use crate::decode::text::{Pen, Text};
+use crate::decode::{Flaw, Head, Heads, Printer, decode};
 use crate::diagnostic::counted;
 use crate::instruction::Instruction;
 use crate::program::{FAULTY_OFFSET, needs_padding};
 
 /// Lines are handed on in pieces of about this size.
 const CHUNK: usize = 1 << 16;
+
+/// The search for the next label goes no further ahead, since an unmeasured instruction may come first.
+const LONGEST_RUN: usize = 1024;
 
 /// Where the items go.
 pub(super) enum Sink<'a> {
@@ -23,14 +26,13 @@ pub(super) enum Sink<'a> {
 
 struct Walk<'a> {
     disassembly: &'a Disassembly<'a>,
-    decoder: Decoder,
     sink: Sink<'a>,
     /// What the sink has not had yet. Text is printed straight into its line, to save a copy.
     text: Text,
     /// Where the text of the current item starts.
     start: usize,
     remark: String,
-    measures: std::slice::Iter<'a, Option<Measured>>,
+    measures: &'a [Option<Measured>],
     next_mark: usize,
     next_mark_offset: usize,
     label: Text,
@@ -52,12 +54,11 @@ impl Disassembly<'_> {
     pub(super) fn walk<'a>(&'a self, sink: Sink<'a>) -> ControlFlow<()> {
         let mut walk = Walk {
             disassembly: self,
-            decoder: Decoder::new(self.target),
             sink,
             text: Text::default(),
             start: 0,
             remark: String::new(),
-            measures: self.measures.iter(),
+            measures: &self.measures,
             next_mark: 0,
             next_mark_offset: 0,
             label: Text::default(),
@@ -74,30 +75,69 @@ impl Disassembly<'_> {
 
 impl Walk<'_> {
     fn segment(&mut self, segment: &Segment) -> ControlFlow<()> {
-        let Disassembly { code, labels, .. } = self.disassembly;
-        let (all, mut offset) = (&code.bytes[..], segment.bytes.start);
+        let mut offset = segment.bytes.start;
         while offset < segment.bytes.end {
-            if self.next_mark_offset <= offset || labels.get(offset) {
+            if self.next_mark_offset <= offset || self.disassembly.labels.get(offset) {
                 self.headings(offset)?;
             }
             if segment.is_data || segment.bytes.end - offset < 4 {
                 offset += self.data(segment, offset)?;
-            } else if let (Some(Some(measured)), Some(words)) = (self.measures.next(), words_at(all, offset))
-            {
-                let instruction = Instruction::with_length(measured.form(), &words, measured.dwords.get());
-                let bytes = &all[offset..offset + 4 * usize::from(instruction.dwords)];
-                self.begin(offset, bytes);
-                let kind = match self.decoder.printer(&instruction, &mut self.text).print_inline() {
-                    None => ItemKind::Instruction,
-                    flaw => self.explain(segment, offset, flaw),
-                };
-                self.finish(kind, offset, bytes)?;
-                offset += bytes.len();
+            } else if let [Some(_), ..] = self.measures {
+                offset = self.measured_run(segment, offset)?;
             } else {
+                self.measures = self.measures.get(1..).unwrap_or_default();
                 offset += self.unmeasured(segment, offset)?;
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// Prints measured instructions up to the next label or mark, and returns where they end.
+    #[inline(never)]
+    fn measured_run(&mut self, segment: &Segment, mut offset: usize) -> ControlFlow<(), usize> {
+        let Disassembly { code, labels, target, .. } = self.disassembly;
+        let (all, forms, heads) = (&code.bytes[..], *FORMS, Heads::of(*target));
+        // A mark at the first instruction is one of its relocations.
+        let end =
+            (segment.bytes.end - 3).min(self.next_mark_offset.max(offset + 1)).min(offset + LONGEST_RUN);
+        let end = labels.next(offset + 1, end);
+        while offset < end
+            && let [Some(measured), ref later @ ..] = *self.measures
+        {
+            let rest = &all[offset..];
+            let (form, bytes, bits) =
+                (measured.form(forms), &rest[..measured.size()], first_bits(rest).unwrap_or(0));
+            let head = self.begin(offset, bytes, |pen| heads.write(form, bits as u64, pen));
+            let mut kind = ItemKind::Instruction;
+            if head.is_all(form.syntax(), bits) {
+                self.text.truncate(self.text.len() - head.separator());
+            } else {
+                kind = self.complete(
+                    segment,
+                    offset,
+                    Instruction::with_length(form, &split(bits), measured.dwords.get()),
+                    head,
+                );
+            }
+            self.finish(kind, offset, bytes)?;
+            (offset, self.measures) = (offset + bytes.len(), later);
+        }
+        ControlFlow::Continue(offset)
+    }
+
+    /// Prints what comes after an instruction's head.
+    #[inline(never)]
+    fn complete(
+        &mut self,
+        segment: &Segment,
+        offset: usize,
+        instruction: Instruction,
+        head: Head,
+    ) -> ItemKind {
+        match Printer::new(&instruction, self.disassembly.target, &mut self.text).print_after(head) {
+            None => ItemKind::Instruction,
+            flaw => self.explain(segment, offset, flaw),
+        }
     }
 
     /// A branch, or words that the first pass had to decode in full. Returns their size.
@@ -105,9 +145,9 @@ impl Walk<'_> {
     fn unmeasured(&mut self, segment: &Segment, offset: usize) -> ControlFlow<(), usize> {
         let Disassembly { code, labels, target, .. } = self.disassembly;
         let words = segment.words(offset, code);
-        let decoded = self.decoder.decode(&words);
+        let decoded = decode(&words, *target);
         let bytes = &code.bytes[offset..offset + 4 * decoded.dwords()];
-        self.begin(offset, bytes);
+        self.begin_plainly(offset, bytes);
         let mut label = None;
         if let Some(goal) = segment.goal(&decoded, offset, code).filter(|&goal| labels.get(goal)) {
             self.label.truncate(0);
@@ -124,11 +164,11 @@ impl Walk<'_> {
             None => kind = self.explain(segment, offset, None),
             Some(instruction) => {
                 if let Some(flaw) =
-                    self.decoder.printer(instruction, &mut self.text).with_label(label).print()
+                    Printer::new(instruction, *target, &mut self.text).with_label(label).print()
                 {
                     // As data it keeps its offset, whatever becomes of the label.
                     self.text.truncate(self.start);
-                    self.decoder.printer(instruction, &mut self.text).print();
+                    Printer::new(instruction, *target, &mut self.text).print();
                     kind = self.explain(segment, offset, Some(flaw));
                 }
             }
@@ -143,7 +183,7 @@ impl Walk<'_> {
         let left = segment.bytes.end - offset;
         let size = if left < 4 { left } else { (left & !3).min(16) };
         let bytes = &self.disassembly.code.bytes[offset..offset + size];
-        self.begin(offset, bytes);
+        self.begin_plainly(offset, bytes);
         if !segment.is_data {
             self.remark = counted(left as u64, "trailing byte") + ", too few for an instruction";
         }
@@ -156,22 +196,35 @@ impl Walk<'_> {
     fn explain(&mut self, segment: &Segment, offset: usize, flaw: Option<Flaw>) -> ItemKind {
         let words = segment.words(offset, self.disassembly.code);
         if self.latest_problem.0 != words[..] {
-            let problem = self.decoder.decode(&words).problem(flaw, &words, self.disassembly.target);
+            let target = self.disassembly.target;
+            let problem = decode(&words, target).problem(flaw, &words, target);
             self.latest_problem = (words.to_vec(), problem);
         }
         self.remark.clone_from(&self.latest_problem.1);
         ItemKind::Data
     }
 
-    /// Starts the item for some bytes.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn begin(&mut self, offset: usize, bytes: &[u8]) {
-        match self.sink {
-            Sink::Items(_) => {}
-            Sink::Lines { shows_words: false, .. } => self.text.push('\t'),
-            Sink::Lines { shows_words: true, .. } => self.text.listing_start(offset, bytes),
-        }
-        self.start = self.text.len();
+    /// Starts the item for some bytes, and lets `write` start its text.
+    #[inline(always)]
+    fn begin<T>(&mut self, offset: usize, bytes: &[u8], write: impl FnOnce(&mut Pen) -> T) -> T {
+        let line = self.text.len();
+        self.text.with_pen(
+            #[inline(always)]
+            |pen| {
+                match self.sink {
+                    Sink::Items(_) => {}
+                    Sink::Lines { shows_words: false, .. } => pen.push_first(b"\t", 1),
+                    Sink::Lines { shows_words: true, .. } => pen.listing_start(offset, bytes),
+                }
+                self.start = line + pen.len();
+                write(pen)
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn begin_plainly(&mut self, offset: usize, bytes: &[u8]) {
+        self.begin(offset, bytes, |_| ());
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]

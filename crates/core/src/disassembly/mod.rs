@@ -7,13 +7,13 @@ mod text;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use gfxasm_isa::{MAX_DWORDS, Measured, Words};
+use gfxasm_isa::{MAX_DWORDS, Measured};
 
 pub use self::code::Code;
 pub(crate) use self::code::{Mark, MarkKind, footer_start};
 pub(crate) use self::text::HEADER;
 use crate::decode::text::Text;
-use crate::decode::{Decoded, Decoder};
+use crate::decode::{Decoded, decode};
 use crate::diagnostic::Span;
 use crate::names::Names;
 use crate::order::sort_by_number;
@@ -88,7 +88,7 @@ pub enum ItemKind {
 /// # Ok::<(), gfxasm_core::TargetError>(())
 /// ```
 pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
-    let (segments, decoder, opcodes) = (segments(code), Decoder::new(target), target.processor.opcodes());
+    let (segments, opcodes) = (segments(code), target.processor.opcodes());
     let mut measures = Vec::with_capacity(code.bytes.len() / 4);
     let (mut starts, mut labels) = (Bits::new(code.bytes.len()), Bits::new(code.bytes.len()));
     for segment in &segments {
@@ -96,12 +96,12 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
         let (all, mut offset) = (&code.bytes[..], segment.bytes.start);
         let end = if segment.is_data { offset } else { segment.bytes.end };
         while offset + 4 <= end {
-            let measured = words_at(all, offset).and_then(|words| opcodes.measure(&words));
+            let measured = first_bits(&all[offset..]).and_then(|bits| opcodes.measure(bits));
             let measured = measured.filter(|found| offset + found.size() <= end);
             offset += match measured {
                 Some(measured) => measured.size(),
                 None => {
-                    let decoded = decoder.decode(&segment.words(offset, code));
+                    let decoded = decode(&segment.words(offset, code), target);
                     segment.goal(&decoded, offset, code).inspect(|&goal| labels.set(goal));
                     4 * decoded.dwords()
                 }
@@ -156,11 +156,10 @@ fn segments(code: &Code) -> Vec<Segment> {
     cuts.windows(2).map(segment).collect()
 }
 
-/// The words at an offset, if there are as many as the longest instruction has.
+/// The first four dwords, if there are so many.
 #[inline(always)]
-fn words_at(bytes: &[u8], offset: usize) -> Option<Words> {
-    let dwords: &[[u8; 4]; MAX_DWORDS] = bytes.get(offset..)?.as_chunks().0.first_chunk()?;
-    Some(dwords.map(u32::from_le_bytes))
+fn first_bits(bytes: &[u8]) -> Option<u128> {
+    Some(u128::from_le_bytes(*bytes.first_chunk()?))
 }
 
 /// Whether a name reads as a label, and not as a register or as one of the assembler's own.
@@ -221,6 +220,17 @@ impl Bits {
     #[inline(always)]
     fn set(&mut self, at: usize) {
         self.0[at / 64] |= 1 << (at % 64);
+    }
+
+    /// The first member in `start..end`, or else `end`.
+    fn next(&self, mut start: usize, end: usize) -> usize {
+        while start < end {
+            match self.0[start / 64] >> (start % 64) {
+                0 => start += 64 - start % 64,
+                bits => return end.min(start + bits.trailing_zeros() as usize),
+            }
+        }
+        end
     }
 
     #[inline(always)]

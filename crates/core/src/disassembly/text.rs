@@ -61,6 +61,6 @@ fn push_data(line: &mut Text, bytes: &[u8]) {
     line.push_str(directive);
     for (index, number) in bytes.chunks(unit).enumerate() {
         line.push_str(if index == 0 { " 0x" } else { ", 0x" });
-        number.iter().rev().for_each(|&byte| line.hex_digits(byte.into(), 2));
+        line.number(number);
     }
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::Span;
 use crate::encode::{Mnemonic, wording};
 use crate::import::scan::find;
 use crate::packed::counters;
-use crate::syntax::cursor::is_word_byte;
+use crate::syntax::runs::is_word_byte;
 use crate::target::Target;
 
 /// The registers of a larger file are quicker to type than to pick.

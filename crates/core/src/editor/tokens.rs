@@ -5,7 +5,7 @@ use gfxasm_isa::{Group, NAMED_REGISTERS, REGISTER_FILES};
 use crate::diagnostic::Span;
 use crate::encode::Mnemonic;
 use crate::import::scan::find;
-use crate::syntax::cursor::is_word_byte;
+use crate::syntax::runs::is_word_byte;
 
 /// More than a screen shows of one line.
 const MAX_TOKENS: usize = 500;

@@ -59,16 +59,24 @@ const SHORT_SUFFIX: &str = "_e32";
 
 impl Mnemonic {
     /// `None` if no processor knows the word, in any letter case.
-    #[inline]
+    #[inline(never)]
     pub fn find(word: &str) -> Option<Mnemonic> {
+        Mnemonic::find_inline(word)
+    }
+
+    #[inline(always)]
+    fn find_inline(word: &str) -> Option<Mnemonic> {
         let (stem, suffix) = split_suffix(word);
         match forms_named(stem) {
-            [] if word.bytes().any(|byte| byte.is_ascii_uppercase()) => {
-                Mnemonic::find(&word.to_ascii_lowercase())
-            }
-            [] => None,
+            [] => Mnemonic::in_other_case(word),
             forms => Some(Mnemonic { forms, suffix }),
         }
+    }
+
+    #[cold]
+    fn in_other_case(word: &str) -> Option<Mnemonic> {
+        let has_capitals = word.bytes().any(|byte| byte.is_ascii_uppercase());
+        if has_capitals { Mnemonic::find(&word.to_ascii_lowercase()) } else { None }
     }
 
     /// Whether the suffix allows that form. `_e32` also suits formats that have no suffix.
@@ -122,7 +130,7 @@ impl Encoder {
         symbols: &dyn Symbols,
     ) -> Fallible<Encoded> {
         let mut statement = Statement::new(mnemonic, span, operands);
-        let Some(found) = Mnemonic::find(mnemonic) else { return Err(self.unknown(&statement)) };
+        let Some(found) = Mnemonic::find_inline(mnemonic) else { return Err(self.unknown(&statement)) };
         statement.read_items(symbols)?;
         match self.first_match(&statement, found, symbols) {
             Some(result) => result,

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr2, memchr2_iter, memchr3, memchr3_iter, memrchr};
 
 use super::{looks_like_instruction, scan};
 use crate::diagnostic::{Diagnostic, Kind, Span};
+use crate::syntax::runs::plain_length;
 
 /// Stands for a line break in a comment that a statement goes on after. It reads as a blank.
 const JOINED: u8 = b'\r';
@@ -101,39 +102,54 @@ impl Line<'_> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
-    #[inline]
+    #[inline(never)]
     fn next(&mut self) -> Option<Line<'a>> {
-        let start = self.at;
-        let rest = self.code.get(start..).filter(|rest| !rest.is_empty())?;
-        let stop = memchr3(b'\n', b';', b'/', rest.as_bytes()).unwrap_or(rest.len());
-        let (length, code) = match rest.as_bytes().get(stop) {
-            None | Some(b'\n') => (stop, &rest[..stop]),
-            _ => {
-                let length = memchr(b'\n', &rest.as_bytes()[stop..]).map_or(rest.len(), |more| stop + more);
-                // Only a quote can hide a semicolon.
-                let is_comment =
-                    rest.as_bytes()[stop] == b';' && memchr2(b'"', b'\'', &rest.as_bytes()[..stop]).is_none();
-                (length, if is_comment { &rest[..stop] } else { without_comment(&rest[..length]) })
-            }
-        };
-        let indented = code.trim_ascii_end();
-        let statement = indented.trim_ascii_start();
-        let is_markup = self.markup.first() == Some(&start);
-        self.markup = &self.markup[usize::from(is_markup)..];
-        self.at += length + 1;
-        let number = self.number;
-        self.number += 1;
-        if !std::ptr::eq(self.code, self.text) {
-            self.number += memchr::memchr_iter(JOINED, &rest.as_bytes()[..length]).count() as u32;
+        self.next_inline()
+    }
+}
+
+impl<'a> Lines<'a> {
+    /// The next line, for the loop that reads nearly all of them.
+    #[inline(always)]
+    pub fn next_inline(&mut self) -> Option<Line<'a>> {
+        let (bytes, start, number) = (self.code.as_bytes(), self.at, self.number);
+        if start >= bytes.len() {
+            return None;
         }
-        Some(Line {
-            number,
-            start,
-            whole: &self.text[start..start + length],
-            statement,
-            statement_start: start + indented.len() - statement.len(),
-            is_markup,
-        })
+        let stop = start + plain_length(bytes.split_at(start).1);
+        let (mut last, end) =
+            if stop == bytes.len() || bytes[stop] == b'\n' { (stop, stop) } else { self.with_comment(stop) };
+        let mut first = start;
+        while first < last && bytes[first].is_ascii_whitespace() {
+            first += 1;
+        }
+        while first < last && bytes[last - 1].is_ascii_whitespace() {
+            last -= 1;
+        }
+        let is_markup = matches!(self.markup, [markup, ..] if *markup == start);
+        if is_markup {
+            self.markup = &self.markup[1..];
+        }
+        (self.at, self.number) = (end + 1, number + 1);
+        if self.code.as_ptr() != self.text.as_ptr() {
+            self.number += memchr::memchr_iter(JOINED, &bytes[start..end]).count() as u32;
+        }
+        let (whole, statement) = (&self.text[start..end], &self.code[first..last]);
+        // An empty statement stands at the start of its line.
+        let statement_start = if first < last { first } else { start };
+        Some(Line { number, start, whole, statement, statement_start, is_markup })
+    }
+
+    /// Where the code and the line end, given the first place where a comment may start.
+    #[inline(never)]
+    fn with_comment(&self, stop: usize) -> (usize, usize) {
+        let bytes = self.code.as_bytes();
+        let end = memchr(b'\n', &bytes[stop..]).map_or(bytes.len(), |more| stop + more);
+        // Only a quote can hide a semicolon.
+        if bytes[stop] == b';' && memchr2(b'"', b'\'', &bytes[self.at..stop]).is_none() {
+            return (stop, end);
+        }
+        (self.at + without_comment(&self.code[self.at..end]).len(), end)
     }
 }
 

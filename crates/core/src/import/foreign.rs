@@ -83,8 +83,7 @@ impl Language {
         // No language shows itself inside a directive, and searching is slow.
         let is_directive = line.starts_with('.');
         line.starts_with_any(self.starts)
-            || (!is_directive
-                && self.contains.split('|').any(|part| !part.is_empty() && line.cut(part).is_some()))
+            || (!is_directive && self.contains.split('|').any(|part| !part.is_empty() && line.has(part)))
     }
 
     pub fn refusal(&self, span: Span) -> Box<Diagnostic> {

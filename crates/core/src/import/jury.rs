@@ -1,7 +1,7 @@
 //! Finds the processor that a text was written for, by trying its instructions on each.
 
 use super::detection::is_alike;
-use super::{Detection, InputKind, LenientEncoder, Memo, Options, Survey, agrees};
+use super::{Detection, InputKind, LenientEncoder, Memo, Options, Record, Survey, agrees};
 use crate::names::Names;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
@@ -30,10 +30,10 @@ struct Candidate {
 }
 
 impl Jury {
-    pub fn new(survey: &Survey, options: &Options, memo: Option<&Memo>) -> Jury {
+    pub fn new(survey: &Survey, options: &Options, record: Option<&Record>) -> Jury {
         let candidate = |target| {
-            let mut encoder = LenientEncoder::new(options.in_wave(target, survey.wave), survey.dialect, true);
-            encoder.memo = memo.cloned();
+            let (target, memo) = (options.in_wave(target, survey.wave), Memo::new(record, 0));
+            let encoder = LenientEncoder::new(target, survey.dialect, true, memo);
             Candidate { encoder: encoder.without_suggestions(), faults: 0, failures: 0, agreements: 0 }
         };
         let candidates =
@@ -49,7 +49,7 @@ impl Jury {
         }
         self.heard += 1;
         for candidate in &mut self.candidates {
-            let accepted = candidate.encoder.encode(statement, symbols).ok();
+            let accepted = candidate.encoder.encode(&statement, symbols).ok();
             candidate.encoder.take_warnings();
             let target = candidate.encoder.target();
             match accepted.filter(|accepted| listed.is_empty() || agrees(accepted, statement, listed, target))

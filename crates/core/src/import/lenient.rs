@@ -1,9 +1,10 @@
 //! Encodes an instruction in any dialect, and in whichever wave size it suits.
 
-use super::rewrite::{Rewrite, in_dialect};
+use super::rewrite::Rewrite;
 use super::{Detection, Dialect, Memo};
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::encode::{Encoded, Encoder};
+use crate::instruction::Instruction;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
 use crate::target::{Target, Wave};
@@ -19,7 +20,7 @@ pub(crate) struct LenientEncoder {
     wave_trials: u32,
     /// The wave size of the first line that suits only one.
     first_wave: Option<Wave>,
-    pub memo: Option<Memo>,
+    memo: Memo,
 }
 
 #[derive(Clone)]
@@ -32,7 +33,7 @@ pub(crate) struct Accepted {
 }
 
 impl LenientEncoder {
-    pub fn new(target: Target, dialect: Dialect, wave_is_open: bool) -> Self {
+    pub fn new(target: Target, dialect: Dialect, wave_is_open: bool, memo: Memo) -> Self {
         let other = target.with_wave(if target.wave() == Wave::W32 { Wave::W64 } else { Wave::W32 });
         let other = other.filter(|_| wave_is_open).map(Encoder::new);
         LenientEncoder {
@@ -41,7 +42,7 @@ impl LenientEncoder {
             dialect,
             wave_trials: WAVE_TRIALS,
             first_wave: None,
-            memo: None,
+            memo,
         }
     }
 
@@ -75,26 +76,35 @@ impl LenientEncoder {
         }
     }
 
+    /// What [`encode`](Self::encode) made of a statement of the source before, if doing so again
+    /// would give an instruction and change nothing else.
+    #[inline(always)]
+    pub fn recall(&mut self, statement: &[u8]) -> Option<Instruction> {
+        if self.tries_both_waves() { None } else { self.memo.recall(&self.encoder, self.dialect, statement) }
+    }
+
+    #[inline(always)]
+    fn tries_both_waves(&self) -> bool {
+        self.other.is_some() && self.first_wave.is_none() && self.wave_trials > 0
+    }
+
     /// The wave size decides what is accepted, but never the words, so each line may have its own.
-    #[inline]
-    pub fn encode(&mut self, statement: Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
-        match (&self.other, &self.memo) {
-            (None, None) => in_dialect(&mut self.encoder, self.dialect, statement, symbols),
-            (None, Some(memo)) => memo.encode(&mut self.encoder, self.dialect, statement, symbols),
-            _ => self.in_either_wave(statement, symbols),
+    #[inline(always)]
+    pub fn encode(&mut self, statement: &Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
+        match self.other {
+            None => self.memo.encode(&mut self.encoder, self.dialect, statement, symbols),
+            Some(_) => self.in_either_wave(statement, symbols),
         }
     }
 
     #[inline(never)]
-    fn in_either_wave(&mut self, statement: Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
-        let encode = |encoder: &mut Encoder| match &self.memo {
-            Some(memo) => memo.encode(encoder, self.dialect, statement, symbols),
-            None => in_dialect(encoder, self.dialect, statement, symbols),
-        };
+    fn in_either_wave(&mut self, statement: &Cursor, symbols: &dyn Symbols) -> Fallible<Accepted> {
+        let tries_both = self.tries_both_waves();
+        let mut encode = |encoder: &mut Encoder| self.memo.encode(encoder, self.dialect, statement, symbols);
         let result = encode(&mut self.encoder);
         let Some(other) = &mut self.other else { return result };
         match result {
-            Ok(_) if self.first_wave.is_none() && self.wave_trials > 0 => {
+            Ok(_) if tries_both => {
                 self.wave_trials -= 1;
                 let fits_both = encode(other).is_ok();
                 other.warnings.clear();

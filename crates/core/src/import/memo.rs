@@ -1,92 +1,103 @@
-//! Remembers how statements were encoded, for an editor that reads its text again after each edit.
+//! Spares the encoder the statements that it has met before. The result never depends on it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::cell::Cell;
 
-use super::rewrite::in_dialect;
-use super::{Accepted, Dialect};
-use crate::diagnostic::{Fallible, Span};
-use crate::distinct::{Distinct, Key};
-use crate::encode::Encoder;
+use super::recent::Recent;
+use super::rewrite::{in_dialect, unchanged};
+use super::{Accepted, Dialect, Record};
+use crate::diagnostic::Fallible;
+use crate::encode::{Encoded, Encoder};
+use crate::instruction::Instruction;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
 
-/// Its clones share what it remembers.
-#[derive(Clone, Default)]
-pub(crate) struct Memo(Rc<RefCell<Entries>>);
-
-#[derive(Default)]
-struct Entries {
-    distinct: Distinct,
-    /// By the numbers of `distinct`.
-    known: Vec<Option<Entry>>,
+pub(crate) struct Memo {
+    store: Store,
+    /// The statement that was last looked for in vain, and its place in the store.
+    wanted: Option<(*const [u8], usize)>,
 }
 
-struct Entry {
-    outcome: Fallible<Accepted>,
-    /// Where the statement stood, which the spans in the outcome go by.
-    position: u32,
-    /// The outcome holds while these symbols have these values.
-    symbols: Vec<(String, Option<i64>)>,
-}
-
-/// Notes each symbol that is asked for, with the answer.
-struct Witness<'a> {
-    symbols: &'a dyn Symbols,
-    asked: RefCell<Vec<(String, Option<i64>)>>,
-}
-
-impl Symbols for Witness<'_> {
-    fn constant(&self, name: &str) -> Option<i64> {
-        let value = self.symbols.constant(name);
-        self.asked.borrow_mut().push((name.to_owned(), value));
-        value
-    }
+enum Store {
+    /// For a text that is read once.
+    Recent(Recent),
+    /// For an editor's text, which is read after each edit.
+    Whole(Record),
 }
 
 impl Memo {
-    /// Comes before each reading of the text, and forgets what is of no more use.
-    pub fn prepare(&self) {
-        let Entries { distinct, known } = &mut *self.0.borrow_mut();
-        if !distinct.rewind() {
-            known.clear();
-        }
+    pub fn new(record: Option<&Record>, text_bytes: usize) -> Memo {
+        let store = match record {
+            Some(record) => Store::Whole(record.clone()),
+            None => Store::Recent(Recent::new(text_bytes)),
+        };
+        Memo { store, wanted: None }
+    }
+
+    /// What a statement of the source was before, if it was an instruction and nothing more.
+    #[inline(always)]
+    pub(super) fn recall(&mut self, encoder: &Encoder, dialect: Dialect, text: &[u8]) -> Option<Instruction> {
+        let tag = tag(encoder, dialect);
+        let found = match &mut self.store {
+            Store::Recent(recent) => recent.find(tag, text).copied(),
+            Store::Whole(record) => record.find(tag, text).map_err(Some),
+        };
+        self.wanted = if let Err(Some(place)) = found { Some((text, place)) } else { None };
+        found.ok()
     }
 
     /// Does what [`in_dialect`] does.
+    #[inline(always)]
     pub(super) fn encode(
-        &self,
+        &mut self,
         encoder: &mut Encoder,
         dialect: Dialect,
-        statement: Cursor,
+        statement: &Cursor,
         symbols: &dyn Symbols,
     ) -> Fallible<Accepted> {
-        let Entries { distinct, known } = &mut *self.0.borrow_mut();
-        let (position, suggestions) = (statement.position() as u32, encoder.suggestions_left);
-        let number = distinct.number(&Key { tag: tag(encoder, dialect), code: &[], text: statement.rest() });
-        if number == known.len() {
-            known.push(None);
+        let place = match self.wanted.take() {
+            Some((text, place)) if std::ptr::eq(text, statement.bytes()) => Some(place),
+            _ => None,
+        };
+        match &mut self.store {
+            Store::Recent(recent) => {
+                let tripwire = Tripwire { symbols, was_asked: Cell::new(false) };
+                let outcome = in_dialect(encoder, dialect, statement, &tripwire);
+                if let Some(place) = place
+                    && !tripwire.was_asked.get()
+                    && let Some(instruction) = bare_instruction(&outcome, encoder)
+                {
+                    recent.keep(place, instruction);
+                }
+                outcome
+            }
+            Store::Whole(record) => {
+                match place.map_or_else(|| record.find(tag(encoder, dialect), statement.bytes()), Err) {
+                    Ok(instruction) => Ok(unchanged(Encoded { instruction, fixup: None })),
+                    Err(place) => record.encode(place, encoder, dialect, statement, symbols),
+                }
+            }
         }
-        let had_warnings = !encoder.warnings.is_empty();
-        if let Some(entry) = &known.as_slice()[number]
-            && !had_warnings
-            && entry.symbols.iter().all(|(name, value)| symbols.constant(name) == *value)
+    }
+}
+
+/// The instruction that a statement has just given, unless there is more to be done or said.
+#[inline(always)]
+pub(super) fn bare_instruction<'a>(
+    outcome: &'a Fallible<Accepted>,
+    encoder: &Encoder,
+) -> Option<&'a Instruction> {
+    match outcome {
+        Ok(Accepted { encoded: Encoded { instruction, fixup: None }, rewrite: None, .. })
+            if encoder.warnings.is_empty() =>
         {
-            return entry.moved_to(position);
+            Some(instruction)
         }
-        let witness = Witness { symbols, asked: RefCell::default() };
-        let outcome = in_dialect(encoder, dialect, statement, &witness);
-        // What leaves a mark on the encoder has to be done again each time.
-        if !had_warnings && encoder.warnings.is_empty() && encoder.suggestions_left == suggestions {
-            let symbols = witness.asked.into_inner();
-            known[number] = Some(Entry { outcome: outcome.clone(), position, symbols });
-        }
-        outcome
+        _ => None,
     }
 }
 
 /// All that an outcome depends on, apart from the statement and its symbols.
-#[inline]
+#[inline(always)]
 fn tag(encoder: &Encoder, dialect: Dialect) -> u16 {
     let target = encoder.target;
     (target.processor.index() as u16) << 8
@@ -95,29 +106,15 @@ fn tag(encoder: &Encoder, dialect: Dialect) -> u16 {
         | u16::from(encoder.suggestions_left == 0)
 }
 
-impl Entry {
-    #[inline]
-    fn moved_to(&self, position: u32) -> Fallible<Accepted> {
-        if let Ok(Accepted { encoded, rewrite: None, .. }) = self.outcome
-            && encoded.fixup.is_none()
-        {
-            return Ok(Accepted { encoded, rewrite: None, changes_wave: false });
-        }
-        let distance = position.wrapping_sub(self.position);
-        let shift = |span: &mut Span| {
-            *span = Span { start: span.start.wrapping_add(distance), end: span.end.wrapping_add(distance) };
-        };
-        let mut outcome = self.outcome.clone();
-        match &mut outcome {
-            Ok(Accepted { encoded, rewrite: None, .. }) => {
-                encoded.fixup.iter_mut().for_each(|fixup| shift(&mut fixup.span));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                shift(&mut error.span);
-                error.fix.iter_mut().for_each(|fix| shift(&mut fix.span));
-            }
-        }
-        outcome
+/// Notes whether any symbol is asked for.
+struct Tripwire<'a> {
+    symbols: &'a dyn Symbols,
+    was_asked: Cell<bool>,
+}
+
+impl Symbols for Tripwire<'_> {
+    fn constant(&self, name: &str) -> Option<i64> {
+        self.was_asked.set(true);
+        self.symbols.constant(name)
     }
 }

@@ -17,6 +17,8 @@ mod lenient;
 mod listing;
 mod memo;
 mod plausibility;
+mod recent;
+mod record;
 mod resemblance;
 mod respell;
 mod rewrite;
@@ -36,7 +38,9 @@ pub(crate) use self::lenient::{Accepted, LenientEncoder};
 pub(crate) use self::listing::{Heading, Peeled, Words, repeat_count};
 pub(crate) use self::memo::Memo;
 pub(crate) use self::plausibility::detect_code;
+pub(crate) use self::record::Record;
 pub(crate) use self::resemblance::looks_like_instruction;
+use self::scan::Scan;
 pub(crate) use self::survey::Survey;
 
 pub(crate) fn lower_case(text: &str) -> Cow<'_, str> {
@@ -48,10 +52,15 @@ pub(crate) fn lower_case(text: &str) -> Cow<'_, str> {
 
 /// For matching phrases: a non-breaking space becomes two blanks, and people change tabs.
 fn single_spaced(text: &str) -> Cow<'_, str> {
-    match text.contains("  ") || text.contains('\t') {
-        true => Cow::Owned(text.split_ascii_whitespace().flat_map(|word| [" ", word]).skip(1).collect()),
-        false => Cow::Borrowed(text),
+    if !text.has("  ") && !text.has("\t") {
+        return Cow::Borrowed(text);
     }
+    let mut spaced = String::with_capacity(text.len());
+    for word in text.split_ascii_whitespace() {
+        spaced += if spaced.is_empty() { "" } else { " " };
+        spaced += word;
+    }
+    Cow::Owned(spaced)
 }
 
 fn is_hex(text: &str) -> bool {

@@ -5,7 +5,7 @@ use gfxasm_isa::{OperandKind, WAVE_HINTS};
 use super::detection::is_alike;
 use super::{ByteOrder, Detection, Dialect, InputKind, Options};
 use crate::decode::text::Text;
-use crate::decode::{Decoded, Decoder, Flaw};
+use crate::decode::{Decoded, Flaw, Printer, decode};
 use crate::disassembly::Code;
 use crate::instruction::Instruction;
 use crate::packed::counters;
@@ -34,9 +34,8 @@ impl Reading {
     }
 
     fn read_to(&mut self, end: usize, words: &[u32], text: &mut Text) {
-        let decoder = Decoder::new(self.target);
         while self.at < end.min(words.len()) {
-            let decoded = decoder.decode(&words[self.at..]);
+            let decoded = decode(&words[self.at..], self.target);
             self.at += decoded.dwords();
             let Decoded::Instruction(instruction) = decoded else {
                 (self.faults, self.undecoded, self.evidence) =
@@ -44,7 +43,7 @@ impl Reading {
                 continue;
             };
             text.truncate(0);
-            match decoder.printer(&instruction, text).print() {
+            match Printer::new(&instruction, self.target, text).print() {
                 None => {
                     self.faults += u32::from(has_foreign_counts(&instruction, self.target));
                     self.evidence += i64::from(instruction.syntax().format.mask[0].count_ones());

@@ -7,8 +7,8 @@ use gfxasm_isa::{
 };
 
 use super::is_decimal;
-use crate::syntax::cursor::is_word_byte;
 use crate::syntax::expression::Symbols;
+use crate::syntax::runs::is_word_byte;
 use crate::syntax::statement::{Content, Item};
 use crate::target::Target;
 

@@ -42,7 +42,7 @@ const WIDTH: Change = change("the number of registers is not what the instructio
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn strict(encoder: &mut Encoder, mut cursor: Cursor, symbols: &dyn Symbols) -> Fallible<Encoded> {
     let start = cursor.position();
-    let mnemonic = cursor.identifier().ok_or_else(|| cursor.expected("an instruction"))?;
+    let mnemonic = cursor.identifier_inline().ok_or_else(|| cursor.expected("an instruction"))?;
     encoder.encode(mnemonic, cursor.since(start), cursor, symbols)
 }
 
@@ -50,10 +50,10 @@ fn strict(encoder: &mut Encoder, mut cursor: Cursor, symbols: &dyn Symbols) -> F
 pub(super) fn in_dialect(
     encoder: &mut Encoder,
     dialect: Dialect,
-    statement: Cursor,
+    statement: &Cursor,
     symbols: &dyn Symbols,
 ) -> Fallible<Accepted> {
-    let result = strict(encoder, statement, symbols);
+    let result = strict(encoder, *statement, symbols);
     let may_mean_more = |encoded: &Encoded| match dialect {
         // `S4` and `t0` pass as symbols.
         _ if encoded.fixup.is_some_and(|fixup| fixup.kind == FixupKind::Literal) => {
@@ -68,12 +68,12 @@ pub(super) fn in_dialect(
     };
     match result {
         Ok(encoded) if !may_mean_more(&encoded) => Ok(unchanged(encoded)),
-        result => Rewriter { encoder, dialect, symbols }.rewrite(statement, result),
+        result => Rewriter { encoder, dialect, symbols }.rewrite(*statement, result),
     }
 }
 
-#[inline]
-fn unchanged(encoded: Encoded) -> Accepted {
+#[inline(always)]
+pub(super) fn unchanged(encoded: Encoded) -> Accepted {
     Accepted { encoded, rewrite: None, changes_wave: false }
 }
 

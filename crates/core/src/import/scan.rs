@@ -1,9 +1,11 @@
 //! Searches in a short text. Those of `str` are inlined at each use, which the wasm pays for, and
 //! take longer to set up than a line takes to search.
 
-pub(super) trait Scan {
+pub(crate) trait Scan {
     /// What comes before and after the first `mark`, which is ASCII and not empty.
     fn cut(&self, mark: &str) -> Option<(&str, &str)>;
+    /// Whether it holds `mark`, which is not empty.
+    fn has(&self, mark: &str) -> bool;
     /// Without any of these ASCII characters at its start.
     fn past(&self, marks: &[u8]) -> &str;
     /// As far as the first of these ASCII characters, or all of it.
@@ -16,9 +18,12 @@ pub(super) trait Scan {
 impl Scan for str {
     #[inline(never)]
     fn cut(&self, mark: &str) -> Option<(&str, &str)> {
-        let (bytes, mark) = (self.as_bytes(), mark.as_bytes());
-        let at = (0..bytes.len()).find(|&at| bytes[at] == mark[0] && bytes[at..].starts_with(mark))?;
+        let at = find(self.as_bytes(), mark.as_bytes())?;
         Some((&self[..at], &self[at + mark.len()..]))
+    }
+
+    fn has(&self, mark: &str) -> bool {
+        find(self.as_bytes(), mark.as_bytes()).is_some()
     }
 
     #[inline(never)]

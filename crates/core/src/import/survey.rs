@@ -1,6 +1,7 @@
 //! Reads the start of a text to see what it is, without assembling it.
 
 use super::foreign::{self, LANGUAGES, SP3};
+use super::scan::Scan;
 use super::{CleanText, Detection, Dialect, InputKind, Line, Options, Peeled};
 use super::{hex_line, is_decimal, is_hex, looks_like_instruction, repeat_count, single_spaced};
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span, excerpt};
@@ -10,6 +11,8 @@ use crate::target::{Target, TargetError, Wave};
 
 /// Enough to know a text by, and few enough that a large one is not read twice.
 const ENOUGH_INSTRUCTIONS: usize = 200;
+/// So many instructions and directives do as well: a compiler writes dozens of those for each function.
+const ENOUGH_OF_BOTH: (usize, usize) = (40, 150);
 /// A dump of registers or intermediate code may come before the first instruction.
 const MOST_LINES: usize = 200_000;
 /// A text with no instructions in so many lines is not going to show its language later.
@@ -58,7 +61,9 @@ impl Survey {
         let mut evidence = Evidence::default();
         for line in text.lines().filter(|line| !line.is_markup && !line.whole.is_empty()).take(MOST_LINES) {
             evidence.add(&line);
-            if evidence.instructions >= ENOUGH_INSTRUCTIONS {
+            let has_both =
+                evidence.instructions >= ENOUGH_OF_BOTH.0 && evidence.directives >= ENOUGH_OF_BOTH.1;
+            if evidence.instructions >= ENOUGH_INSTRUCTIONS || has_both {
                 break;
             }
         }
@@ -143,11 +148,8 @@ impl Evidence {
             self.add_other(line, whole, cursor.peek_word());
             self.by_header = self.by_header.or(peeled.label.map(|_| Dialect::Objdump));
         }
-        // A compiler's output has many such lines, and they are no other language's.
-        let is_ours =
-            is_mnemonic(cursor.peek_word()) || matches!(cursor.peek_word(), ".set" | ".type" | ".size");
         let is_blank = line.statement.is_empty() && !whole.starts_with("#version");
-        if line.number < LINES_WITH_MARKS && !is_ours && !is_blank {
+        if line.number < LINES_WITH_MARKS && !is_blank && !is_mnemonic(cursor.peek_word()) {
             let text = &*single_spaced(if whole.starts_with("#version") { whole } else { line.statement });
             for (_, seen) in LANGUAGES.iter().zip(&mut self.languages).filter(|pair| pair.0.matches(text)) {
                 *seen = (seen.0 + 1, if seen.0 == 0 { line.statement_span() } else { seen.1 });
@@ -181,7 +183,7 @@ impl Evidence {
         let later_operand = || {
             ["MSG_DEALLOC_VGPRS", "UC_VERSION_GFX11", "UC_VERSION_GFX12"]
                 .into_iter()
-                .find(|name| text.contains(name))
+                .find(|name| text.has(name))
         };
         if let Some(found) = foreign::is_later_mnemonic(word).then_some(word).or_else(later_operand) {
             let span = Span::new(cursor.position(), cursor.position() + text.len());
@@ -190,23 +192,19 @@ impl Evidence {
                 foreign::later_generation(span, &format!("it has `{}`", excerpt(found)))
             });
         }
-        if text.contains("exec") {
+        if text.has("exec") {
             self.wave_by_masks = self.wave_by_masks.or(super::plausibility::wave_of_masks(text));
         }
     }
 
     fn add_other(&mut self, line: &Line, whole: &str, word: &str) {
-        if word == ".set" {
-            // These are most of a compiler's other lines, and say no more than that.
-            self.directives += usize::from(line.statement.starts_with(word));
-            return;
-        }
         let whole = &*single_spaced(whole);
         self.by_header = self.by_header.or_else(|| tool_of_header(whole));
         let is_directive = word.len() > 1 && word.starts_with('.') && !word.starts_with("..");
         self.directives += usize::from(is_directive && line.statement.starts_with(word));
         self.has_macros |= word == ".macro";
-        if line.number >= LINES_WITH_MARKS && !is_directive && self.hex_lines > 0 {
+        // The name of a symbol, such as `is_gfx90a`, says nothing about the processor.
+        if word == ".set" || (line.number >= LINES_WITH_MARKS && !is_directive && self.hex_lines > 0) {
             return;
         }
         let is_header = |starts: &[&str]| starts.iter().any(|start| whole.starts_with(start));
@@ -249,7 +247,7 @@ impl Evidence {
         match named {
             Some(Ok(target)) if self.hint.is_none() || (is_declaration && self.declaration.is_none()) => {
                 self.hint = Some((target, excerpt(whole)));
-                self.declaration = (is_declaration && !whole.contains("generic"))
+                self.declaration = (is_declaration && !whole.has("generic"))
                     .then(|| Span::new(line.start, line.start + line.whole.len()));
             }
             Some(Err(TargetError::Unsupported(name))) if is_declaration || is_header(&["asic("]) => {
@@ -334,9 +332,7 @@ fn tool_of_header(line: &str) -> Option<Dialect> {
     ];
     let found = STARTS.iter().find(|(_, starts)| starts.iter().any(|start| line.starts_with(start)));
     let others = || {
-        repeat_count(line)
-            .map(|_| Dialect::Aco)
-            .or(line.contains("file format elf").then_some(Dialect::Objdump))
+        repeat_count(line).map(|_| Dialect::Aco).or(line.has("file format elf").then_some(Dialect::Objdump))
     };
     found.map(|found| found.0).or_else(others)
 }

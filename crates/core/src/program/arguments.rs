@@ -4,7 +4,8 @@
 //! operator. Square brackets do not group.
 
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
-use crate::syntax::cursor::{Cursor, is_word_byte};
+use crate::syntax::cursor::Cursor;
+use crate::syntax::runs::is_word_byte;
 
 /// Takes `name=`, if that comes next.
 pub(super) fn keyword<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {

@@ -8,12 +8,39 @@ use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Severity, Span, closest, excerpt};
 use crate::encode::{Fixup, FixupKind, explain};
 use crate::import::{Accepted, Dialect, Words, agrees, later_generation_help};
+use crate::instruction::Instruction;
 use crate::syntax::cursor::Cursor;
 
 impl Reader<'_> {
+    /// Gives its row to a line's statement, if that has been read before and can only mean the same again.
+    #[inline(always)]
+    pub fn add_known(&mut self, statement: &str) -> bool {
+        let is_read_as_before = self.macros.are_unused()
+            && self.block.is_none()
+            && self.conditions.is_active()
+            && self.sections.in_code()
+            && self.jury.is_none()
+            && !self.counts_registers;
+        let known = match statement.as_bytes() {
+            text @ [first, ..] if *first != b'.' && is_read_as_before => self.encoder.recall(text),
+            _ => None,
+        };
+        let Some(instruction) = known else { return false };
+        self.add_instruction(&instruction, instruction.words());
+        self.end_row(Content::Row(RowKind::Instruction));
+        true
+    }
+
+    #[inline(always)]
+    fn add_instruction(&mut self, instruction: &Instruction, words: &[u32]) {
+        self.contents.add_words(words);
+        self.scope.ends += u32::from(instruction.ends_program());
+    }
+
     /// `listed` holds the words that a listing gives for the line, if any.
     #[inline]
-    pub fn instruction(&mut self, statement: Cursor, listed: &[u32]) -> Content {
+    pub fn instruction(&mut self, cursor: &Cursor, listed: &[u32]) -> Content {
+        let statement = *cursor;
         if let Some(jury) = &mut self.jury {
             // What follows the end of a program may be data that only looks like code.
             if !self.listing.is_past_end {
@@ -28,8 +55,11 @@ impl Reader<'_> {
             return RowKind::Skipped.into();
         }
         let listed = if self.listing.words_apply { listed } else { &[] };
-        let accepted = self.encoder.encode(statement, &self.parsed.symbols);
-        match accepted.and_then(|accepted| self.emit(&accepted, statement, listed)) {
+        let result = match self.encoder.encode(cursor, &self.parsed.symbols) {
+            Ok(ref accepted) => self.emit(accepted, statement, listed),
+            Err(error) => Err(error),
+        };
+        match result {
             Ok(()) => RowKind::Instruction.into(),
             Err(error) if error.kind != Kind::Limit && !listed.is_empty() => {
                 self.fall_back(&error, statement, listed).into()
@@ -50,8 +80,7 @@ impl Reader<'_> {
         if let Some(fixup) = accepted.encoded.fixup {
             self.defer(fixup, accepted, statement, listed, is_kept)?;
         }
-        self.contents.add_words(if is_kept { listed } else { instruction.words() });
-        self.scope.ends += u32::from(instruction.ends_program());
+        self.add_instruction(instruction, if is_kept { listed } else { instruction.words() });
         if self.counts_registers {
             self.count_registers(statement);
         }

@@ -62,6 +62,12 @@ impl Macros {
         self.recording.is_some()
     }
 
+    /// Whether none is defined, or about to be.
+    #[inline(always)]
+    pub fn are_unused(&self) -> bool {
+        self.defined.is_empty() && !self.is_recording()
+    }
+
     #[inline]
     pub fn has(&self, name: &str) -> bool {
         !self.defined.is_empty()

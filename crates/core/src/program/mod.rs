@@ -40,7 +40,7 @@ pub(crate) use self::relocation::Specifier;
 pub(crate) use self::report::Report;
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};
-use crate::import::{CleanText, Detection, Jury, Memo, Options, Survey, whole_characters};
+use crate::import::{CleanText, Detection, Jury, Memo, Options, Record, Survey, whole_characters};
 
 /// Assembles a program, or the instructions in a tool's listing.
 ///
@@ -55,25 +55,24 @@ pub fn assemble(source: &str, options: &Options) -> Assembly {
     assemble_surveyed(source, &text, &Survey::of(&text), options, None)
 }
 
-/// `text` is the cleaned `source`. A `memo` saves time, and never changes the result.
+/// `text` is the cleaned `source`. A `record` saves time, and never changes the result.
 pub(crate) fn assemble_surveyed(
     source: &str,
     text: &CleanText,
     survey: &Survey,
     options: &Options,
-    memo: Option<&Memo>,
+    record: Option<&Record>,
 ) -> Assembly {
     let is_too_large = source.len() > limits::MAX_INPUT_BYTES;
     let refusal = is_too_large.then(limits::input_too_large).or_else(|| survey.refusal());
     let mut detection = survey.detection(options);
     if refusal.is_none() && survey.needs_trial(options) {
-        let mut trial = Reader::new(text, survey, &detection, options);
-        trial.jury = Some(Jury::new(survey, options, memo));
+        let mut trial = Reader::new(text, survey, &detection, options, Memo::new(None, 0));
+        trial.jury = Some(Jury::new(survey, options, record));
         trial.read();
         detection = trial.jury.map_or(detection, |jury| jury.verdict(survey, options));
     }
-    let mut reader = Reader::new(text, survey, &detection, options);
-    reader.encoder.memo = memo.cloned();
+    let mut reader = Reader::new(text, survey, &detection, options, Memo::new(record, source.len()));
     match refusal {
         Some(refusal) => reader.refuse(refusal),
         None => reader.read(),

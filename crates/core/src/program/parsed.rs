@@ -152,6 +152,12 @@ impl Parsed {
 }
 
 impl Contents {
+    pub fn reserve(&mut self, rows: usize) {
+        self.kinds.reserve(rows);
+        self.ends.reserve(rows);
+        self.bytes.reserve(8 * rows);
+    }
+
     #[inline]
     pub fn of(&self, row: usize) -> &[u8] {
         &self.bytes[self.start(row)..self.ends[row] as usize]

@@ -2,6 +2,7 @@
 
 use super::reader::Reader;
 use super::symbols::Definition;
+use crate::import::scan;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
 use crate::syntax::register::{Register, register};
@@ -11,6 +12,11 @@ pub(super) const NO_LINE: u32 = u32::MAX;
 
 /// For each register file, the symbol that stays one past the highest register used.
 const NEXT_FREE: [(&str, &str); 2] = [("v", ".amdgcn.next_free_vgpr"), ("s", ".amdgcn.next_free_sgpr")];
+
+pub(super) fn mentions_next_free(text: &str) -> bool {
+    // The search is for the first letter, and this one is rare in code.
+    scan::find(text.as_bytes(), b"gcn.next_free_").is_some()
+}
 
 impl Reader<'_> {
     pub fn count_registers(&mut self, mut cursor: Cursor) {

@@ -9,14 +9,18 @@ use super::link::too_many_steps;
 use super::listed::ListingState;
 use super::macros::Macros;
 use super::parsed::{Content, Contents, Field, Fixup, Parsed, Statement};
+use super::predefined::mentions_next_free;
 use super::report::Report;
 use super::sections::Sections;
 use super::symbols::{Expression, Place, Scope, Term, TermBuilder, check_size};
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
-use crate::import::{CleanText, Detection, Dialect, Jury, LenientEncoder, Line, Options, Survey, scan};
+use crate::import::{CleanText, Detection, Dialect, Jury, LenientEncoder, Line, Memo, Options, Survey};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::{self, not_constant};
+
+/// Room is made in advance for no more rows than this, since lines may be blank.
+const MOST_ROWS_AHEAD: usize = 1 << 22;
 
 pub(super) struct Reader<'s> {
     pub text: &'s CleanText<'s>,
@@ -50,12 +54,18 @@ pub(super) struct Reader<'s> {
 }
 
 impl<'s> Reader<'s> {
-    pub fn new(text: &'s CleanText, survey: &Survey, detection: &Detection, options: &Options) -> Self {
+    pub fn new(
+        text: &'s CleanText,
+        survey: &Survey,
+        detection: &Detection,
+        options: &Options,
+        memo: Memo,
+    ) -> Self {
         let mut reader = Reader {
             text,
             dialect: survey.dialect,
             target: detection.target,
-            encoder: LenientEncoder::new(detection.target, survey.dialect, options.wave.is_none()),
+            encoder: LenientEncoder::new(detection.target, survey.dialect, options.wave.is_none(), memo),
             jury: None,
             parsed: Parsed::default(),
             contents: Contents::default(),
@@ -72,7 +82,7 @@ impl<'s> Reader<'s> {
             origin: None,
             used_here: false,
             has_ended: false,
-            counts_registers: scan::find(text.as_str().as_bytes(), b".amdgcn.next_free_").is_some(),
+            counts_registers: mentions_next_free(text.as_str()),
         };
         reader.parsed.symbols.labels_may_repeat = survey.dialect.is_listing();
         reader.enter_text();
@@ -84,14 +94,18 @@ impl<'s> Reader<'s> {
         for finding in &self.text.findings {
             self.report.add_once(finding.0, finding.1.clone());
         }
+        // Growing by steps would copy the rows, and touch twice the memory.
+        let rows = memchr::memchr_iter(b'\n', self.text.as_str().as_bytes()).count().min(MOST_ROWS_AHEAD);
+        self.parsed.statements.reserve(rows);
+        self.contents.reserve(rows);
         let mut lines = self.text.lines();
-        while let Some(line) = lines.next() {
+        while let Some(line) = lines.next_inline() {
             (self.line, self.span) = (line.number, line.statement_span());
             if line.is_markup || self.has_ended {
                 self.skip(&line);
             } else if self.dialect.is_listing() {
                 self.listing_line(&line, &mut lines);
-            } else if !line.statement.is_empty() {
+            } else if !line.statement.is_empty() && !self.add_known(line.statement) {
                 self.statement(Cursor::new(line.statement, line.statement_start), &[]);
             }
             if self.expander.is_active() {
@@ -172,16 +186,16 @@ impl<'s> Reader<'s> {
             }
             (Some(name), _) if self.macros.has(name) => self.call_macro(name, span, rest)?,
             // umr's text for words that it cannot decode.
-            (Some("..."), _) if !listed.is_empty() => return Ok(Some(self.instruction(cursor, listed))),
+            (Some("..."), _) if !listed.is_empty() => return Ok(Some(self.instruction(&cursor, listed))),
             (Some(name), _) if name.starts_with('.') => self.directive(name, span, rest)?,
             // Compiler Explorer shows a function's name as it is in the source.
             (Some(_), _) if matches!(cursor.bytes(), [.., b':']) && is_demangled_label(cursor.rest()) => {
                 RowKind::Label
             }
             (Some(_), _) if !cursor.at_number() && cursor.peek() != b'"' => {
-                return Ok(Some(self.instruction(cursor, listed)));
+                return Ok(Some(self.instruction(&cursor, listed)));
             }
-            _ if !listed.is_empty() => return Ok(Some(self.instruction(cursor, listed))),
+            _ if !listed.is_empty() => return Ok(Some(self.instruction(&cursor, listed))),
             _ => return Err(cursor.expected("an instruction, label or directive")),
         };
         Ok(Some(kind.into()))
@@ -226,9 +240,14 @@ impl<'s> Reader<'s> {
             let text = self.keep_expansion(text);
             self.parsed.expanded.push((self.next_row(), text));
         }
+        self.end_row(content.into());
+    }
+
+    #[inline(always)]
+    pub fn end_row(&mut self, content: Content) {
         self.sections.advance(self.contents.bytes.len() - self.contents.row_start());
         self.parsed.statements.push(Statement { line: self.line, span: self.span });
-        self.contents.end_row(content.into());
+        self.contents.end_row(content);
         self.used_here = false;
     }
 

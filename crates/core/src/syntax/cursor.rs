@@ -1,5 +1,6 @@
 //! Reads the tokens of one statement. There is no token list: parsers ask for what they expect.
 
+use super::runs::{is_word_byte, word_length};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use crate::float;
 
@@ -26,16 +27,6 @@ pub(crate) enum Number {
     Float(f64),
 }
 
-static IN_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'?');
-        byte += 1;
-    }
-    table
-};
-
 /// The value of each hex digit, and 16 for other bytes.
 static DIGITS: [u8; 256] = {
     let (mut table, mut byte) = ([16; 256], 0u8);
@@ -59,11 +50,6 @@ pub(crate) fn same_word(one: &[u8], other: &[u8]) -> bool {
         at += 1;
     }
     at == one.len()
-}
-
-#[inline(always)]
-pub(crate) fn is_word_byte(byte: u8) -> bool {
-    IN_WORD[byte as usize]
 }
 
 impl<'a> Cursor<'a> {
@@ -143,20 +129,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// The run of word characters here, which may start with a digit.
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn peek_word(&self) -> &'a str {
-        let mut rest = self.bytes();
-        // Four bytes to a round, since mnemonics and symbols are long.
-        while let [a, b, c, d, after @ ..] = rest
-            && is_word_byte(*a) & is_word_byte(*b) & is_word_byte(*c) & is_word_byte(*d)
-        {
-            rest = after;
-        }
-        while let [byte, after @ ..] = rest
-            && is_word_byte(*byte)
-        {
-            rest = after;
-        }
-        &self.text[self.at..self.text.len() - rest.len()]
+        self.ahead(word_length(self.bytes()))
     }
 
     #[inline]
@@ -165,8 +140,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a name: a mnemonic, register, symbol or directive.
-    #[inline]
+    #[inline(never)]
     pub fn identifier(&mut self) -> Option<&'a str> {
+        self.identifier_inline()
+    }
+
+    /// The same, for mnemonics, which are nearly all names.
+    #[inline(always)]
+    pub fn identifier_inline(&mut self) -> Option<&'a str> {
         if !is_word_byte(self.peek()) || self.at_number() {
             return None;
         }

@@ -3,4 +3,5 @@
 pub(crate) mod cursor;
 pub(crate) mod expression;
 pub(crate) mod register;
+pub(crate) mod runs;
 pub(crate) mod statement;

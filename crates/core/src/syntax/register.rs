@@ -2,8 +2,9 @@
 
 use gfxasm_isa::{NAMED_REGISTERS, NamedRegister, REGISTER_FILES, RegisterFile};
 
-use super::cursor::{Cursor, is_word_byte, same_word};
+use super::cursor::{Cursor, same_word};
 use super::expression::{self, Symbols};
+use super::runs::is_word_byte;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 
 /// Each refers to the first entry in the tables with its name, which may be another processor's.
