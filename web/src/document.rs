@@ -59,22 +59,23 @@ impl Document {
         let first = self.line_where(&|start| start.unit <= first.from);
         let last = self.line_where(&|start| start.unit <= last.to).max(first);
         let old = self.line(first).start..self.line(last).end;
-        let (mut lines, mut copied) = (String::new(), old.start);
+        let (mut ranges, mut copied) = (Vec::new(), old.start);
         for edit in edits {
             let from = self.byte_at(edit.from).max(copied).min(old.end);
-            lines.push_str(&self.text[copied..from]);
-            lines.push_str(&edit.insert);
+            ranges.push(copied - old.start..from - old.start);
             copied = self.byte_at(edit.to).max(from).min(old.end);
         }
-        lines.push_str(&self.text[copied..old.end]);
-        let rest = self.text.split_off(old.end);
-        self.text.truncate(old.start);
-        self.text.push_str(&lines);
-        self.text.push_str(&rest);
+        let rest = self.text.split_off(old.start);
+        for (kept, edit) in ranges.into_iter().zip(edits) {
+            self.text.push_str(&rest[kept]);
+            self.text.push_str(&edit.insert);
+        }
+        self.text.push_str(&rest[copied - old.start..]);
+        let lines = &self.text[old.start..self.text.len() - (rest.len() - old.len())];
 
         let later = self.starts.split_off(last + 1);
         self.starts.truncate(first + 1);
-        let (was, is) = (later[0], add_starts(&mut self.starts, &lines));
+        let (was, is) = (later[0], add_starts(&mut self.starts, lines));
         for start in &later[1..] {
             self.starts.push(LineStart {
                 byte: start.byte - was.byte + is.byte,

@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::json::ToJs;
 use crate::{JsResult, Session};
 
 #[wasm_bindgen]
@@ -13,7 +14,7 @@ impl Session {
         #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue,
     ) -> JsResult {
-        session_of(text, settings)?.view(window)
+        session_of(text, settings)?.view_of(&window).to_js()
     }
 
     #[wasm_bindgen(js_name = inspectSnippet, unchecked_return_type = "Inspection | undefined")]

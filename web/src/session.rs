@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::document::{Document, Edit, Span};
 use crate::inspection::inspection;
-use crate::json::{self, ToJs, list, object};
+use crate::json::{self, Json, ToJs, list, object};
 use crate::reference::brief;
 use crate::settings::{for_comparison, read_settings, snapshot};
 use crate::view::Viewer;
@@ -89,10 +89,9 @@ impl Session {
         list(Target::all().map(describe)).to_js()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "View")]
-    pub fn view(&self, #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue) -> JsResult {
-        let count = |name| json::count(&window, name);
-        self.viewer().view(count("line"), count("skip"), count("rows")).to_js()
+    /// A `View` as JSON, which leaves the worker faster than its objects would.
+    pub fn view(&self, #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue) -> String {
+        json::text(&self.view_of(&window))
     }
 
     #[wasm_bindgen(js_name = rowCount)]
@@ -206,6 +205,11 @@ impl Session {
     pub(crate) fn set_text(&mut self, text: String) {
         self.comparison.take();
         self.document = Document::new(text);
+    }
+
+    pub(crate) fn view_of(&self, window: &JsValue) -> Json {
+        let count = |name| json::count(window, name);
+        self.viewer().view(count("line"), count("skip"), count("rows"))
     }
 
     fn comparison(&self) -> &Comparison {

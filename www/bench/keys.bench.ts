@@ -1,5 +1,5 @@
 import { expect, test } from "../tests/page";
-import { record, source, timeKey } from "./samples";
+import { record, runs, source, timeKey } from "./samples";
 
 /** Lines that are errors while half typed, a label, a branch that comes before it, and slips. */
 const TYPED = [
@@ -12,8 +12,8 @@ const TYPED = [
   "\ns_waitcnt vmcnt(0)\b\b1)",
 ].join("");
 const KEYS: Record<string, string> = { "\n": "Enter", "\b": "Backspace" };
-/** A quick typist's, which is still long enough for the completions to open. */
-const PAUSE_MS = 120;
+/** With the time that a key is down, a quick typist's. It is still long enough for the completions to open. */
+const PAUSE_MS = 50;
 
 for (const count of [2_000, 100_000]) {
   test(`typing in ${count} lines`, async ({ app, page }, { project }) => {
@@ -30,7 +30,10 @@ for (const count of [2_000, 100_000]) {
     await page.waitForTimeout(1000);
 
     const name = count.toLocaleString("en") + (project.name === "paced" ? " at 60 Hz" : "");
-    for (const key of TYPED) {
+    const rounds = Array.from({ length: project.name === "paced" ? 1 : runs() }, (_, round) =>
+      TYPED.replaceAll("past", `past${round}`),
+    );
+    for (const key of rounds.join("")) {
       record(name, await timeKey(page, KEYS[key] ?? key));
       await page.waitForTimeout(PAUSE_MS);
     }

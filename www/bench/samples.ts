@@ -1,7 +1,11 @@
 /** What `cargo xtask bench` hands to the scripts, and how they take and return samples. */
 
 import { appendFileSync, readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import type { JSHandle, Page } from "@playwright/test";
+
+const SETTLING_MS = 10;
+const KEY_DOWN_MS = 60;
 
 export function setting(name: "SOURCE" | "CODE" | "PROCESSOR" | "LLVM_MC" | "RUNS" | "SAMPLES"): string {
   const value = process.env[`BENCH_${name}`];
@@ -30,16 +34,17 @@ export async function timeKey(page: Page, key: string): Promise<number> {
         if (start === 0 || main.ariaBusy !== "false") return;
         observer.disconnect();
         removeEventListener("keydown", pressed, { capture: true });
-        // A message that is posted in a frame's callback arrives when the frame has been painted.
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => resolve(performance.now() - start);
-        requestAnimationFrame(() => port2.postMessage(undefined));
+        // An urgent task that is posted in a frame's callback is the first after the frame is painted.
+        const stop = (): void => resolve(performance.now() - start);
+        requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
       });
       observer.observe(main, { attributeFilter: ["aria-busy"] });
     });
     return { time };
   });
-  await page.keyboard.press(key);
+  // Like a finger, it stays down for a while. That keeps this script's own calls out of the time.
+  await setTimeout(SETTLING_MS);
+  await page.keyboard.press(key, { delay: KEY_DOWN_MS });
   return timer.evaluate(({ time }) => time);
 }
 

@@ -1,13 +1,10 @@
-import type { Extension } from "@codemirror/state";
+import type { Extension, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { Columns } from "./columns/columns";
 import { Grid } from "./columns/grid";
-import { Heads } from "./columns/heads";
-import { drawStatus } from "./columns/status";
-import type { Edit, Processor, Settings, Snapshot, Summary } from "./core";
+import type { Edit, Settings, Snapshot, Summary } from "./core";
 import { assistance, goToNextProblem } from "./editor/assist";
 import { editorState } from "./editor/editor";
-import { showLines } from "./editor/marks";
-import { underline } from "./editor/problems";
 import { coalesce } from "./engine/coalesce";
 import { Engine, Stopped } from "./engine/engine";
 import { Inspector } from "./inspector/inspector";
@@ -30,49 +27,51 @@ export class Playground {
     restarted: () => this.recover(),
     unavailable: (reason) => this.listener.unavailable(reason),
   });
-  summary: Summary | undefined;
 
-  private readonly view = new EditorView({ parent: byId("editor") });
+  private readonly view = new EditorView({
+    parent: byId("editor"),
+    dispatchTransactions: (transactions, view) => {
+      // The worker hears first, and assembles while the editor draws.
+      for (const transaction of transactions) if (transaction.docChanged) this.send(transaction);
+      view.update(transactions);
+    },
+  });
   private readonly grid = new Grid(this.view, (position, row) => this.choose(position, row));
   private readonly inspector = new Inspector(byId("inspector"), this.view, this.engine, (row) =>
     this.selectRow(row),
   );
-  private readonly actions = {
-    configure: (change: Settings) => this.configure(change),
-    editAsAssembly: (column: number) => this.listener.editAsAssembly(column),
+  private readonly columns = new Columns(this.view, this.grid, this.engine, {
+    configure: (change) => this.configure(change),
+    editAsAssembly: (column) => this.listener.editAsAssembly(column),
     nextProblem: () => void goToNextProblem(this.view, this.engine),
-  };
-  private readonly heads = new Heads(byId("heads"), this.actions);
+    drawn: () => {
+      // The rows may have pushed the line out of sight.
+      if (this.isFresh) this.revealCursor();
+      this.isFresh = false;
+    },
+    // The inspector is slow to draw, so it waits for the rows.
+    painted: () => this.refreshInspector(),
+    failed: report,
+  });
   private readonly extensions: Extension = [
     this.grid.extension,
     assistance(this.engine),
     EditorView.updateListener.of((update) => this.onUpdate(update)),
   ];
-  private processors: Processor[] | undefined;
   private settings: Settings = {};
   /** The settings that the user made since the text was opened, as against those that came with it. */
   private chosen: Settings = {};
   private row = 0;
   /** Whether the text has been opened and its rows are still to come. */
   private isFresh = false;
-  /** Counts changes to the text and the settings. An answer about an earlier revision is dropped. */
-  private revision = 0;
   private crashedAt = -1;
-  private shownRows = "";
-  private shownStatus = "";
-  /** The revision whose rows have been painted. The inspector is slow to draw, so it waits for them. */
-  private painted = -1;
 
-  private readonly refreshRows = coalesce(() => this.fetchRows(), report);
   private readonly refreshInspector = coalesce(() => this.fetchInspection(), report);
 
-  constructor(private readonly listener: PlaygroundListener) {
-    this.view.scrollDOM.addEventListener("scroll", this.refreshRows, { passive: true });
-    new ResizeObserver(() => {
-      const { offsetWidth, clientWidth } = this.view.scrollDOM;
-      byId("heads").style.setProperty("--scrollbar", `${offsetWidth - clientWidth}px`);
-      this.refreshRows();
-    }).observe(this.view.scrollDOM);
+  constructor(private readonly listener: PlaygroundListener) {}
+
+  get summary(): Summary | undefined {
+    return this.columns.summary;
   }
 
   open({ text, settings, line }: Snapshot): void {
@@ -86,6 +85,7 @@ export class Playground {
     this.grid.select(0);
     this.sendAll();
     this.changed();
+    this.columns.look();
   }
 
   snapshot(): Snapshot {
@@ -109,13 +109,13 @@ export class Playground {
   private configure(change: Settings): void {
     Object.assign(this.chosen, change);
     this.apply({ ...this.settings, ...change });
+    this.listener.edited();
   }
 
   private apply(settings: Settings): void {
     this.settings = settings;
     this.engine.call("configure", this.settings).catch(report);
     this.changed();
-    this.listener.edited();
   }
 
   private sendAll(): void {
@@ -125,40 +125,43 @@ export class Playground {
 
   private recover(): void {
     this.sendAll();
-    if (this.crashedAt === this.revision) {
+    if (this.crashedAt === this.columns.revision) {
       warn("The assembler fails on this text, which is a fault of ours. It will try again after an edit.");
       return;
     }
     confirm("The assembler stopped and was restarted. Your text is intact.");
     this.changed();
-    this.crashedAt = this.revision;
+    this.crashedAt = this.columns.revision;
   }
 
   private onUpdate(update: ViewUpdate): void {
     const { startState, state } = update;
     const lineBefore = startState.doc.lineAt(startState.selection.main.head).number - 1;
     if (lineBefore !== this.line()) this.selectRow(0);
-    if (update.geometryChanged) this.refreshRows();
+    // After an edit, that would lay out the page ahead of its frame. The rows' arrival sees to it.
+    if (update.geometryChanged && !update.docChanged) this.columns.look();
     if (!update.docChanged) return;
 
+    this.listener.edited();
+    const isPaste = update.transactions.some((made) => made.isUserEvent("input.paste") && isAllNew(made));
+    if (isPaste && state.doc.lines > 1) {
+      // The paste ends at its last line, but it is read from its first.
+      queueMicrotask(() => this.view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true }));
+    }
+  }
+
+  private send(transaction: Transaction): void {
     const edits: Edit[] = [];
-    update.changes.iterChanges((from, to, _from, _to, text) =>
+    transaction.changes.iterChanges((from, to, _from, _to, text) =>
       edits.push({ from, to, insert: text.toString() }),
     );
     this.engine.call("edit", edits).catch(report);
 
-    const isAllNew = edits[0]?.from === 0 && edits[0].to === startState.doc.length;
-    const isReplacement = isAllNew && startState.doc.length > 0;
-    const isBy = (event: string): boolean => update.transactions.some((made) => made.isUserEvent(event));
-    if (isReplacement && (isBy("input") || isBy("delete"))) {
+    const isReplacement = isAllNew(transaction) && transaction.startState.doc.length > 0;
+    if (isReplacement && (transaction.isUserEvent("input") || transaction.isUserEvent("delete"))) {
       this.apply({ ...this.settings, ...DETECT_ALL, ...this.chosen });
     } else {
-      this.changed();
-      this.listener.edited();
-    }
-    if (isAllNew && isBy("input.paste") && state.doc.lines > 1) {
-      // The paste ends at its last line, but it is read from its first.
-      queueMicrotask(() => this.view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true }));
+      this.columns.changed(this.settings, !isAllNew(transaction));
     }
   }
 
@@ -169,9 +172,7 @@ export class Playground {
   }
 
   private changed(): void {
-    this.revision++;
-    byId("playground").ariaBusy = `${this.engine.available}`;
-    this.refreshRows();
+    this.columns.changed(this.settings);
   }
 
   private line(): number {
@@ -190,58 +191,27 @@ export class Playground {
     this.refreshInspector();
   }
 
-  private async fetchRows(): Promise<void> {
-    const { revision } = this;
-    const window = this.grid.window();
-    const metrics = this.grid.metrics();
-    const wanted = JSON.stringify([revision, window, metrics]);
-    if (wanted === this.shownRows) return;
-    // Marked before it is asked for, so that a request that crashes the worker is not repeated.
-    this.shownRows = wanted;
-
-    this.processors ??= await this.engine.call("processors");
-    const { summary, lines, problems } = await this.engine.call("view", window);
-    if (revision !== this.revision) return;
-    this.showSummary(summary, this.processors);
-    this.view.dispatch({ effects: showLines.of({ lines, metrics }) }, underline(this.view, problems));
-    this.grid.show(lines, summary.columns);
-    // The rows may have pushed the line out of sight.
-    if (this.isFresh) this.revealCursor();
-    this.isFresh = false;
-    byId("playground").ariaBusy = "false";
-    if (revision === this.painted) return;
-    afterPaint(() => {
-      this.painted = revision;
-      this.refreshInspector();
-    });
-  }
-
-  private showSummary(summary: Summary, processors: Processor[]): void {
-    this.summary = summary;
-    byId("listing").style.setProperty("--columns", `${summary.columns.length}`);
-    this.heads.show(summary, this.settings, processors);
-    const status = JSON.stringify([{ ...summary, columns: [] }, this.settings]);
-    if (status !== this.shownStatus) drawStatus(byId("status"), summary, this.settings, this.actions);
-    this.shownStatus = status;
-  }
-
   private async fetchInspection(): Promise<void> {
-    const { revision, row } = this;
-    if (revision !== this.painted) return;
-    const line = this.line();
+    const { revision, painted } = this.columns;
+    if (revision !== painted) return;
+    const [line, row] = [this.line(), this.row];
     const [rowCount, inspection, problems] = await Promise.all([
       this.engine.call("rowCount", line),
       this.engine.call("inspect", line, row),
       this.engine.call("problems", line),
     ]);
-    if (revision !== this.revision) return;
+    if (revision !== this.columns.revision) return;
     if (row > 0 && row >= rowCount) this.selectRow(0);
     else this.inspector.show({ line, row, rowCount, inspection, problems });
   }
 }
 
-function afterPaint(action: () => void): void {
-  requestAnimationFrame(() => setTimeout(action));
+function isAllNew({ changes }: Transaction): boolean {
+  let isAll = false;
+  changes.iterChangedRanges((from, to) => {
+    isAll = from === 0 && to === changes.length;
+  });
+  return isAll;
 }
 
 function report(error: unknown): void {

@@ -99,10 +99,10 @@ test("a slow answer about an older text is never shown", async ({ app, page }) =
   const inspected = await app.inspector.textContent();
   const post = await workerOf(page).evaluateHandle(() => {
     const send = postMessage.bind(self);
-    const held: { value?: object }[] = [];
+    const held: { value?: unknown }[] = [];
     self.postMessage = (reply) => held.push(reply);
     return {
-      holds: (member: string) => held.some(({ value }) => value instanceof Object && member in value),
+      holds: (member: string) => held.some(({ value }) => JSON.stringify(value ?? "").includes(member)),
       release: () => held.splice(0).map((reply) => send(reply)),
     };
   });

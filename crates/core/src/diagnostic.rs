@@ -175,15 +175,37 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// The candidate that `word` is most likely a slip for.
 pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let most = (word.len() / 3).clamp(1, 3);
-    let word = word.to_ascii_lowercase();
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= most)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= most)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, candidate)| candidate)
+    closest_where(word, &mut candidates.into_iter(), &|_| true)
+}
+
+/// The same, among those that pass a test which is too slow to give to all.
+pub(crate) fn closest_where<'a>(
+    word: &str,
+    candidates: &mut dyn Iterator<Item = &'a str>,
+    is_allowed: &dyn Fn(&str) -> bool,
+) -> Option<&'a str> {
+    let (mut most, mut nearest) = ((word.len() / 3).clamp(1, 3), None);
+    let (word, own) = (word.to_ascii_lowercase(), letters(word));
+    for candidate in candidates {
+        // A slip takes away one letter at most, and that is far quicker to see than the distance.
+        if candidate.len().abs_diff(word.len()) > most
+            || (own & !letters(candidate)).count_ones() as usize > most
+        {
+            continue;
+        }
+        let distance = strsim::osa_distance(&word, &candidate.to_ascii_lowercase());
+        if distance <= most && is_allowed(candidate) {
+            nearest = Some(candidate);
+            let Some(less) = distance.checked_sub(1) else { break };
+            most = less;
+        }
+    }
+    nearest
+}
+
+/// A bit for each character that a word has, in either case. Some share one.
+fn letters(word: &str) -> u64 {
+    word.chars().fold(0, |letters, letter| letters | 1 << (letter.to_ascii_lowercase() as u32 % 61))
 }
 
 /// "a, b and c", with `last` before the last.

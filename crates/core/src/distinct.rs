@@ -156,11 +156,9 @@ fn all_words_of(bytes: &[u8], test: &mut impl FnMut(u64) -> bool) -> bool {
     }
     // The last word may overlap the one before.
     rest.is_empty()
-        || test(match (bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
-            (Some(last), ..) => u64::from_le_bytes(*last),
-            (_, Some(low), Some(high)) => {
-                u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << 32
-            }
+        || test(match *bytes {
+            [.., a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
             _ => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
         })
 }

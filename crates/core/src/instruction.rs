@@ -18,6 +18,7 @@ pub struct Instruction {
 
 impl Instruction {
     /// The machine code. In memory each dword is little-endian.
+    #[inline(always)]
     pub fn words(&self) -> &[u32] {
         &self.words[..usize::from(self.dwords)]
     }

@@ -2,11 +2,17 @@ import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { Column, Line, Window } from "../core";
 import type { Metrics } from "../editor/marks";
-import { h } from "../ui/dom";
+import { fill, h } from "../ui/dom";
 import { drawRow } from "./cell";
 
 /** The window moves in steps of this many rows, and reaches at least as far beyond the screen. */
 const MARGIN_ROWS = 10;
+
+/** The rows that are on the screen or near it, and their size. */
+export interface Sight {
+  window: Window;
+  metrics: Metrics;
+}
 
 interface Drawn {
   element: HTMLElement;
@@ -26,7 +32,8 @@ export class Grid {
   private readonly table = h("div", { role: "table", "aria-label": "Encodings" });
   private readonly band = h("div.band");
   private readonly ruler = h("div.ruler");
-  readonly element = h("div.grid", {}, this.ruler, this.band, this.table);
+  private readonly rules = h("div.rules");
+  readonly element = h("div.grid", {}, this.ruler, this.rules, this.band, this.table);
   private drawn: Drawn[] = [];
   private selectedRow = 0;
 
@@ -54,26 +61,22 @@ export class Grid {
     });
   }
 
-  metrics(): Metrics {
-    const { width, height } = this.ruler.getBoundingClientRect();
-    return { line: width, pitch: height };
-  }
-
-  /** The rows that are on the screen or near it. */
-  window(): Window {
+  sight(): Sight {
     const { scrollDOM, state } = this.view;
-    const { line, pitch } = this.metrics();
+    const { width: line, height: pitch } = this.ruler.getBoundingClientRect();
     const step = MARGIN_ROWS * line;
     const top = Math.max(0, (Math.floor(scrollDOM.scrollTop / step) - 1) * step);
     const block = this.view.lineBlockAtHeight(top);
-    return {
+    const window = {
       line: state.doc.lineAt(block.from).number - 1,
       skip: Math.max(0, Math.floor((top - block.top) / pitch) - 1),
       rows: Math.ceil(scrollDOM.clientHeight / line) + 3 * MARGIN_ROWS,
     };
+    return { window, metrics: { line, pitch } };
   }
 
   show(lines: Line[], columns: Column[]): void {
+    if (this.rules.childElementCount !== columns.length) fill(this.rules, ...columns.map(() => h("div")));
     const spare = new Map<string, HTMLElement[]>();
     for (const { content, element } of this.drawn)
       spare.set(content, [...(spare.get(content) ?? []), element]);

@@ -1,5 +1,5 @@
 import type { Column, Processor, Settings, Summary } from "../core";
-import { button, count, h, refill } from "../ui/dom";
+import { button, count, grouped, h, refill } from "../ui/dom";
 import { option, picker, processorOptions } from "../ui/picker";
 
 export interface HeadActions {
@@ -39,7 +39,7 @@ export class Heads {
 
 function totals(column: Column, isHex: boolean): string {
   const facts = [
-    `${column.size.toLocaleString("en")} B`,
+    `${grouped(column.size)} B`,
     column.missing > 0 && (isHex ? `${column.missing} unknown` : `${count(column.missing, "line")} missing`),
     column.wave && `wave${column.wave}`,
     count(column.sgprs, "SGPR"),

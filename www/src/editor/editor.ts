@@ -12,6 +12,8 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { marks } from "./marks";
+import { longPastes } from "./paste";
+import { directTyping } from "./typing";
 
 /** A fresh editor state, with no undo history, and the cursor on `line`, counted from 1. */
 export function editorState(text: string, line: number, extensions: Extension): EditorState {
@@ -22,6 +24,8 @@ export function editorState(text: string, line: number, extensions: Extension): 
     extensions: [
       extensions,
       marks,
+      longPastes,
+      directTyping,
       lineNumbers(),
       highlightActiveLine(),
       highlightActiveLineGutter(),

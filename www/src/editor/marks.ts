@@ -14,7 +14,12 @@ export interface Metrics {
 export const showLines = StateEffect.define<{ lines: Line[]; metrics: Metrics }>();
 export const lightSpan = StateEffect.define<Span | undefined>();
 
-/** Room under a line for the rows that do not fit beside it. */
+/** The height of a line's rows that do not fit beside it. */
+export function roomUnder({ rowCount, below }: Line, metrics: Metrics): number {
+  const height = rowCount * metrics.pitch - (below ? 0 : metrics.line);
+  return height < 1 ? 0 : height;
+}
+
 class Spacer extends WidgetType {
   constructor(
     private readonly rows: number,
@@ -61,12 +66,21 @@ function decorations<Value>(
 
 const skipped = Decoration.line({ class: "skipped" });
 
+/** One for each kind, so that the editor sees at a glance what has not changed. */
+const tokenMarks = new Map<string, Decoration>();
+
+function tokenMark(kind: string): Decoration {
+  const mark = tokenMarks.get(kind) ?? Decoration.mark({ class: `token-${kind}` });
+  tokenMarks.set(kind, mark);
+  return mark;
+}
+
 const tokens = decorations(showLines, (_old, { lines }) => {
   const ranges: Range<Decoration>[] = [];
   for (const line of lines) {
     if (line.skipped) ranges.push(skipped.range(line.from));
     for (const { from, to, kind } of line.tokens) {
-      if (from < to) ranges.push(Decoration.mark({ class: `token-${kind}` }).range(from, to));
+      if (from < to) ranges.push(tokenMark(kind).range(from, to));
     }
   }
   return Decoration.set(ranges, true);
@@ -74,9 +88,9 @@ const tokens = decorations(showLines, (_old, { lines }) => {
 
 // Spacers outside the window stay, so that what has been scrolled past keeps its height.
 const spacers = decorations(showLines, (old, { lines, metrics }) => {
-  const add = lines.flatMap(({ to, rowCount, below }) => {
-    const height = rowCount * metrics.pitch - (below ? 0 : metrics.line);
-    if (height < 1) return [];
+  const add = lines.flatMap((line) => {
+    const [{ to, rowCount, below }, height] = [line, roomUnder(line, metrics)];
+    if (height === 0) return [];
     return Decoration.widget({ widget: new Spacer(rowCount, below, height), block: true, side: 1 }).range(to);
   });
   return old.update({ add, filter: () => false, filterFrom: lines[0]?.from, filterTo: lines.at(-1)?.to });

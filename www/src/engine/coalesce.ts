@@ -16,7 +16,6 @@ export function coalesce(task: () => Promise<void>, failed: (error: unknown) => 
     wanted = true;
     if (running) return;
     running = true;
-    // Not at once: the editor cannot be read or changed in the middle of its own update.
-    queueMicrotask(drain);
+    void drain();
   };
 }

@@ -51,6 +51,9 @@ export function byId(id: string): HTMLElement {
   return element;
 }
 
+/** A number with commas between its thousands. */
+export const grouped: (number: number) => string = new Intl.NumberFormat("en").format;
+
 export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 }

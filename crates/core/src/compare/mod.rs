@@ -92,6 +92,8 @@ pub struct Row<'a> {
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Memory {
+    /// With the start of the text that decided it.
+    survey: Option<(Survey, String)>,
     encodings: Record,
     counterparts: Counterparts,
 }
@@ -100,7 +102,7 @@ impl Memory {
     pub fn compare(&mut self, source: &str, settings: &Settings) -> Comparison {
         self.encodings.prepare();
         let clean = CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source });
-        let survey = Survey::of(&clean);
+        let survey = self.survey(&clean);
         let assembly = (settings.kind.unwrap_or(survey.kind) == InputKind::Assembly)
             .then(|| assemble_surveyed(source, &clean, &survey, &settings.source, Some(&self.encodings)));
         let (text, commented) = clean.into_texts();
@@ -117,6 +119,18 @@ impl Memory {
         let mut lines = vec![0];
         memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| lines.push(at as u32 + 1));
         Comparison { lines, text, commented, columns, body }
+    }
+
+    fn survey(&mut self, text: &CleanText) -> Survey {
+        if let Some((survey, start)) = &self.survey
+            && text.plain_start(start.len()) == Some(start)
+        {
+            return survey.clone();
+        }
+        let survey = Survey::of(text);
+        let start = survey.extent.and_then(|extent| text.plain_start(extent));
+        self.survey = start.map(|start| (survey.clone(), start.to_owned()));
+        survey
     }
 }
 

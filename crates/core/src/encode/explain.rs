@@ -8,7 +8,7 @@ use gfxasm_isa::{
 use super::attempt::Attempt;
 use super::{Mnemonic, split_suffix, wording};
 use crate::availability::history;
-use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
+use crate::diagnostic::{Diagnostic, Kind, Span, closest, closest_where, counted, excerpt, listed};
 use crate::order::sort_by_number;
 use crate::registers;
 use crate::rules::Violation;
@@ -23,10 +23,9 @@ pub(super) fn unknown_mnemonic(statement: &Statement, target: Target, may_search
     let error = Diagnostic::error(Kind::UnknownMnemonic, statement.mnemonic_span, message);
     let (stem, suffix) = split_suffix(statement.mnemonic);
     let is_here =
-        |name: &&str| Mnemonic::find(name).is_some_and(|found| found.forms_on(target).next().is_some());
-    let similar =
-        mnemonics().iter().copied().filter(|name| may_search && name.len().abs_diff(stem.len()) <= 3);
-    match closest(stem, similar.filter(is_here)) {
+        |name: &str| Mnemonic::find(name).is_some_and(|found| found.forms_on(target).next().is_some());
+    let candidates = if may_search { mnemonics() } else { &[] };
+    match closest_where(stem, &mut candidates.iter().copied(), &is_here) {
         Some(near) => error
             .with_help(format!("did you mean `{near}{suffix}`?"))
             .with_replacement(format!("{near}{suffix}")),

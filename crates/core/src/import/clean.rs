@@ -67,6 +67,11 @@ impl<'a> CleanText<'a> {
         &self.text
     }
 
+    /// The text's first bytes, if it has so many, and if what follows them has no bearing on their lines.
+    pub fn plain_start(&self, length: usize) -> Option<&str> {
+        self.text.get(..length).filter(|_| self.code.is_none() && self.markup.is_empty())
+    }
+
     /// The text with its block comments blanked and, if it has any, with them kept.
     pub fn into_texts(self) -> (String, Option<String>) {
         let text = self.text.into_owned();

@@ -18,7 +18,10 @@ const MOST_LINES: usize = 200_000;
 /// A text with no instructions in so many lines is not going to show its language later.
 const LINES_WITH_MARKS: u32 = 20_000;
 
+#[derive(Clone)]
 pub(crate) struct Survey {
+    /// How much of the text decided it, unless that is all of it.
+    pub extent: Option<usize>,
     pub kind: InputKind,
     pub dialect: Dialect,
     /// The processor that a header names, with that header.
@@ -58,12 +61,13 @@ struct Evidence {
 
 impl Survey {
     pub fn of(text: &CleanText) -> Survey {
-        let mut evidence = Evidence::default();
+        let (mut evidence, mut extent) = (Evidence::default(), None);
         for line in text.lines().filter(|line| !line.is_markup && !line.whole.is_empty()).take(MOST_LINES) {
             evidence.add(&line);
             let has_both =
                 evidence.instructions >= ENOUGH_OF_BOTH.0 && evidence.directives >= ENOUGH_OF_BOTH.1;
             if evidence.instructions >= ENOUGH_INSTRUCTIONS || has_both {
+                extent = Some(line.start + line.whole.len() + 1);
                 break;
             }
         }
@@ -77,6 +81,7 @@ impl Survey {
                 .with_help("read it as hex to decode it; on the command line that is `gfxasm disasm`")
         };
         Survey {
+            extent,
             kind: if is_hex { InputKind::Hex } else { InputKind::Assembly },
             dialect,
             hint: evidence.hint,

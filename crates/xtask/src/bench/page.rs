@@ -27,7 +27,7 @@ pub fn wasm(runs: u16, table: &mut Table) -> Result<()> {
 }
 
 pub fn keys(table: &mut Table) -> Result<()> {
-    let samples = Samples::take("keys", 1)?;
+    let samples = Samples::take("keys", 3)?;
     for (lines, most) in [("2,000", 16.0), ("100,000", 100.0)] {
         let (painted, paced) = (samples.of(lines)?, samples.of(&format!("{lines} at 60 Hz"))?);
         let detail = format!("{}; at 60 Hz, {:.1} ms", spread(painted, "keys"), percentile(paced, 0.95));
