@@ -65,12 +65,8 @@ impl Input {
         Ok(Input { name, bytes })
     }
 
-    pub fn file(&self) -> Outcome<File<'_>> {
-        read_file(&self.bytes).map_err(|error| self.failure(error))
-    }
-
     pub fn text(&self) -> Outcome<Cow<'_, str>> {
-        match self.file()? {
+        match read_file(&self.bytes).map_err(|error| self.failure(error))? {
             File::Text(text) => Ok(text),
             File::Code(_) => {
                 Err(self.failure("this is a binary file, not text; `gfxasm disasm` decodes machine code"))

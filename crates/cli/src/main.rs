@@ -21,12 +21,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-/// Assembles and decodes AMD GPU machine code, GFX6 to GFX10.
-/// It takes memory from the system in huge pages. With the system's own allocator, page faults are a
-/// fifth of the time of a large run.
+/// It takes memory from the system in huge pages. With the system's own allocator, page faults make a
+/// large run a tenth to a fifth slower.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Assembles and decodes AMD GPU machine code, GFX6 to GFX10.
 #[derive(Parser)]
 #[command(name = "gfxasm", version)]
 struct Arguments {

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::decode::text::{Text, numbers};
+use crate::decode::pen::numbers;
+use crate::decode::text::Text;
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 pub fn push_hex(out: &mut String, bytes: &[u8]) {

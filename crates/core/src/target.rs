@@ -6,6 +6,8 @@ use gfxasm_isa::{Feature, PROCESSORS, Processor};
 
 use crate::diagnostic::{closest, excerpt};
 
+pub(crate) const COVERAGE: &str = "gfxasm covers GFX6 to GFX10, and CDNA up to gfx950";
+
 /// How many lanes a wave has. It decides whether a lane mask is one register or two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wave {
@@ -38,7 +40,7 @@ pub struct Target {
 #[non_exhaustive]
 pub enum TargetError {
     /// The name of a later generation.
-    #[error("{0} is not supported: gfxasm covers GFX6 to GFX10, and CDNA up to gfx950")]
+    #[error("{0} is not supported: {COVERAGE}")]
     Unsupported(String),
     /// A name that no processor has.
     #[error("there is no processor `{name}`{}", suggestion.map(|near| format!("; did you mean {near}?")).unwrap_or_default())]

@@ -263,6 +263,16 @@ fn a_column_exports_in_each_form() {
 }
 
 #[test]
+fn a_branch_to_an_undefined_label_keeps_its_place_in_the_export() {
+    let comparison = compare("s_branch nowhere\nx: s_branch x", "gfx900", &["gfx900"]);
+    let source = exported(&comparison, 0, Export::Assembly);
+    let again = assemble(&source, &Options::default());
+    assert!(!again.has_errors(), "{source}");
+    assert_eq!(again.code().len(), 8, "{source}");
+    assert_eq!(again.code(), comparison.export(0, Export::Binary), "{source}");
+}
+
+#[test]
 fn exported_assembly_of_every_sample_gives_the_column_on_every_series() {
     let loose =
         "a: s_branch 2\n1: s_load_dword s0, s[0:1], 4\n.p2align 4\ns_branch 1b\n.byte 1, 2, 3, 4\ns_branch a";

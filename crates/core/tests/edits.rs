@@ -108,7 +108,7 @@ proptest! {
                 if edited.detection().kind == InputKind::Hex {
                     continue;
                 }
-                // A fresh comparison remembers too, from line to line. The plain assembler never does.
+                // A fresh comparison remembers too, from line to line. The plain assembler keeps far less.
                 let plain = assemble(&text, &settings.source);
                 prop_assert_eq!(edited.detection(), plain.detection(), "{}", text);
                 prop_assert_eq!(edited.diagnostics(), plain.diagnostics(), "{}", text);
@@ -117,5 +117,20 @@ proptest! {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_header_counts_however_it_comes_into_a_long_text() {
+    let (code, header) = ("v_mac_f32 v0, v1, v2\n".repeat(300), "; target: gfx803\n");
+    let (mut memory, settings) = (Memory::default(), Settings::default());
+    for (text, expected) in [
+        (format!("{header}{code}"), "gfx803"),
+        (format!("{header}{code}s_nop 0"), "gfx803"),
+        (format!("{}{code}", header.replace("803", "700")), "gfx700"),
+        (format!("{header}{code}"), "gfx803"),
+        (code.clone(), "gfx900"),
+    ] {
+        assert_eq!(memory.compare(&text, &settings).detection().target.name(), expected);
     }
 }

@@ -31,7 +31,26 @@ pub struct NamedField {
     pub field: Field,
 }
 
+/// The suffixes of the short and the long form of an operation, which stand in for each other.
+pub const SHORT_SUFFIX: &str = "_e32";
+pub const LONG_SUFFIX: &str = "_e64";
+
 impl Format {
+    #[inline]
+    pub fn is_short(&self) -> bool {
+        self.suffix == SHORT_SUFFIX
+    }
+
+    #[inline]
+    pub fn is_long(&self) -> bool {
+        self.suffix == LONG_SUFFIX
+    }
+
+    /// Whether its suffix asks for things that no other form does, as SDWA's does.
+    pub fn is_extension(&self) -> bool {
+        !(self.suffix.is_empty() || self.is_short() || self.is_long())
+    }
+
     pub fn field(&self, name: &str) -> Option<Field> {
         self.fields.iter().find(|named| named.name == name).map(|named| named.field)
     }

@@ -38,3 +38,8 @@ fn run_into<'a>(
     let (out, err) = (text(&output.stdout), text(&output.stderr));
     Run { status: output.status.code().expect("no signal ended it"), bytes: output.stdout, out, err }
 }
+
+#[test]
+fn the_help_says_what_the_program_is() {
+    assert!(run("--help", "").out.starts_with("Assembles and decodes AMD GPU machine code"));
+}

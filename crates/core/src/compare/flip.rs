@@ -71,7 +71,7 @@ impl Comparison {
         let symbol = symbol
             .filter(|_| before.is_some_and(|before| symbolic_value(&before) == symbolic_value(&flipped)));
         flipped.has_fixup = symbol.is_some();
-        flipped.prefers_long = flipped.instruction.syntax().format.suffix == "_e64"
+        flipped.prefers_long = flipped.instruction.syntax().format.is_long()
             && (flipped.prefers_long || source.is_some_and(|source| source.prefers_long));
         if let Some(before) =
             before.filter(|before| std::ptr::eq(before.instruction.form, flipped.instruction.form))
@@ -156,6 +156,6 @@ fn symbolic_value(placed: &Placed) -> Option<(bool, u32)> {
 fn shortest(placed: &Placed, symbol: Option<&str>) -> String {
     let (text, name) = (placed.text(symbol), placed.instruction.form.name());
     let bare = Written { text: format!("{name}{}", split_mnemonic(&text).1), symbol: None };
-    let is_plain = matches!(placed.instruction.syntax().format.suffix, "_e32" | "_e64");
-    if is_plain && bare.gives(placed) { bare.text } else { text }
+    let format = placed.instruction.syntax().format;
+    if (format.is_short() || format.is_long()) && bare.gives(placed) { bare.text } else { text }
 }

@@ -3,8 +3,8 @@
 
 use gfxasm_isa::{Form, Syntax, joined};
 
+use super::pen::Pen;
 use super::spelling::{COMMA, Spellings};
-use super::text::Pen;
 use crate::target::{Target, Wave};
 
 /// Writes heads for one target.

@@ -4,6 +4,7 @@ mod flaw;
 mod head;
 mod modifiers;
 mod operands;
+pub(crate) mod pen;
 mod printer;
 mod spelling;
 pub(crate) mod text;

@@ -2,7 +2,13 @@
 //!
 //! With a `String`, the formatting machinery and copies of unknown length take most of the time.
 
-use wide::u8x16;
+#[cfg(target_family = "wasm")]
+use std::str::from_utf8;
+
+#[cfg(not(target_family = "wasm"))]
+use simdutf8::basic::from_utf8;
+
+use super::pen::{PEN_BYTES, Pen, hex_digits, little_endian};
 
 /// Always valid UTF-8: it takes whole strings and ASCII, and is cut only where one of those ended.
 #[derive(Default)]
@@ -10,80 +16,6 @@ pub(crate) struct Text {
     /// The text, and then room that has been filled in advance.
     bytes: Vec<u8>,
     length: u32,
-}
-
-/// The room after a [`Text`], for a few short pieces in a row that need no check of their own.
-pub(crate) struct Pen<'a> {
-    room: &'a mut [u8; PEN_BYTES],
-    /// No value that it can have is too near the end of the room for a piece.
-    at: u8,
-}
-
-const LONGEST_PIECE: usize = 32;
-const PEN_BYTES: usize = u8::MAX as usize + LONGEST_PIECE;
-
-impl Pen<'_> {
-    /// Appends the first `length` of some ASCII bytes. All pieces together must stay under 256 bytes.
-    #[inline(always)]
-    pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: u8) {
-        let at = usize::from(self.at);
-        self.room[at..at + N].copy_from_slice(ascii);
-        self.at += length;
-    }
-
-    /// How much has been written.
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.at.into()
-    }
-
-    /// The offset and words that start a line of a listing, padded up to where its text goes. There
-    /// are at most 20 bytes.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
-        const BLANKS: [u8; 19] = [b' '; 19];
-        let digits = if offset < 1 << 24 { 6 } else { 8 };
-        self.push_first(&hex_digits((offset as u32) << (32 - 4 * digits), 0)[0], digits);
-        self.push_first(b": ", 2);
-        if let (4 | 8, Some(&first), Some(&last)) = (bytes.len(), bytes.first_chunk(), bytes.last_chunk()) {
-            // Whether there is a second dword cannot be foreseen, so it takes no branch.
-            let [first, last] = hex_digits(u32::from_le_bytes(first), u32::from_le_bytes(last));
-            self.push_first(&first, 8);
-            self.push_first(b" ", 1);
-            self.push_first(&std::hint::select_unpredictable(bytes.len() == 8, last, [b' '; 8]), 8);
-            return self.push_first(b"  ", 2);
-        }
-        let width = 9 * (bytes.len() / 4) + 3 * (bytes.len() % 4);
-        for number in numbers(bytes) {
-            let count = 2 * number.len() as u8;
-            self.push_first(&hex_digits(little_endian(number) << (32 - 4 * count), 0)[0], count);
-            self.push_first(b" ", 1);
-        }
-        self.push_first(&BLANKS, BLANKS.len().saturating_sub(width).max(1) as u8);
-    }
-}
-
-/// Dwords, and then any bytes that are left.
-pub(crate) fn numbers(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let (dwords, rest) = bytes.split_at(bytes.len() & !3);
-    dwords.chunks(4).chain(rest.chunks(1))
-}
-
-fn little_endian(bytes: &[u8]) -> u32 {
-    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
-}
-
-/// The eight hex digits of each of two dwords.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn hex_digits(first: u32, second: u32) -> [[u8; 8]; 2] {
-    const LOW_HALVES: u64 = u64::from_ne_bytes([0xf; 8]);
-    let bytes = (u64::from(first) << 32 | u64::from(second)).swap_bytes();
-    let lanes = |halves: u64| u8x16::new(u128::from(halves & LOW_HALVES).to_le_bytes());
-    let halves = u8x16::unpack_low(lanes(bytes >> 4), lanes(bytes));
-    let is_letter = halves.max(u8x16::splat(10)).cmp_eq(halves);
-    let digits = halves + u8x16::splat(b'0') + (is_letter & u8x16::splat(b'a' - b'0' - 10));
-    let digits = u128::from_le_bytes(digits.to_array());
-    [(digits as u64).to_le_bytes(), ((digits >> 64) as u64).to_le_bytes()]
 }
 
 impl Text {
@@ -100,7 +32,7 @@ impl Text {
 
     /// The text from `start` on.
     pub fn since(&self, start: usize) -> &str {
-        str::from_utf8(&self.bytes[start..self.len()]).unwrap_or_default()
+        from_utf8(&self.bytes[start..self.len()]).unwrap_or_default()
     }
 
     /// Removes and returns the text from `start` on.
@@ -158,9 +90,9 @@ impl Text {
     #[inline(always)]
     pub fn with_pen<T>(&mut self, write: impl FnOnce(&mut Pen) -> T) -> T {
         let room = self.room(PEN_BYTES).first_chunk_mut().expect("the room has that size");
-        let mut pen = Pen { room, at: 0 };
+        let mut pen = Pen::new(room);
         let result = write(&mut pen);
-        self.length += u32::from(pen.at);
+        self.length += pen.len() as u32;
         result
     }
 

@@ -1,5 +1,7 @@
 //! Machine code, with whatever its file says about it.
 
+use gfxasm_isa::FOOTER_MARKS;
+
 use crate::import::{Detection, Options, detect_code};
 use crate::target::{Target, Wave};
 
@@ -36,10 +38,9 @@ pub(crate) enum MarkKind {
 impl Code {
     /// Raw machine code, as it lies in memory.
     pub fn new(bytes: Vec<u8>) -> Code {
-        let footer =
-            footer_start(&bytes).map(|offset| Mark { offset, kind: MarkKind::Data { end: bytes.len() } });
-        let hint = Target::parse("gfx700").ok().filter(|_| footer.is_some());
-        Code { bytes, marks: footer.into_iter().collect(), hint, ..Code::default() }
+        let Some((offset, hint)) = footer(&bytes) else { return Code { bytes, ..Code::default() } };
+        let marks = vec![Mark { offset, kind: MarkKind::Data { end: bytes.len() } }];
+        Code { bytes, marks, hint: Some(hint), ..Code::default() }
     }
 
     /// Of a code object, its code sections, with `.text` first.
@@ -66,9 +67,11 @@ impl Code {
     }
 }
 
-/// Where the footer of a PS4 shader starts. The first instruction holds its place, in qwords.
-pub(crate) fn footer_start(bytes: &[u8]) -> Option<usize> {
+/// Where the footer of a PS4 shader starts, and its processor. The first instruction holds its place, in qwords.
+pub(crate) fn footer(bytes: &[u8]) -> Option<(usize, Target)> {
     let count = bytes.strip_prefix(&0xbeeb_03ff_u32.to_le_bytes())?.first_chunk()?;
     let start = usize::try_from((u64::from(u32::from_le_bytes(*count)) + 1) * 8).ok()?;
-    bytes.get(start..)?.starts_with(b"OrbShdr").then_some(start)
+    let rest = bytes.get(start..)?;
+    let (_, processor) = FOOTER_MARKS.pairs().find(|(mark, _)| rest.starts_with(mark.as_bytes()))?;
+    Some((start, Target::parse(processor).ok()?))
 }

@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use gfxasm_isa::{FORMS, Measured, split};
 
 use super::{Disassembly, Item, ItemKind, MarkKind, Segment, first_bits, text};
-use crate::decode::text::{Pen, Text};
+use crate::decode::pen::Pen;
+use crate::decode::text::Text;
 use crate::decode::{Flaw, Head, Heads, Printer, decode};
 use crate::diagnostic::counted;
 use crate::instruction::Instruction;

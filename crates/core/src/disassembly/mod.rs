@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use gfxasm_isa::{MAX_DWORDS, Measured};
 
 pub use self::code::Code;
-pub(crate) use self::code::{Mark, MarkKind, footer_start};
+pub(crate) use self::code::{Mark, MarkKind, footer};
 pub(crate) use self::text::HEADER;
 use crate::decode::text::Text;
 use crate::decode::{Decoded, decode};

@@ -1,181 +1,23 @@
-//! Builds the errors that need a look beyond one form: at other forms, spellings and processors.
+//! Says why an item does not fit a form, and where it would.
 
 use gfxasm_isa::{
     Form, Group, INLINE_INTEGERS, Modifier, ModifierKind, NAMED_REGISTERS, NamedRegister, Operand,
-    OperandKind, Operation, Processors, REGISTER_FILES, RegisterFile, Value, Width, mnemonics,
+    OperandKind, Processors, REGISTER_FILES, RegisterFile, Value,
 };
 
 use super::attempt::Attempt;
-use super::{Mnemonic, split_suffix, wording};
+use super::wording;
 use crate::availability::history;
-use crate::diagnostic::{Diagnostic, Kind, Span, closest, closest_where, counted, excerpt, listed};
+use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
 use crate::order::sort_by_number;
 use crate::registers;
 use crate::rules::Violation;
 use crate::syntax::cursor::Number;
-use crate::syntax::expression::Symbols;
 use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
 
-pub(super) fn unknown_mnemonic(statement: &Statement, target: Target, may_search: bool) -> Box<Diagnostic> {
-    let message = format!("no processor has an instruction `{}`", excerpt(statement.mnemonic));
-    let error = Diagnostic::error(Kind::UnknownMnemonic, statement.mnemonic_span, message);
-    let (stem, suffix) = split_suffix(statement.mnemonic);
-    let is_here =
-        |name: &str| Mnemonic::find(name).is_some_and(|found| found.forms_on(target).next().is_some());
-    let candidates = if may_search { mnemonics() } else { &[] };
-    match closest_where(stem, &mut candidates.iter().copied(), &is_here) {
-        Some(near) => error
-            .with_help(format!("did you mean `{near}{suffix}`?"))
-            .with_replacement(format!("{near}{suffix}")),
-        None => error,
-    }
-}
-
-/// Why no form of a known mnemonic took the statement.
-pub(super) fn mismatch(
-    statement: &Statement,
-    mnemonic: Mnemonic,
-    target: Target,
-    symbols: &dyn Symbols,
-) -> Box<Diagnostic> {
-    let nearest = |forms: &mut dyn Iterator<Item = &'static Form>| {
-        let attempts = forms.map(|form| Attempt::new(statement, form, target, symbols).thorough());
-        // Of a short and a long form that fail alike, the long one takes more and so explains better.
-        attempts.min_by_key(|attempt| (attempt.cost, attempt.syntax.format.suffix != "_e64"))
-    };
-    let own = nearest(&mut mnemonic.forms_on(target));
-
-    // One mnemonic can mean different operations in different generations.
-    let mut operations: Vec<&'static Operation> = mnemonic.forms.iter().map(Form::operation).collect();
-    operations.dedup_by(|one, other| std::ptr::eq(*one, *other));
-    let is_named_here = |form: &Form| {
-        mnemonic.forms.iter().any(|named| named.is_on(target.processor) && std::ptr::eq(named, form))
-    };
-    let all_here = operations.iter().flat_map(|operation| operation.forms_on(target.processor));
-    let other = nearest(&mut all_here.clone().filter(|form| !is_named_here(form)));
-    let is_other_name = |other: &Attempt| {
-        own.as_ref().is_none_or(|own| other.cost == 0 && own.form.name() != other.form.name())
-    };
-    if let Some(other) = other.filter(is_other_name).filter(|other| !mnemonic.is_alias_of(other.form, target))
-    {
-        return renamed(statement, mnemonic, other.form, target);
-    }
-    match own {
-        Some(own) => missing_operand(statement, mnemonic, target, symbols)
-            .or(own.first_miss)
-            .unwrap_or_else(|| too_few_operands(statement, own.form, statement.items.len())),
-        None if all_here.count() > 0 => no_such_form(statement, mnemonic, target),
-        None => unavailable(statement, mnemonic, &operations, target),
-    }
-}
-
-impl Mnemonic {
-    /// Whether this mnemonic, whatever its suffix, already names that form's operation on the target.
-    fn is_alias_of(self, form: &Form, target: Target) -> bool {
-        Mnemonic { suffix: "", ..self }
-            .forms_on(target)
-            .any(|own| std::ptr::eq(own.operation(), form.operation()))
-    }
-
-    /// `operation`'s name on the target, with this suffix if it has such a form.
-    fn respelled(self, operation: &'static Operation, target: Target) -> Option<String> {
-        let mut forms = operation.forms_on(target.processor);
-        let suffix = if forms.clone().any(|form| self.admits(form)) { self.suffix } else { "" };
-        Some(format!("{}{suffix}", forms.next()?.name()))
-    }
-}
-
-fn renamed(
-    statement: &Statement,
-    mnemonic: Mnemonic,
-    form: &'static Form,
-    target: Target,
-) -> Box<Diagnostic> {
-    let name = mnemonic.respelled(form.operation(), target).unwrap_or_default();
-    let with = if mnemonic.forms_on(target).next().is_some() { " with these operands" } else { "" };
-    let message = format!("`{}`{with} is spelled `{name}` on {target}", statement.mnemonic);
-    Diagnostic::error(Kind::Renamed, statement.mnemonic_span, message).with_replacement(name)
-}
-
-fn no_such_form(statement: &Statement, mnemonic: Mnemonic, target: Target) -> Box<Diagnostic> {
-    let (span, suffix) = (statement.mnemonic_span, mnemonic.suffix);
-    let stem = &statement.mnemonic[..statement.mnemonic.len() - suffix.len()];
-    let forms = mnemonic.forms.iter().flat_map(|form| form.operation().forms());
-    let having: Processors = forms.filter(|form| mnemonic.admits(form)).map(Form::processors).collect();
-    let message = match having.is_empty() {
-        true => format!("`{stem}` has no {suffix} form"),
-        false => format!("`{stem}` has no {suffix} form on {target}: {}", history(having, target.processor)),
-    };
-    Diagnostic::error(Kind::Unavailable, span, message).with_replacement(stem)
-}
-
-fn unavailable(
-    statement: &Statement,
-    mnemonic: Mnemonic,
-    operations: &[&'static Operation],
-    target: Target,
-) -> Box<Diagnostic> {
-    let having: Processors = operations.iter().map(|operation| operation.processors()).collect();
-    let message = format!("{target} has no `{}`: {}", statement.mnemonic, history(having, target.processor));
-    let error = Diagnostic::error(Kind::Unavailable, statement.mnemonic_span, message);
-    let mut alternatives = operations.iter().filter_map(|operation| operation.nearest());
-    match alternatives.find_map(|nearest| Some((mnemonic.respelled(nearest.operation(), target)?, nearest))) {
-        Some((name, nearest)) => {
-            let error = error.with_help(format!("the nearest is `{name}`, which {}", nearest.difference));
-            if nearest.same_operands { error.with_replacement(name) } else { error }
-        }
-        None => error,
-    }
-}
-
-/// The error for a statement that lacks exactly one operand, where it is clear which.
-fn missing_operand(
-    statement: &Statement,
-    mnemonic: Mnemonic,
-    target: Target,
-    symbols: &dyn Symbols,
-) -> Option<Box<Diagnostic>> {
-    let is_mask = |operand: &Operand| {
-        matches!(
-            operand.kind,
-            OperandKind::Vcc { .. } | OperandKind::Value(Value { width: Width::LaneMask, .. })
-        )
-    };
-    let places = mnemonic
-        .forms_on(target)
-        .flat_map(|form| (0..form.syntax().operands.len()).map(move |index| (form, index)));
-    let mut fitting = places.filter(|&(form, index)| {
-        is_mask(form.syntax().operands[index])
-            || matches!(form.syntax().operands[index].kind, OperandKind::Off)
-    });
-    let (form, index) = fitting.find(|&(form, index)| {
-        let mut attempt = Attempt::new(statement, form, target, symbols);
-        attempt.skipped = Some(index);
-        attempt.run()
-    })?;
-    let operand = form.syntax().operands[index];
-    let mask = registers::implied_mask(target.wave().mask_dwords()).name;
-    let is_read = matches!(
-        operand.kind,
-        OperandKind::Vcc { read: true } | OperandKind::Value(Value { read: true, .. })
-    );
-    let (what, text) = match (is_mask(operand), index) {
-        (false, _) => ("an address operand", "off"),
-        (true, 0) => ("the result operand", mask),
-        (true, _) if is_read => ("the lane mask to read", mask),
-        (true, _) => ("the carry operand", mask),
-    };
-    let (place, insertion) = match index.checked_sub(1).and_then(|before| statement.items.get(before)) {
-        Some(before) => (before.span.after(), format!(", {text}")),
-        None => (statement.mnemonic_span.after(), format!(" {text},")),
-    };
-    let error = Diagnostic::error(Kind::OperandCount, statement.span(), format!("{what} is missing"));
-    Some(error.with_help(expected_form(form)).with_fix(place, insertion, format!("add {text}")))
-}
-
-fn expected_form(form: &Form) -> String {
+pub(super) fn expected_form(form: &Form) -> String {
     format!("the form is `{}`", wording::pattern(form))
 }
 
@@ -208,7 +50,7 @@ fn in_form(attempt: &Attempt) -> String {
         .operation()
         .forms_on(attempt.target.processor)
         .any(|form| form.syntax().format.shown != format.shown);
-    let is_chosen = format.suffix != "_e64" || attempt.statement.mnemonic.ends_with(format.suffix);
+    let is_chosen = !format.is_long() || attempt.statement.mnemonic.ends_with(format.suffix);
     if has_others && is_chosen { format!(" in the {} form", format.shown) } else { String::new() }
 }
 

@@ -2,12 +2,14 @@
 
 mod attempt;
 pub(crate) mod explain;
+mod mismatch;
 mod modifiers;
+mod numbers;
 mod operands;
 mod values;
 pub(crate) mod wording;
 
-use gfxasm_isa::{Form, Role, SUFFIXES, forms_named};
+use gfxasm_isa::{Form, Role, SHORT_SUFFIX, SUFFIXES, forms_named};
 
 use self::attempt::Attempt;
 use crate::diagnostic::{Diagnostic, Fallible, Span};
@@ -54,8 +56,6 @@ pub(crate) struct Mnemonic {
     pub forms: &'static [Form],
     pub suffix: &'static str,
 }
-
-const SHORT_SUFFIX: &str = "_e32";
 
 impl Mnemonic {
     /// `None` if no processor knows the word, in any letter case.
@@ -134,14 +134,14 @@ impl Encoder {
         statement.read_items(symbols)?;
         match self.first_match(&statement, found, symbols) {
             Some(result) => result,
-            None => Err(explain::mismatch(&statement, found, self.target, symbols)),
+            None => Err(mismatch::mismatch(&statement, found, self.target, symbols)),
         }
     }
 
     #[cold]
     fn unknown(&mut self, statement: &Statement) -> Box<Diagnostic> {
         self.suggestions_left = self.suggestions_left.saturating_sub(1);
-        explain::unknown_mnemonic(statement, self.target, self.suggestions_left > 0)
+        mismatch::unknown_mnemonic(statement, self.target, self.suggestions_left > 0)
     }
 
     /// Encodes the items in the first form that they fit. As in LLVM, a form that fits but

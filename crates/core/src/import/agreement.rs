@@ -58,11 +58,11 @@ fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction
     }
     let text = instruction.printed(target).text;
     let operands = text.cut(" ").map_or("", |(_, operands)| operands);
-    let suffix = Some(instruction.syntax().format.suffix).filter(|suffix| !["_e32", "_e64"].contains(suffix));
+    let extension = Some(instruction.syntax().format).filter(|format| format.is_extension());
     let text = format!(
         "{}{} {}",
         instruction.form.name(),
-        suffix.unwrap_or_default(),
+        extension.map_or("", |format| format.suffix),
         operands.replace("lit(", "(")
     );
     assemble_instruction(&text, target).ok().map(|(instruction, _)| instruction)

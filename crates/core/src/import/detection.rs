@@ -1,5 +1,7 @@
 //! What the caller may state about the input, and what was worked out about it.
 
+use gfxasm_isa::COMMONEST_PROCESSORS;
+
 use serde::Serialize;
 
 use super::{CleanText, Survey};
@@ -185,7 +187,6 @@ impl Options {
     /// One processor for each set that behaves alike, the likeliest first. A hint goes to the front,
     /// with its generation behind it.
     pub(super) fn candidates(&self, hint: Option<Target>) -> Vec<Target> {
-        const COMMONEST: [&str; 4] = ["gfx900", "gfx1030", "gfx803", "gfx700"];
         let has_wave = |target: &Target| {
             self.target.is_some() || self.wave.is_none_or(|wave| target.with_wave(wave).is_some())
         };
@@ -194,7 +195,7 @@ impl Options {
             let ranks = [
                 hint.is_none_or(|hint| hint.name() != target.name()).into(),
                 hint.is_none_or(|hint| hint.version().0 != target.version().0).into(),
-                COMMONEST.iter().take_while(|&&name| name != target.name()).count() as u8,
+                COMMONEST_PROCESSORS.pairs().take_while(|pair| pair.0 != target.name()).count() as u8,
                 (!target.represents_series()).into(),
             ];
             u32::from_be_bytes(ranks).into()

@@ -229,9 +229,11 @@ fn damaged(problem: &str) -> InputError {
 
 /// The name that some bytes start with, with nothing in it that could end a line, a string or a comment.
 fn readable(bytes: &[u8], is_part: fn(u8) -> bool) -> String {
-    let is_safe = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && !b"\"\\".contains(&byte);
-    let name = bytes.iter().take(LONGEST_NAME).take_while(|&&byte| is_part(byte));
-    name.map(|&byte| if is_safe(byte) { char::from(byte) } else { '?' }).collect()
+    let is_safe = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && byte != b'"' && byte != b'\\';
+    let mut name =
+        bytes[..bytes.iter().take(LONGEST_NAME).take_while(|&&byte| is_part(byte)).count()].to_vec();
+    name.iter_mut().for_each(|byte| *byte = if is_safe(*byte) { *byte } else { b'?' });
+    String::from_utf8(name).unwrap_or_default()
 }
 
 fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
@@ -244,7 +246,7 @@ fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
     let old_version = scan::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
     let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
     match name.or(old_name) {
-        Some(name) => Ok(super::survey::named_target(&name.replace("-generic", "").replace('-', "_"))?),
+        Some(name) => Ok(super::headers::named_target(&name.replace("-generic", "").replace('-', "_"))?),
         None => {
             Err(TargetError::Unsupported(format!("the processor with ELF machine number {machine:#x}"))
                 .into())

@@ -5,6 +5,7 @@ use gfxasm_isa::LATER_MNEMONICS;
 use super::scan::Scan;
 use crate::diagnostic::{Diagnostic, Kind, Span};
 use crate::encode::is_mnemonic;
+use crate::target::COVERAGE;
 
 pub(super) struct Language {
     name: &'static str,
@@ -92,8 +93,6 @@ impl Language {
         Diagnostic::error(Kind::Foreign, span, message).with_help(self.help)
     }
 }
-
-const COVERAGE: &str = "gfxasm covers GFX6 to GFX10, and CDNA up to gfx950";
 
 pub(super) fn later_generation(span: Span, evidence: &str) -> Box<Diagnostic> {
     let message = format!("this is code for GFX11 or later, which is not supported: {evidence}");

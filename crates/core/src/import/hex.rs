@@ -6,7 +6,7 @@ use super::hex_reader::HexReader;
 use super::plausibility::infer_order;
 use super::{ByteOrder, CleanText, Detection, Dialect, InputKind, Options, Survey};
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span, counted};
-use crate::disassembly::{Code, footer_start};
+use crate::disassembly::{Code, footer};
 use crate::order::sort_by_number;
 use crate::program::limits::{self, MAX_INPUT_BYTES};
 
@@ -59,7 +59,7 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
     if order == ByteOrder::Big {
         bytes.as_chunks_mut::<4>().0.iter_mut().for_each(|dword| dword.reverse());
     }
-    let footer = footer_start(&bytes);
+    let footer = footer(&bytes).map(|(start, _)| start);
     let mut code = Code::new(bytes);
     code.hint = code.hint.or(survey.hinted());
     if let Some(start) = footer {

@@ -1,6 +1,6 @@
 //! Rewrites an instruction that LLVM rejects, or that means more in its dialect, into LLVM's syntax.
 
-use gfxasm_isa::{CLRX_DEFAULTS, Constants, Form, Operand, OperandKind, Role, Value, Width};
+use gfxasm_isa::{CLRX_DEFAULTS, Constants, Form, OVERSIZED_ADDRESSES, Operand, OperandKind, Role, Value};
 
 use super::draft::Draft;
 use super::{Accepted, Dialect};
@@ -11,6 +11,7 @@ use crate::registers;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::expression::Symbols;
 use crate::target::{Target, Wave};
+use crate::translate::is_lane_mask;
 
 /// No dialect writes an instruction longer than this.
 const LONGEST_REWRITE: usize = 1000;
@@ -136,10 +137,10 @@ impl Rewriter<'_> {
         let places = |is_wanted: fn(&Operand) -> bool| -> Vec<usize> {
             (0..operands.len()).filter(|&at| is_wanted(operands[at])).collect()
         };
-        let (masks, repeats) = (places(is_mask), places(is_repeat));
+        let (masks, repeats) = (places(is_lane_mask), places(is_repeat));
         // On GFX10, leaving out the carry is the usual slip for the instruction that has none.
         let may_lack_masks = self.dialect.is_listing() || target.with_wave(Wave::W32).is_none();
-        if may_lack_masks && missing <= masks.len() && form.syntax().format.suffix == "_e32" {
+        if may_lack_masks && missing <= masks.len() && form.syntax().format.is_short() {
             let mask = registers::implied_mask(target.wave().mask_dwords()).name;
             for left_out in masks.windows(missing) {
                 let mut draft = draft.clone();
@@ -195,8 +196,7 @@ impl Rewriter<'_> {
                 Some((_, OperandKind::ImageAddress(address))) => {
                     self.dialect.is_listing() || !address.dim.exists()
                 }
-                // AMD prints a pair although a scalar base leaves only an offset in the first.
-                Some(("vaddr", _)) if syntax.format.shown == "GLOBAL" => {
+                Some((name, _)) if OVERSIZED_ADDRESSES.meaning(syntax.format.shown) == Some(name) => {
                     draft.operands.last().is_some_and(|base| base != "off")
                 }
                 Some((_, OperandKind::Value(_))) => {
@@ -206,10 +206,6 @@ impl Rewriter<'_> {
             }
         })
     }
-}
-
-fn is_mask(operand: &Operand) -> bool {
-    matches!(operand.kind, OperandKind::Vcc { .. } | OperandKind::Value(Value { width: Width::LaneMask, .. }))
 }
 
 fn is_repeat(operand: &Operand) -> bool {

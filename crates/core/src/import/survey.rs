@@ -1,9 +1,13 @@
 //! Reads the start of a text to see what it is, without assembling it.
 
+use gfxasm_isa::LATER_OPERANDS;
+
 use super::foreign::{self, LANGUAGES, SP3};
+use super::headers::{self, tool_of_header};
+use super::plausibility::wave_of_masks;
 use super::scan::Scan;
 use super::{CleanText, Detection, Dialect, InputKind, Line, Options, Peeled};
-use super::{hex_line, is_decimal, is_hex, looks_like_instruction, repeat_count, single_spaced};
+use super::{hex_line, is_decimal, is_hex, looks_like_instruction, single_spaced};
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span, excerpt};
 use crate::encode::is_mnemonic;
 use crate::syntax::cursor::Cursor;
@@ -185,11 +189,7 @@ impl Evidence {
             (self.by_shape, self.shape_is_certain) = (peeled.shape, true);
         }
         self.by_shape = self.by_shape.or(peeled.shape);
-        let later_operand = || {
-            ["MSG_DEALLOC_VGPRS", "UC_VERSION_GFX11", "UC_VERSION_GFX12"]
-                .into_iter()
-                .find(|name| text.has(name))
-        };
+        let later_operand = || LATER_OPERANDS.pairs().map(|pair| pair.0).find(|name| text.has(name));
         if let Some(found) = foreign::is_later_mnemonic(word).then_some(word).or_else(later_operand) {
             let span = Span::new(cursor.position(), cursor.position() + text.len());
             self.later_instructions.0 += 1;
@@ -197,9 +197,7 @@ impl Evidence {
                 foreign::later_generation(span, &format!("it has `{}`", excerpt(found)))
             });
         }
-        if text.has("exec") {
-            self.wave_by_masks = self.wave_by_masks.or(super::plausibility::wave_of_masks(text));
-        }
+        self.wave_by_masks = self.wave_by_masks.or_else(|| wave_of_masks(text));
     }
 
     fn add_other(&mut self, line: &Line, whole: &str, word: &str) {
@@ -212,50 +210,15 @@ impl Evidence {
         if word == ".set" || (line.number >= LINES_WITH_MARKS && !is_directive && self.hex_lines > 0) {
             return;
         }
-        let is_header = |starts: &[&str]| starts.iter().any(|start| whole.starts_with(start));
-        let is_declaration = is_header(&[".amdgcn_target", ".amd_amdgpu_isa", crate::disassembly::HEADER]);
-        let mut tokens =
-            whole.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|token| !token.is_empty());
-        if is_header(&["wave_size(", crate::disassembly::HEADER]) {
-            self.stated_wave = self.stated_wave.or_else(|| {
-                tokens.clone().find_map(|token| match token.trim_start_matches("wave") {
-                    "32" => Some(Wave::W32),
-                    "64" => Some(Wave::W64),
-                    _ => None,
-                })
-            });
-        }
-        let named = if is_header(&["asic(", ".gpu", ".arch"]) {
-            Some(named_target(
-                whole[4..]
-                    .trim_start_matches('h')
-                    .trim_start_matches(['(', ' ', '\t'])
-                    .split([')', ' '])
-                    .next()
-                    .unwrap_or_default(),
-            ))
-        } else if word == ".hsa_code_object_isa" {
-            let numbers = tokens.filter_map(|token| token.parse::<u32>().ok()).take(3);
-            Some(Target::parse(&numbers.enumerate().fold("gfx".to_owned(), |name, (at, number)| match at {
-                0 => format!("{name}{number}"),
-                _ => format!("{name}{number:x}"),
-            })))
-        } else {
-            tokens
-                .find(|token| {
-                    token.len() > 3
-                        && token[..3].eq_ignore_ascii_case("gfx")
-                        && token.as_bytes()[3].is_ascii_digit()
-                })
-                .map(named_target)
-        };
-        match named {
+        self.stated_wave = self.stated_wave.or_else(|| headers::stated_wave(whole));
+        let is_declaration = headers::is_declaration(whole);
+        match headers::named_processor(whole) {
             Some(Ok(target)) if self.hint.is_none() || (is_declaration && self.declaration.is_none()) => {
                 self.hint = Some((target, excerpt(whole)));
                 self.declaration = (is_declaration && !whole.has("generic"))
                     .then(|| Span::new(line.start, line.start + line.whole.len()));
             }
-            Some(Err(TargetError::Unsupported(name))) if is_declaration || is_header(&["asic("]) => {
+            Some(Err(TargetError::Unsupported(name))) if is_declaration || whole.starts_with("asic(") => {
                 let evidence = format!("it names {name}");
                 self.later_header
                     .get_or_insert_with(|| foreign::later_generation(line.statement_span(), &evidence));
@@ -293,70 +256,4 @@ impl Evidence {
         let language = if is_sp3 { Some((&LANGUAGES[SP3], self.languages[SP3])) } else { other };
         language.map(|(language, seen)| language.refusal(seen.1)).or(later)
     }
-}
-
-fn tool_of_header(line: &str) -> Option<Dialect> {
-    const STARTS: [(Dialect, &[&str]); 8] = [
-        (Dialect::Llvm, &[crate::disassembly::HEADER]),
-        (
-            Dialect::Amd,
-            &[
-                "shader main",
-                "asic(",
-                "sgpr_count(",
-                "vgpr_count(",
-                "wave_size(",
-                "** Disassembly for",
-                "; -------- Disassembly",
-            ],
-        ),
-        (
-            Dialect::Aco,
-            &[
-                "Representation: ",
-                "ACO shader stage",
-                "/* constant data */",
-                "(invalid instruction)",
-                "disasm:",
-            ],
-        ),
-        (
-            Dialect::Mesa,
-            &[
-                "SHADER KEY",
-                "*** SHADER ",
-                "Shader main disassembly",
-                "Shader prolog disassembly",
-                "Shader epilog disassembly",
-            ],
-        ),
-        (Dialect::Objdump, &["Disassembly of section"]),
-        (Dialect::Gdb, &["Dump of assembler code", "End of assembler dump", "(gdb) ", "code object: "]),
-        (Dialect::Umr, &["PGM_MEM:"]),
-        (Dialect::Clrx, &[".amdcl2", ".gallium", ".rocm", ".rawcode", ".gpu ", ".kernel "]),
-    ];
-    let found = STARTS.iter().find(|(_, starts)| starts.iter().any(|start| line.starts_with(start)));
-    let others = || {
-        repeat_count(line).map(|_| Dialect::Aco).or(line.has("file format elf").then_some(Dialect::Objdump))
-    };
-    found.map(|found| found.0).or_else(others)
-}
-
-/// A processor by its own name, or one that stands for the generation named.
-pub(super) fn named_target(name: &str) -> Result<Target, TargetError> {
-    const GENERATIONS: [(&[&str], &str); 7] = [
-        (&["si", "gfx6", "gcn1.0"], "gfx600"),
-        (&["ci", "gfx7", "gcn1.1"], "gfx700"),
-        (&["vi", "gfx8", "gcn1.2"], "gfx803"),
-        (&["ai", "gfx9", "gcn1.4"], "gfx900"),
-        (&["gcn1.4.1"], "gfx906"),
-        (&["gfx10_1", "gfx10.1", "gcn1.5"], "gfx1010"),
-        (&["gfx10", "gfx10_3", "gfx10.3"], "gfx1030"),
-    ];
-    let name = name.to_ascii_lowercase();
-    let generation =
-        GENERATIONS.iter().find(|generation| generation.0.contains(&name.trim_end_matches("_asic")));
-    Target::parse(
-        generation.map_or_else(|| name.split('_').next().unwrap_or_default(), |generation| generation.1),
-    )
 }

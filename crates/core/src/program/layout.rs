@@ -210,10 +210,11 @@ impl Planner<'_> {
     }
 }
 
-/// Whether this is a branch that gets a dword after it when its label is at the faulty offset.
+/// Whether this is a branch that gets a dword after it when its label is at the faulty offset. One that
+/// also names a register does not, as in LLVM.
 pub(crate) fn needs_padding(words: &[u32], target: Target) -> bool {
     target.has(Feature::Branch3fBug)
-        && matches!(decode::decode(words, target), Decoded::Instruction(branch) if branch.format_name() == "SOPP")
+        && matches!(decode::decode(words, target), Decoded::Instruction(branch) if branch.syntax().operands.len() == 1)
 }
 
 pub(super) fn locate(parsed: &Parsed, offsets: &[u32], place: Place) -> (u32, u32) {

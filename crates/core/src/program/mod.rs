@@ -24,6 +24,7 @@ mod relocation;
 mod report;
 mod sections;
 mod symbols;
+mod terms;
 
 use std::ops::Range;
 use std::sync::Arc;

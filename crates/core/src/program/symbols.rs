@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::evaluate::{Evaluator, Stage};
 use super::limits::{MAX_DEFERRED, MAX_EVALUATION_STEPS, exceeded};
 use super::relocation::Specifier;
+use super::terms::Expression;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use crate::names::Names;
-use crate::syntax::expression::{Builder, Operator, Symbols};
+use crate::syntax::expression::{Operator, Symbols};
 
 pub(super) type SymbolId = u32;
 pub(super) type NodeId = u32;
@@ -246,11 +247,16 @@ impl SymbolTable {
         }
     }
 
+    /// The label or undefined symbol that a symbol's value waits for, if one is known.
+    pub fn blocker_of(&self, id: SymbolId) -> Option<SymbolId> {
+        if self.blocks(id) { Some(id) } else { self.symbol(id).blocker }
+    }
+
     fn blocks(&self, id: SymbolId) -> bool {
         matches!(self.symbol(id).definition, Definition::Label(_) | Definition::Undefined)
     }
 
-    fn add_node(&mut self, operator: Operator, sides: [Term; 2]) -> NodeId {
+    pub fn add_node(&mut self, operator: Operator, sides: [Term; 2]) -> NodeId {
         self.nodes.push(Node { operator, sides });
         self.nodes.len() as NodeId - 1
     }
@@ -266,7 +272,7 @@ impl SymbolTable {
         self.hold(id)
     }
 
-    fn reference(&mut self, name: &str, here: Place, span: Span) -> Fallible<SymbolId> {
+    pub fn reference(&mut self, name: &str, here: Place, span: Span) -> Fallible<SymbolId> {
         if name == "." {
             let name = self.number(name);
             let id = add_symbol(&mut self.symbols, name);
@@ -317,65 +323,6 @@ impl Symbols for SymbolTable {
             }
             Definition::Label(_) | Definition::Undefined => None,
         }
-    }
-}
-
-/// An expression as read.
-#[derive(Clone, Copy)]
-pub(super) struct Expression {
-    pub term: Term,
-    /// Whether LLVM would measure it from its own address if it were an instruction's literal.
-    pub is_relative: bool,
-    blocker: Option<SymbolId>,
-}
-
-/// Folds what is constant and stores the rest in the table.
-pub(super) struct TermBuilder<'t> {
-    pub table: &'t mut SymbolTable,
-    /// What `.` means.
-    pub here: Place,
-    pub used_here: bool,
-}
-
-impl Builder for TermBuilder<'_> {
-    type Value = Expression;
-
-    fn number(&mut self, value: i64) -> Expression {
-        Expression { term: Term::Constant(value), is_relative: false, blocker: None }
-    }
-
-    fn symbol(&mut self, name: &str, specifier: &str, span: Span) -> Fallible<Expression> {
-        let specifier = (!specifier.is_empty()).then(|| Specifier::parse(specifier, span)).transpose()?;
-        if let (None, Some(value)) = (specifier, self.table.constant(name)) {
-            return Ok(self.number(value));
-        }
-        check_size(self.table.size(), span)?;
-        self.used_here |= name == ".";
-        let id = self.table.reference(name, self.here, span)?;
-        let blocker = if self.table.blocks(id) { Some(id) } else { self.table.symbol(id).blocker };
-        Ok(Expression {
-            term: Term::Symbol(id, specifier),
-            is_relative: !specifier.is_some_and(Specifier::is_absolute),
-            blocker,
-        })
-    }
-
-    fn binary(
-        &mut self,
-        operator: Operator,
-        [left, right]: [Expression; 2],
-        span: Span,
-    ) -> Fallible<Expression> {
-        if let (Term::Constant(left), Term::Constant(right)) = (left.term, right.term) {
-            return Ok(self.number(operator.apply(left, right, span)?));
-        }
-        check_size(self.table.size(), span)?;
-        let is_relative = operator != Operator::Subtract && (left.is_relative || right.is_relative);
-        Ok(Expression {
-            term: Term::Node(self.table.add_node(operator, [left.term, right.term])),
-            is_relative,
-            blocker: left.blocker.or(right.blocker),
-        })
     }
 }
 

@@ -27,8 +27,6 @@ use crate::instruction::Instruction;
 use crate::rules::{self, Violation};
 use crate::target::Target;
 
-const LONG_SUFFIX: &str = "_e64";
-
 /// An instruction on a target, with what its text said and its words do not.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Placed {
@@ -56,7 +54,7 @@ impl Placed {
     #[inline]
     pub fn new(instruction: Instruction, target: Target) -> Placed {
         let syntax = instruction.syntax();
-        let prefers_long = syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX;
+        let prefers_long = syntax.prints_suffix && syntax.format.is_long();
         Placed {
             instruction,
             target,
@@ -102,7 +100,7 @@ impl Placed {
 }
 
 fn is_long(form: &Form) -> bool {
-    form.syntax().format.suffix == LONG_SUFFIX
+    form.syntax().format.is_long()
 }
 
 /// Short and long forms stand in for each other. SDWA and DPP do things that no other form does.
@@ -112,7 +110,7 @@ fn are_alike(one: &Form, other: &Form) -> bool {
 
 fn extension(form: &Form) -> Option<&'static str> {
     let format = form.syntax().format;
-    (!matches!(format.suffix, "" | "_e32" | LONG_SUFFIX)).then_some(format.shown)
+    format.is_extension().then_some(format.shown)
 }
 
 /// One try at carrying an instruction into one form.

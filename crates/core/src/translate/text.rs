@@ -1,8 +1,8 @@
 //! An instruction's text: as the user wrote it, and as it reads on a target.
 
-use gfxasm_isa::{Operand, OperandKind};
+use gfxasm_isa::{LONG_SUFFIX, Operand, OperandKind};
 
-use super::{Held, LONG_SUFFIX, Placed};
+use super::{Held, Placed};
 use crate::decode::{Token, TokenRole};
 use crate::diagnostic::Span;
 use crate::encode::{Encoded, Encoder, FixupKind, Mnemonic};
@@ -89,7 +89,7 @@ impl Placed {
                 self.address_dwords =
                     written.filter(|&dwords| dwords >= least).map(|dwords| dwords.min(most.max(4)));
             }
-        } else if !syntax.prints_suffix && syntax.format.suffix == LONG_SUFFIX {
+        } else if !syntax.prints_suffix && syntax.format.is_long() {
             let mnemonic = Cursor::new(text, 0).peek_word();
             self.prefers_long = ends_in(mnemonic, LONG_SUFFIX);
         }

@@ -1,0 +1,63 @@
+//! A statement that has come before is not read again. That must never show.
+
+use gfxasm_core::compare::{Comparison, Export, Settings};
+use gfxasm_core::{Diagnostic, Target, assemble};
+
+const STATEMENTS: [&str; 9] = [
+    "v_mov_b32 v7, 1",
+    "s_mov_b32 s0, n",
+    "s_mov_b32 s0, top-.",
+    "s_branch top",
+    "s_endpgm 0",
+    "s_movk_i32 s0, 0x12345",
+    "v_add_f64 v[0:1], 0.1, v[2:3]",
+    "v_cmp_eq_u32 vcc, v0, v1",
+    "V_MOV_B32 V0, S4",
+];
+
+/// What comes between the statement and its repeat, and what comes after.
+const SETTINGS: [(&str, &str); 12] = [
+    ("", ""),
+    (".set n, 200", ""),
+    (".macro v_mov_b32 a, b\ns_nop \\b\n.endm", ""),
+    (".macro later", ".endm\nlater\nlater"),
+    (".rept 3", ".endr"),
+    (".if 0", ".endif"),
+    (".data", ".text"),
+    (".text 1", ".text\ns_nop 0"),
+    (".amdhsa_kernel k", ".end_amdhsa_kernel"),
+    (".end", ""),
+    (".set .amdgcn.next_free_vgpr, 0", ".long .amdgcn.next_free_vgpr"),
+    ("v_cmp_eq_u32 vcc_lo, v0, v1", "v_cmp_eq_u32 vcc_lo, v0, v1"),
+];
+
+fn messages(diagnostics: &[Diagnostic]) -> Vec<(u32, String)> {
+    diagnostics.iter().map(|one| (one.span.start, one.message.clone())).collect()
+}
+
+#[test]
+fn a_repeat_means_what_a_new_spelling_of_it_means() {
+    let mut settings = Settings::default();
+    // A long text has room for more than its latest statement.
+    let start = format!(";{}\n.set n, 4\ntop:", "-".repeat(100_000));
+    for target in ["gfx900", "gfx1030"].map(|name| Target::parse(name).unwrap()) {
+        settings.source.target = Some(target);
+        for (statement, (between, after)) in
+            STATEMENTS.iter().flat_map(|one| SETTINGS.map(|pair| (one, pair)))
+        {
+            let text = |repeat: &str| format!("{start}\n{statement}\n{between}\n{repeat}\n{after}");
+            let (repeated, respelled) = (text(statement), text(&statement.replacen(' ', "\t", 1)));
+            let expected = assemble(&respelled, &settings.source);
+            let case = format!("{statement} on {target} after {between}");
+
+            let assembly = assemble(&repeated, &settings.source);
+            assert_eq!(assembly.code(), expected.code(), "{case}");
+            assert_eq!(messages(assembly.diagnostics()), messages(expected.diagnostics()), "{case}");
+
+            let comparison = Comparison::new(&repeated, &settings);
+            let own = comparison.columns().iter().position(|column| column.is_source).unwrap();
+            assert_eq!(comparison.export(own, Export::Binary), expected.code(), "{case}");
+            assert_eq!(messages(comparison.diagnostics()), messages(expected.diagnostics()), "{case}");
+        }
+    }
+}
