@@ -27,6 +27,29 @@ test("mnemonics, registers and modifiers complete for the target", async ({ app,
   await expect(offered.filter({ hasText: "vscnt" })).toHaveCount(0);
 });
 
+test("typing goes in at the cursor or over the selection, and can be undone", async ({ app, page }) => {
+  await app.open(linkTo("s_nop 1", "source=gfx900"));
+  await app.editor.press("End");
+  await page.keyboard.type("2 ; <é>");
+  await expect(app.lines).toHaveText(["s_nop 12 ; <é>"]);
+  await expect(app.editor.locator(".token-comment")).toHaveText("; <é>");
+  await expect(app.hex(1, "gfx900")).toHaveText("bf80000c");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.lines).toHaveText(["s_nop 1"]);
+  await page.keyboard.press("Shift+ArrowLeft");
+  await page.keyboard.type("3");
+  await expect(app.hex(1, "gfx900")).toHaveText("bf800003");
+});
+
+test("a long paste replaces the selection, and is undone in one step", async ({ app, page }) => {
+  await app.open(linkTo("s_nop 1", "source=gfx900"));
+  await app.paste("s_nop 2\r\n".repeat(150_000));
+  await expect(app.head("gfx900")).toContainText("600,000 B");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.lines).toHaveText(["s_nop 1"]);
+  await expect(app.hex(1, "gfx900")).toHaveText("bf800001");
+});
+
 test("hovering a mnemonic gives help", async ({ app, page }) => {
   await app.paste(FMA);
   await app.editor.getByText("v_fma_f32").hover();
@@ -53,7 +76,7 @@ test("there are at least eight examples, and each is free of problems", async ({
     await app.press("Examples", title);
     await app.settled();
     texts.add(await app.editor.innerText());
-    await expect(page.locator(".problems"), title).toHaveCount(0);
+    await expect(page.locator("#status .problems:visible"), title).toHaveCount(0);
     await expect(page.locator(".cell.encoded").first(), title).toBeVisible();
     await expect(app.inspector.locator(".bit").first(), title).toBeVisible();
   }

@@ -19,7 +19,8 @@ test("the keyboard finds an error far down and fixes it", async ({ app, page }) 
   await expect(app.inspector).toContainText("v_mov_b32");
   await page.keyboard.press("ControlOrMeta+.");
   await expect(app.hex(5001, "gfx900")).toHaveText("7e000301");
-  await expect(page.getByRole("button", { name: "1 error" })).toHaveCount(0);
+  await expect(page.locator(".problems")).toBeHidden();
+  await expect(page.locator(".first-error")).toBeHidden();
 });
 
 test("a warning is underlined in its own way, and its line is encoded", async ({ app, page }) => {
