@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gfxasm_core::{Target, Wave, assemble_instruction, disassemble_instruction};
+use gfxasm_core::{Options, Target, Wave, assemble, assemble_instruction, disassemble_instruction};
 use gfxasm_isa::{OPERATIONS, PROCESSORS};
 
 struct Vector {
@@ -39,6 +39,18 @@ fn lines_assemble_as_in_llvm() {
     for Vector { target, line, words, .. } in vectors() {
         let ours = assemble_instruction(&line, target).map(|(instruction, _)| instruction.words().to_vec());
         assert_eq!(ours.as_ref().ok(), words.as_ref(), "`{line}` on {target:?}: {ours:08x?}");
+    }
+}
+
+#[test]
+fn a_valid_line_is_also_a_program() {
+    for Vector { target, line, words, .. } in vectors() {
+        let Some(words) = words else { continue };
+        let mut options = Options::default();
+        (options.target, options.wave) = (Some(target), Some(target.wave()));
+        let assembly = assemble(&line, &options);
+        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        assert_eq!(assembly.code(), bytes, "`{line}` on {target:?}: {:?}", assembly.diagnostics());
     }
 }
 

@@ -116,3 +116,10 @@ fn one_later_mnemonic_spoils_only_its_line() {
     assert_eq!(assembly.code().len(), 36);
     assert_has(assembly.diagnostics()[0].help.as_ref().unwrap(), "GFX11");
 }
+
+#[test]
+fn later_versions_are_operands_that_gfx10_takes() {
+    assert_eq!(words("s_version UC_VERSION_GFX11", "gfx1030"), "b0800006");
+    let listing = "000000: b0800009 s_version UC_VERSION_GFX12";
+    assert_eq!(hex(read_hex(listing, &options("")).code.bytes()), "b0800009");
+}
