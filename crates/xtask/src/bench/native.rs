@@ -44,8 +44,12 @@ impl Native {
                 ("llvm-objdump", objdump, 25.0, Bar::None)
             }
         };
-        let [ours, theirs] = self.costs([work.checked(&input)?, other])?;
+        let mut commands = [work.checked(&input)?, other];
+        let [ours, theirs] = self.costs(&mut commands)?;
+        let unpinned = theirs.milliseconds / ours.milliseconds;
+        let [ours, theirs] = self.costs_on_one_core(&mut commands)?;
         let (time, memory) = both(&ours, &theirs);
+        let time = format!("{time}; on any core, {unpinned:.1}x");
         let speed = theirs.milliseconds / ours.milliseconds;
         table.add(&format!("{}, speed over {name}", work.name()), speed, "x", Bar::AtLeast(bar), &time);
         let share = ours.megabytes / theirs.megabytes;
@@ -55,8 +59,10 @@ impl Native {
 
     pub fn tenfold(&self, table: &mut Table) -> Result<()> {
         for work in [Work::Assemble, Work::Decode] {
-            let [large, small] =
-                self.costs([work.checked(&Input::tenfold()?)?, work.checked(&Input::once()?)?])?;
+            let [large, small] = self.costs_on_one_core(&mut [
+                work.checked(&Input::tenfold()?)?,
+                work.checked(&Input::once()?)?,
+            ])?;
             let (time, memory) = both(&large, &small);
             for (what, ratio, detail) in [
                 ("time", large.milliseconds / small.milliseconds, time),
@@ -69,8 +75,19 @@ impl Native {
         Ok(())
     }
 
+    /// Cores differ in speed from moment to moment, and a short process feels that more than a long one.
+    fn costs_on_one_core(&self, commands: &mut [Command; 2]) -> Result<[Cost; 2]> {
+        let core = core_affinity::get_core_ids().and_then(|cores| cores.first().copied());
+        // A process keeps to the core of the thread that starts it.
+        let pinned = || {
+            ensure!(core.is_some_and(core_affinity::set_for_current), "cannot keep to one core");
+            self.costs(commands)
+        };
+        std::thread::scope(|scope| scope.spawn(pinned).join().expect("measuring does not panic"))
+    }
+
     /// The two take turns, so that a change in the machine's load falls on both.
-    fn costs(&self, mut commands: [Command; 2]) -> Result<[Cost; 2]> {
+    fn costs(&self, commands: &mut [Command; 2]) -> Result<[Cost; 2]> {
         // These runs also warm the caches.
         let megabytes = [peak_megabytes(&commands[0])?, peak_megabytes(&commands[1])?];
         let mut times = [Vec::new(), Vec::new()];
