@@ -1,10 +1,11 @@
-import type { Extension, Transaction } from "@codemirror/state";
+import type { EditorState, Extension, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { Columns } from "./columns/columns";
 import { Grid } from "./columns/grid";
 import type { Edit, Settings, Snapshot, Summary } from "./core";
 import { assistance, goToNextProblem } from "./editor/assist";
 import { editorState } from "./editor/editor";
+import { PatientView } from "./editor/patient";
 import { coalesce } from "./engine/coalesce";
 import { Engine, Stopped } from "./engine/engine";
 import { Inspector } from "./inspector/inspector";
@@ -28,14 +29,7 @@ export class Playground {
     unavailable: (reason) => this.listener.unavailable(reason),
   });
 
-  private readonly view = new EditorView({
-    parent: byId("editor"),
-    dispatchTransactions: (transactions, view) => {
-      // The worker hears first, and assembles while the editor draws.
-      for (const transaction of transactions) if (transaction.docChanged) this.send(transaction);
-      view.update(transactions);
-    },
-  });
+  private readonly view = new PatientView(byId("editor"), (edit) => this.send(edit));
   private readonly grid = new Grid(this.view, (position, row) => this.choose(position, row));
   private readonly inspector = new Inspector(byId("inspector"), this.view, this.engine, (row) =>
     this.selectRow(row),
@@ -89,7 +83,8 @@ export class Playground {
   }
 
   snapshot(): Snapshot {
-    return { text: this.view.state.doc.toString(), settings: this.settings, line: this.line() + 1 };
+    const { latest } = this.view;
+    return { text: latest.doc.toString(), settings: this.settings, line: cursorLine(latest) + 1 };
   }
 
   /** Reads the state out of a link. The page counts as busy until that is opened or has failed. */
@@ -136,13 +131,9 @@ export class Playground {
 
   private onUpdate(update: ViewUpdate): void {
     const { startState, state } = update;
-    const lineBefore = startState.doc.lineAt(startState.selection.main.head).number - 1;
-    if (lineBefore !== this.line()) this.selectRow(0);
+    if (cursorLine(startState) !== cursorLine(state)) this.selectRow(0);
     // After an edit, that would lay out the page ahead of its frame. The rows' arrival sees to it.
     if (update.geometryChanged && !update.docChanged) this.columns.look();
-    if (!update.docChanged) return;
-
-    this.listener.edited();
     const isPaste = update.transactions.some((made) => made.isUserEvent("input.paste") && isAllNew(made));
     if (isPaste && state.doc.lines > 1) {
       // The paste ends at its last line, but it is read from its first.
@@ -163,6 +154,8 @@ export class Playground {
     } else {
       this.columns.changed(this.settings, !isAllNew(transaction));
     }
+    // By then a snapshot has the edit.
+    queueMicrotask(() => this.listener.edited());
   }
 
   private revealCursor(): void {
@@ -173,11 +166,6 @@ export class Playground {
 
   private changed(): void {
     this.columns.changed(this.settings);
-  }
-
-  private line(): number {
-    const { doc, selection } = this.view.state;
-    return doc.lineAt(selection.main.head).number - 1;
   }
 
   private choose(position: number, row: number): void {
@@ -194,7 +182,7 @@ export class Playground {
   private async fetchInspection(): Promise<void> {
     const { revision, painted } = this.columns;
     if (revision !== painted) return;
-    const [line, row] = [this.line(), this.row];
+    const [line, row] = [cursorLine(this.view.state), this.row];
     const [rowCount, inspection, problems] = await Promise.all([
       this.engine.call("rowCount", line),
       this.engine.call("inspect", line, row),
@@ -204,6 +192,11 @@ export class Playground {
     if (row > 0 && row >= rowCount) this.selectRow(0);
     else this.inspector.show({ line, row, rowCount, inspection, problems });
   }
+}
+
+/** Counted from 0. */
+function cursorLine({ doc, selection }: EditorState): number {
+  return doc.lineAt(selection.main.head).number - 1;
 }
 
 function isAllNew({ changes }: Transaction): boolean {

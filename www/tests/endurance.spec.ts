@@ -1,13 +1,8 @@
 /** Long sessions and slow answers. */
 
-import type { CDPSession, Page, Worker } from "@playwright/test";
+import type { CDPSession, Page } from "@playwright/test";
 import { expect, FMA, test } from "./page";
-
-function workerOf(page: Page): Worker {
-  const [worker] = page.workers();
-  if (!worker) throw new Error("the page has no worker");
-  return worker;
-}
+import { holdReplies, workerOf } from "./worker";
 
 /** Replaces the cursor's line again and again, each time with a new text. Every third waits for its rows. */
 function edit(page: Page, from: number, to: number): Promise<void> {
@@ -97,19 +92,7 @@ test("a slow answer about an older text is never shown", async ({ app, page }) =
   await app.paste("s_nop 1");
   await expect(app.field("gfx900", "simm16")).toContainText("0000000000000001");
   const inspected = await app.inspector.textContent();
-  const post = await workerOf(page).evaluateHandle(() => {
-    const send = postMessage.bind(self);
-    const held: { value?: unknown }[] = [];
-    self.postMessage = (reply) => held.push(reply);
-    return {
-      holds: (member: string) => held.some(({ value }) => JSON.stringify(value ?? "").includes(member)),
-      release: () => held.splice(0).map((reply) => send(reply)),
-    };
-  });
-  const release = () => post.evaluate((post) => post.release());
-  const held = (member: string) =>
-    expect.poll(() => post.evaluate((post, member) => post.holds(member), member)).toBe(true);
-  const [rowsAreHeld, bitsAreHeld] = [() => held("summary"), () => held("encodings")];
+  const { release, rowsAreHeld, bitsAreHeld } = await holdReplies(page);
 
   await page.keyboard.type("2");
   await rowsAreHeld();

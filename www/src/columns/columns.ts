@@ -1,6 +1,6 @@
-import type { EditorView } from "@codemirror/view";
 import type { Processor, Settings, Summary, View } from "../core";
 import { roomUnder, showLines } from "../editor/marks";
+import type { PatientView } from "../editor/patient";
 import { underline } from "../editor/problems";
 import { coalesce } from "../engine/coalesce";
 import type { Engine } from "../engine/engine";
@@ -41,7 +41,7 @@ export class Columns {
   private room = "";
 
   constructor(
-    private readonly view: EditorView,
+    private readonly view: PatientView,
     private readonly grid: Grid,
     private readonly engine: Engine,
     private readonly listener: ColumnsListener,
@@ -84,7 +84,8 @@ export class Columns {
     this.processors ??= await this.engine.call("processors");
     const json = await this.engine.call("view", sight.window);
     if (revision !== this.revision) return;
-    // Reading comes before all writing, so that the page is laid out only once.
+    this.view.showKey();
+    // Reading comes before the rows are written, so that they are laid out only once.
     const isOutOfSight = this.look();
     this.draw(JSON.parse(json), sight, this.processors);
     if (isOutOfSight || revision === this.painted) return;
