@@ -3,13 +3,24 @@
 use std::fmt::Write;
 
 use crate::decode::pen::numbers;
-use crate::decode::text::Text;
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 pub fn push_hex(out: &mut String, bytes: &[u8]) {
-    let mut text = Text::default();
-    text.separated(" ", numbers(bytes), Text::number);
-    out.push_str(text.since(0));
+    for (index, number) in numbers(bytes).enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        push_number(out, number);
+    }
+}
+
+/// The hex digits of a number, given its bytes in memory order.
+pub(crate) fn push_number(out: &mut String, bytes: &[u8]) {
+    for byte in bytes.iter().rev() {
+        for digit in [byte >> 4, byte & 15] {
+            out.push(b"0123456789abcdef"[usize::from(digit)].into());
+        }
+    }
 }
 
 /// A line of dwords. Bytes that are left get their own, so that no dword looks like their address.
@@ -60,15 +71,14 @@ pub fn write_hex<'a>(out: &mut dyn Write, rows: impl Rows<'a>) -> std::fmt::Resu
 pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std::fmt::Result {
     let unit = if size.is_multiple_of(4) { 4 } else { 1 };
     writeln!(out, "#include <stdint.h>\n\nstatic const uint{}_t code[] = {{", 8 * unit)?;
-    let mut line = Text::default();
+    let mut line = String::new();
     in_dwords(&mut rows.into_iter(), &mut |bytes, text| {
-        line.truncate(0);
+        line.clear();
         for number in bytes.chunks(unit) {
             line.push_str(" 0x");
-            line.number(number);
+            push_number(&mut line, number);
             line.push(',');
         }
-        let line = line.since(0);
         // A backslash or its trigraph at the end of a comment would swallow the next line.
         match text.trim_end_matches(['\\', '/', ' ', '\t']) {
             "" => writeln!(out, "   {line}"),

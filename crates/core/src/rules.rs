@@ -36,7 +36,7 @@ pub(crate) fn is_scalar(code: u16) -> bool {
 /// Like [`check`], for a caller that has counted the operands that [`may_take_bus`].
 #[inline(always)]
 pub(crate) fn check_counted(instruction: &Instruction, target: Target, scalars: u8) -> Option<Violation> {
-    if scalars < instruction.syntax().summary.safe_scalars { None } else { check(instruction, target) }
+    if instruction.syntax().summary.is_safe_with(scalars) { None } else { check(instruction, target) }
 }
 
 #[inline(never)]

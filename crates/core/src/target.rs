@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gfxasm_isa::{Feature, PROCESSORS, Processor};
+use gfxasm_isa::{Feature, LATER_PROCESSORS, PROCESSORS, Processor};
 
 use crate::diagnostic::{closest, excerpt};
 
@@ -67,7 +67,7 @@ impl Target {
             |processor: &'static Processor| processor.code_names.iter().copied().chain([processor.name]);
         let Some(processor) = PROCESSORS.iter().find(|processor| names(processor).any(|known| known == name))
         else {
-            return Err(if is_later_generation(name) {
+            return Err(if LATER_PROCESSORS.meaning(name).is_some() {
                 TargetError::Unsupported(excerpt(name))
             } else {
                 TargetError::Unknown {
@@ -161,14 +161,6 @@ impl Target {
     pub(crate) fn padding_word(self) -> u32 {
         self.processor.padding
     }
-}
-
-/// `gfx1100`, `gfx12-generic`, `navi31` and the like.
-fn is_later_generation(name: &str) -> bool {
-    let number_after = |prefix: &str| name.strip_prefix(prefix)?.split('-').next()?.parse::<u32>().ok();
-    matches!(number_after("gfx"), Some(11..=19 | 1100..))
-        || matches!(number_after("navi"), Some(30..))
-        || matches!(number_after("rdna"), Some(3..))
 }
 
 impl std::str::FromStr for Target {

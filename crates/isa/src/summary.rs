@@ -12,8 +12,8 @@ pub struct Summary {
 
     /// The other bits of all plain operands.
     pub wrapper_bits: u64,
-    /// With fewer operands than this on the constant bus, no rule about several operands is broken.
-    pub safe_scalars: u8,
+    /// The fewest operands on the constant bus that can break a rule.
+    risky_scalars: u8,
     /// One bit for each modifier that the text must give.
     pub required_modifiers: u32,
     /// Whether some modifier is printed even at its default.
@@ -64,7 +64,7 @@ impl Summary {
             }
         }
         let unnamed = u8::from(syntax.implicit_read.is_some() || summary.reads_mask);
-        summary.safe_scalars = match syntax.bus_limit {
+        summary.risky_scalars = match syntax.bus_limit {
             _ if summary.whole_or_apart.is_some() => 0,
             0 => u8::MAX,
             limit => limit + 1 - unnamed,
@@ -75,6 +75,12 @@ impl Summary {
             unused_bits: own_bits & !joined(&syntax.used),
             ..summary
         }
+    }
+
+    /// Whether no rule about several operands can be broken, with so many on the constant bus.
+    #[inline(always)]
+    pub fn is_safe_with(&self, scalars: u8) -> bool {
+        scalars < self.risky_scalars
     }
 
     /// Whether a source asks for a literal after the format's own dwords.

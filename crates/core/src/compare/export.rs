@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::program::{Program, decoded, statement};
 use super::{Body, Comparison, Status};
 use crate::disassembly::HEADER;
-use crate::export::{write_c, write_hex};
+use crate::export::{push_number, write_c, write_hex};
 use crate::names::Names;
 use crate::syntax::cursor::Cursor;
 use crate::{Assembly, RowKind, disassemble, disassemble_instruction};
@@ -173,13 +173,8 @@ fn write_numbers(text: &mut String, bytes: &[u8], size: usize, [lead, prefix, se
         for (at, number) in line.chunks(size).enumerate() {
             *text += if at == 0 { lead } else { separator };
             *text += prefix;
-            write_number(text, number);
+            push_number(text, number);
         }
         text.push('\n');
     }
-}
-
-/// The hex digits of a number, given its bytes in memory order.
-pub(super) fn write_number(text: &mut String, bytes: &[u8]) {
-    bytes.iter().rev().for_each(|byte| _ = write!(text, "{byte:02x}"));
 }

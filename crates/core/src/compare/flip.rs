@@ -5,10 +5,10 @@ use std::fmt::Write;
 use gfxasm_isa::{OperandKind, Words};
 
 use super::dump::Dump;
-use super::export::write_number;
 use super::{Body, Comparison, dwords};
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{Fix, Span};
+use crate::export::push_number;
 use crate::translate::{Placed, Written, split_mnemonic};
 use crate::{ByteOrder, Target};
 
@@ -105,7 +105,7 @@ impl Comparison {
 
         let spell = |bytes: &[u8], group: usize| -> String {
             let mut digits = String::new();
-            bytes.chunks(group).for_each(|number| write_number(&mut digits, number));
+            bytes.chunks(group).for_each(|number| push_number(&mut digits, number));
             digits
         };
         let is_big = dump.hex.detection.byte_order != Some(ByteOrder::Little);

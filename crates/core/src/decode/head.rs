@@ -70,7 +70,7 @@ impl Head {
         let summary = &syntax.summary;
         self.operands == syntax.operands.len()
             && (bits ^ joined(&syntax.fixed)) & (summary.modifier_bits | summary.unused_bits) == 0
-            && self.scalars < summary.safe_scalars
+            && summary.is_safe_with(self.scalars)
             && !summary.always_has_modifiers
     }
 }

@@ -60,10 +60,14 @@ impl Memo {
         };
         match &mut self.store {
             Store::Recent(recent) => {
-                let tripwire = Tripwire { symbols, was_asked: Cell::new(false) };
-                let outcome = in_dialect(encoder, dialect, statement, &tripwire);
+                let was_asked = Cell::new(false);
+                let watched = |name: &str| {
+                    was_asked.set(true);
+                    symbols.constant(name)
+                };
+                let outcome = in_dialect(encoder, dialect, statement, &watched);
                 if let Some(place) = place
-                    && !tripwire.was_asked.get()
+                    && !was_asked.get()
                     && let Some(instruction) = bare_instruction(&outcome, encoder)
                 {
                     recent.keep(place, instruction);
@@ -104,17 +108,4 @@ fn tag(encoder: &Encoder, dialect: Dialect) -> u16 {
         | (dialect as u16) << 2
         | u16::from(target.wave() == crate::Wave::W32) << 1
         | u16::from(encoder.suggestions_left == 0)
-}
-
-/// Notes whether any symbol is asked for.
-struct Tripwire<'a> {
-    symbols: &'a dyn Symbols,
-    was_asked: Cell<bool>,
-}
-
-impl Symbols for Tripwire<'_> {
-    fn constant(&self, name: &str) -> Option<i64> {
-        self.was_asked.set(true);
-        self.symbols.constant(name)
-    }
 }

@@ -3,7 +3,6 @@
 use gfxasm_isa::{OperandKind, WAVE_HINTS};
 
 use super::detection::is_alike;
-use super::scan::Scan;
 use super::{ByteOrder, Detection, Dialect, InputKind, Options};
 use crate::decode::text::Text;
 use crate::decode::{Decoded, Flaw, Printer, decode};
@@ -73,10 +72,6 @@ fn has_foreign_counts(instruction: &Instruction, target: Target) -> bool {
 
 /// The wave size that an instruction's use of the execution mask points to.
 pub(super) fn wave_of_masks(text: &str) -> Option<Wave> {
-    // Every hint names that mask, and few instructions do.
-    if !text.has("exec") {
-        return None;
-    }
     let lanes = text.split([' ', '\t', ',']).find_map(|word| WAVE_HINTS.meaning(word))?;
     Some(if lanes == "32" { Wave::W32 } else { Wave::W64 })
 }

@@ -38,20 +38,6 @@ struct Entry {
     asked: Vec<(String, Option<i64>)>,
 }
 
-/// Notes each symbol that is asked for, with the answer.
-struct Witness<'a> {
-    symbols: &'a dyn Symbols,
-    asked: RefCell<Vec<(String, Option<i64>)>>,
-}
-
-impl Symbols for Witness<'_> {
-    fn constant(&self, name: &str) -> Option<i64> {
-        let value = self.symbols.constant(name);
-        self.asked.borrow_mut().push((name.to_owned(), value));
-        value
-    }
-}
-
 impl Record {
     /// Comes before each reading of the text, and forgets what is of no more use.
     pub fn prepare(&self) {
@@ -96,11 +82,16 @@ impl Record {
         {
             return entry.moved_to(position);
         }
-        let witness = Witness { symbols, asked: RefCell::default() };
-        let outcome = in_dialect(encoder, dialect, statement, &witness);
+        let asked = RefCell::new(Vec::new());
+        let watched = |name: &str| {
+            let value = symbols.constant(name);
+            asked.borrow_mut().push((name.to_owned(), value));
+            value
+        };
+        let outcome = in_dialect(encoder, dialect, statement, &watched);
         // What leaves a mark on the encoder has to be done again each time.
         if !had_warnings && encoder.warnings.is_empty() && encoder.suggestions_left == suggestions {
-            let asked = witness.asked.into_inner();
+            let asked = asked.into_inner();
             *known = match bare_instruction(&outcome, encoder) {
                 Some(&instruction) if asked.is_empty() => Known::Instruction(instruction),
                 _ => Known::More(Box::new(Entry { outcome: outcome.clone(), position, asked })),

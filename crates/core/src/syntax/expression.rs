@@ -11,6 +11,12 @@ pub(crate) trait Symbols {
     fn constant(&self, name: &str) -> Option<i64>;
 }
 
+impl<Lookup: Fn(&str) -> Option<i64>> Symbols for Lookup {
+    fn constant(&self, name: &str) -> Option<i64> {
+        self(name)
+    }
+}
+
 /// For a line that stands alone.
 pub(crate) struct NoSymbols;
 
