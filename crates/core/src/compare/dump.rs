@@ -4,7 +4,7 @@ use super::column::registers;
 use super::{Cell, Column, Settings, dwords};
 use crate::decode::{Decoded, decode};
 use crate::translate::{Placed, Status};
-use crate::{HexDump, Target, read_hex};
+use crate::{HexDump, Target};
 
 pub(super) struct Dump {
     pub hex: HexDump,
@@ -16,8 +16,7 @@ pub(super) struct Dump {
 }
 
 impl Dump {
-    pub fn new(text: &str, settings: &Settings) -> (Dump, Vec<Column>) {
-        let hex = read_hex(text, &settings.source);
+    pub fn new(hex: HexDump, settings: &Settings) -> (Dump, Vec<Column>) {
         let (size, words) = (hex.code.bytes().len(), dwords(hex.code.bytes()));
         let (mut columns, mut starts) = (Column::all(settings, hex.detection.target), Vec::new());
         for column in &mut columns {

@@ -34,13 +34,13 @@ pub use self::export::Export;
 use self::program::Program;
 #[doc(hidden)]
 pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
-use crate::import::{CleanText, Record, Survey};
+use crate::import::{CleanText, Record, Survey, read_surveyed_hex};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 use crate::program::assemble_surveyed;
 use crate::program::limits::MAX_INPUT_BYTES;
 pub use crate::translate::{Status, Translation, translate};
-use crate::{Detection, Diagnostic, InputKind, Options, Target};
+use crate::{Assembly, Detection, Diagnostic, HexDump, InputKind, Options, Target};
 
 /// What to compare. Whatever is left at its default is detected.
 #[derive(Clone, Debug, Default)]
@@ -67,6 +67,12 @@ pub struct Comparison {
     lines: Vec<u32>,
     columns: Vec<Column>,
     body: Body,
+}
+
+/// The text on its own processor, before it has columns.
+enum Reading {
+    Assembly(Assembly),
+    Hex(HexDump),
 }
 
 enum Body {
@@ -103,16 +109,24 @@ impl Memory {
         self.encodings.prepare();
         let clean = CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source });
         let survey = self.survey(&clean);
-        let assembly = (settings.kind.unwrap_or(survey.kind) == InputKind::Assembly)
-            .then(|| assemble_surveyed(source, &clean, &survey, &settings.source, Some(&self.encodings)));
+        let read = match settings.kind.unwrap_or(survey.kind) {
+            InputKind::Assembly => Reading::Assembly(assemble_surveyed(
+                source,
+                &clean,
+                &survey,
+                &settings.source,
+                Some(&self.encodings),
+            )),
+            InputKind::Hex => Reading::Hex(read_surveyed_hex(source, &clean, &survey, &settings.source)),
+        };
         let (text, commented) = clean.into_texts();
-        let (body, columns) = match assembly {
-            Some(assembly) => {
+        let (body, columns) = match read {
+            Reading::Assembly(assembly) => {
                 let (program, columns) = Program::new(assembly, &text, settings, &mut self.counterparts);
                 (Body::Program(Box::new(program)), columns)
             }
-            None => {
-                let (dump, columns) = Dump::new(source, settings);
+            Reading::Hex(hex) => {
+                let (dump, columns) = Dump::new(hex, settings);
                 (Body::Dump(Box::new(dump)), columns)
             }
         };

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2_iter, memchr3, memchr3_iter, memrchr};
 
 use super::lines::{JOINED, Lines, find_comment, string_length};
+use super::scan::Scan;
 use super::{looks_like_instruction, scan};
 use crate::diagnostic::{Diagnostic, Kind, Span};
 
@@ -178,8 +179,8 @@ fn unquoted(text: &str, markup: &mut Vec<usize>) -> String {
         let is_code = || words.is_empty() || words.starts_with('.') || looks_like_instruction(words);
         is_fenced ^= is_fence(words);
         if let Some(processor) = words.strip_prefix(BUNDLE_PART) {
-            gpu_parts += usize::from(processor.contains("amdgcn"));
-            is_other_part = gpu_parts > 1 || !processor.contains("amdgcn");
+            gpu_parts += usize::from(processor.has("amdgcn"));
+            is_other_part = gpu_parts > 1 || !processor.has("amdgcn");
         }
         if is_other_part
             || is_fence(words)

@@ -38,17 +38,24 @@ pub(super) struct Origins {
 /// assert_eq!(dump.code.bytes(), 0xbf810000u32.to_le_bytes());
 /// ```
 pub fn read_hex(source: &str, options: &Options) -> HexDump {
-    let is_too_large = source.len() > MAX_INPUT_BYTES;
-    let text = CleanText::new(if is_too_large { "" } else { source });
-    let survey = Survey::of(&text);
+    let text = CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source });
+    read_surveyed_hex(source, &text, &Survey::of(&text), options)
+}
+
+pub(crate) fn read_surveyed_hex(
+    source: &str,
+    text: &CleanText,
+    survey: &Survey,
+    options: &Options,
+) -> HexDump {
     let mut reader = HexReader::default();
     let result = match survey.refusal() {
-        _ if is_too_large => Err(limits::input_too_large()),
+        _ if source.len() > MAX_INPUT_BYTES => Err(limits::input_too_large()),
         Some(refusal) if survey.dialect == Dialect::Foreign => Err(refusal),
         _ if survey.kind == InputKind::Assembly && survey.has_instructions => {
-            reader.read_listing(&text, &survey)
+            reader.read_listing(text, survey)
         }
-        _ => reader.read(&text),
+        _ => reader.read(text),
     };
     let (dialect, usual, is_firm) = result.unwrap_or_else(|error| {
         reader.report.add(error);

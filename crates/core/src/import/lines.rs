@@ -87,8 +87,10 @@ impl<'a> Lines<'a> {
     fn with_comment(&self, stop: usize) -> (usize, usize) {
         let bytes = self.code.as_bytes();
         let end = memchr(b'\n', &bytes[stop..]).map_or(bytes.len(), |more| stop + more);
-        // Only a quote can hide a semicolon.
-        if bytes[stop] == b';' && memchr2(b'"', b'\'', &bytes[self.at..stop]).is_none() {
+        // Only a quote can hide a comment's mark.
+        if matches!(bytes[stop..], [b';', ..] | [b'/', b'/', ..])
+            && memchr2(b'"', b'\'', &bytes[self.at..stop]).is_none()
+        {
             return (stop, end);
         }
         (self.at + without_comment(&self.code[self.at..end]).len(), end)

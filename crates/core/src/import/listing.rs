@@ -5,7 +5,7 @@ use std::ops::Deref;
 use arrayvec::ArrayVec;
 
 use super::scan::Scan;
-use super::{Dialect, Line, is_decimal, is_hex, single_spaced, without_0x};
+use super::{Dialect, Line, hex_value, is_decimal, is_hex, single_spaced, without_0x};
 use crate::Target;
 use crate::decode::{Decoded, decode};
 use crate::syntax::cursor::Cursor;
@@ -32,12 +32,11 @@ impl Words {
     /// Takes the dwords or the bytes that a text starts with.
     fn take(text: &mut &str) -> Words {
         let (mut bytes, mut rest) = (ArrayVec::<u8, 32>::new(), *text);
-        while !bytes.is_full() {
+        while !bytes.is_full() && !rest.is_empty() {
             let (token, after) = split_word(rest);
             let digits = without_0x(token.trim_end_matches(','));
-            let value = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex(digits));
-            match (value, digits.len(), bytes.len() % 4) {
-                (Some(value), 8, 0) => bytes.extend(value.to_le_bytes()),
+            match (hex_value(digits), digits.len(), bytes.len() % 4) {
+                (Some(value), 8, 0) => _ = bytes.try_extend_from_slice(&(value as u32).to_le_bytes()),
                 (Some(value), 2, _) => bytes.push(value as u8),
                 _ => break,
             }
@@ -114,7 +113,7 @@ impl<'a> Peeled<'a> {
             let (first, after) = split_word(comment);
             let (digits, mut rest) = (first.trim_end_matches(':'), comment);
             if is_hex(digits) && (digits.len() > 8 || first.ends_with(':')) {
-                (self.address, rest) = (u64::from_str_radix(digits, 16).ok(), after);
+                (self.address, rest) = (hex_value(digits), after);
             }
             let words = Words::take(&mut rest);
             if rest.is_empty() && !words.is_empty() {
@@ -128,14 +127,14 @@ impl<'a> Peeled<'a> {
         let line = self.text.past(b"=>* \t");
         if let Some((place, mut rest)) = line.strip_prefix("pgm[").and_then(|rest| rest.cut("]")) {
             let offset = place.rsplit('+').next().map(|offset| without_0x(offset.trim_ascii()));
-            self.address = offset.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+            self.address = offset.and_then(hex_value);
             rest = rest.past(b"= \t");
             self.words = Words::take(&mut rest);
             self.text = rest;
             return Some(Dialect::Umr);
         }
         let (first, mut rest) = line.split_at(line.bytes().take_while(u8::is_ascii_alphanumeric).count());
-        let address = u64::from_str_radix(without_0x(first), 16).ok();
+        let address = hex_value(without_0x(first));
         rest = rest.past_blanks();
         let mut shape = if first.starts_with("0x") { Dialect::Gdb } else { Dialect::Listing };
         if let Some((name, after)) = rest.strip_prefix('<').and_then(|rest| rest.cut(">:")) {
@@ -166,7 +165,7 @@ impl<'a> Peeled<'a> {
 
     /// `// 000000000010: BF8C0F70 <f+0x8>`, `; bf8c0f70`, or `; encoding: [0x70,0x0f,0x8c,0xbf]`.
     fn read_comment(&mut self, after: &str) -> Option<Dialect> {
-        let code = after.up_to(b";");
+        let code = after.cut(";").map_or(after, |parts| parts.0);
         let start = code.cut("//").map_or(code, |parts| parts.0).len();
         let mut comment = after[start..].past(b";/ \t");
         if let Some((list, _)) =
@@ -181,7 +180,7 @@ impl<'a> Peeled<'a> {
         }
         let mut address = None;
         if let Some((digits, rest)) = comment.cut(":").filter(|(digits, _)| is_hex(digits)) {
-            (address, comment) = (u64::from_str_radix(digits, 16).ok(), rest.past_blanks());
+            (address, comment) = (hex_value(digits), rest.past_blanks());
         }
         // `; 0x3f800000` is how people note a value, not how tools list words.
         let is_value = address.is_none() && comment.starts_with("0x");
@@ -217,7 +216,7 @@ impl Heading {
     pub fn of(text: &str) -> Option<Heading> {
         let text = &*single_spaced(text);
         if let Some(form) = text.strip_prefix("Representation:") {
-            return Some(if form.contains("Assembly") { Heading::Shader } else { Heading::Intermediate });
+            return Some(if form.has("Assembly") { Heading::Shader } else { Heading::Intermediate });
         }
         if text.starts_with("ACO shader stage") || (text.starts_with("After ") && text.ends_with(':')) {
             return Some(Heading::Intermediate);

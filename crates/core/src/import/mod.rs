@@ -34,6 +34,7 @@ pub(crate) use self::clean::{CleanText, whole_characters};
 pub use self::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
 pub use self::file::{File, InputError, open_file, read_binary, read_file, read_text, take_binary};
 pub(crate) use self::foreign::later_generation_help;
+pub(crate) use self::hex::read_surveyed_hex;
 pub use self::hex::{HexDump, read_hex};
 pub(crate) use self::jury::Jury;
 pub(crate) use self::lenient::{Accepted, LenientEncoder};
@@ -75,5 +76,26 @@ fn is_decimal(text: &str) -> bool {
 }
 
 fn without_0x(text: &str) -> &str {
-    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text)
+    if matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]) { &text[2..] } else { text }
+}
+
+/// The value of some hex digits, if it has at most 64 bits.
+fn hex_value(digits: &str) -> Option<u64> {
+    let mut value = 0u64;
+    for &digit in digits.as_bytes() {
+        let digit = match digit | 0x20 {
+            _ if value >> 60 != 0 => return None,
+            letter @ b'a'..=b'f' => letter - b'a' + 10,
+            _ if digit.is_ascii_digit() => digit - b'0',
+            _ => return None,
+        };
+        value = value << 4 | u64::from(digit);
+    }
+    (!digits.is_empty()).then_some(value)
+}
+
+#[test]
+fn hex_values_have_only_digits_and_64_bits() {
+    assert_eq!(hex_value("00ffffFFFFffffFFFF"), Some(u64::MAX));
+    assert_eq!(["", "10000000000000000", "+1", "1g", "\u{11}", "@"].map(hex_value), [None; 6]);
 }

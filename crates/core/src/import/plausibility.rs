@@ -1,8 +1,11 @@
 //! Judges how much sense bytes make as code, to find their processor, wave size and byte order.
 
+use std::sync::LazyLock;
+
 use gfxasm_isa::{OperandKind, WAVE_HINTS};
 
 use super::detection::is_alike;
+use super::scan::Scan;
 use super::{ByteOrder, Detection, Dialect, InputKind, Options};
 use crate::decode::text::Text;
 use crate::decode::{Decoded, Flaw, Printer, decode};
@@ -72,6 +75,12 @@ fn has_foreign_counts(instruction: &Instruction, target: Target) -> bool {
 
 /// The wave size that an instruction's use of the execution mask points to.
 pub(super) fn wave_of_masks(text: &str) -> Option<Wave> {
+    static STEMS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| WAVE_HINTS.pairs().map(|(pattern, _)| pattern.trim_start_matches('*')).collect());
+    // Few instructions have a hint, and this is far quicker than to try each word.
+    if !STEMS.iter().any(|stem| text.has(stem)) {
+        return None;
+    }
     let lanes = text.split([' ', '\t', ',']).find_map(|word| WAVE_HINTS.meaning(word))?;
     Some(if lanes == "32" { Wave::W32 } else { Wave::W64 })
 }

@@ -3,6 +3,7 @@
 use gfxasm_isa::{CLRX_DEFAULTS, Constants, Form, OVERSIZED_ADDRESSES, Operand, OperandKind, Role, Value};
 
 use super::draft::Draft;
+use super::scan::Scan;
 use super::{Accepted, Dialect};
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
@@ -60,7 +61,7 @@ pub(super) fn in_dialect(
         _ if encoded.fixup.is_some_and(|fixup| fixup.kind == FixupKind::Literal) => {
             dialect != Dialect::Llvm || !statement.bytes().contains(&b'@')
         }
-        Dialect::Amd => statement.rest().contains("0x"),
+        Dialect::Amd => statement.rest().has("0x"),
         Dialect::Clrx => {
             let modifiers = encoded.instruction.syntax().modifiers;
             modifiers.iter().any(|modifier| CLRX_DEFAULTS.meaning(modifier.name).is_some())

@@ -6,6 +6,8 @@ pub(crate) trait Scan {
     fn cut(&self, mark: &str) -> Option<(&str, &str)>;
     /// Whether it holds `mark`, which is not empty.
     fn has(&self, mark: &str) -> bool;
+    /// With `other` in place of each `mark`.
+    fn replaced(&self, mark: &str, other: &str) -> String;
     /// Without any of these ASCII characters at its start.
     fn past(&self, marks: &[u8]) -> &str;
     /// As far as the first of these ASCII characters, or all of it.
@@ -26,14 +28,23 @@ impl Scan for str {
         find(self.as_bytes(), mark.as_bytes()).is_some()
     }
 
+    fn replaced(&self, mark: &str, other: &str) -> String {
+        let (mut text, mut rest) = (String::new(), self);
+        while let Some((before, after)) = rest.cut(mark) {
+            text = text + before + other;
+            rest = after;
+        }
+        text + rest
+    }
+
     #[inline(never)]
     fn past(&self, marks: &[u8]) -> &str {
-        &self[self.bytes().take_while(|byte| marks.contains(byte)).count()..]
+        &self[self.bytes().take_while(|&byte| is_among(marks, byte)).count()..]
     }
 
     #[inline(never)]
     fn up_to(&self, marks: &[u8]) -> &str {
-        &self[..self.bytes().take_while(|byte| !marks.contains(byte)).count()]
+        &self[..self.bytes().take_while(|&byte| !is_among(marks, byte)).count()]
     }
 
     #[inline(never)]
@@ -43,8 +54,22 @@ impl Scan for str {
 
     #[inline(never)]
     fn starts_with_any(&self, starts: &str) -> bool {
-        starts.as_bytes().split(|&byte| byte == b'|').any(|start| self.as_bytes().starts_with(start))
+        let (text, mut matched) = (self.as_bytes(), Some(0));
+        for byte in starts.bytes() {
+            matched = match (byte, matched) {
+                (b'|', Some(_)) => break,
+                (b'|', None) => Some(0),
+                (_, length) => length.filter(|&at| text.get(at) == Some(&byte)).map(|at| at + 1),
+            };
+        }
+        matched.is_some()
     }
+}
+
+#[expect(clippy::manual_contains, reason = "that is a call of memchr, for each byte of the text")]
+#[inline(always)]
+fn is_among(marks: &[u8], byte: u8) -> bool {
+    marks.iter().any(|&mark| mark == byte)
 }
 
 /// Each place where `part`, which is not empty, starts in a text of any length.
@@ -55,4 +80,14 @@ pub(crate) fn places<'a>(text: &'a [u8], part: &'a [u8]) -> impl Iterator<Item =
 #[inline(never)]
 pub(crate) fn find(text: &[u8], part: &[u8]) -> Option<usize> {
     places(text, part).next()
+}
+
+#[test]
+fn starts_and_marks_are_found() {
+    let texts = ["", "a", "ab", "abc", "b|", "cd", "xab"];
+    assert_eq!(
+        texts.map(|text| text.starts_with_any("ab|c")),
+        [false, false, true, true, false, true, false]
+    );
+    assert_eq!("lit(1), é lit(2)".replaced("lit(", "("), "(1), é (2)");
 }

@@ -157,8 +157,8 @@ impl Evidence {
             self.add_other(line, whole, cursor.peek_word());
             self.by_header = self.by_header.or(peeled.label.map(|_| Dialect::Objdump));
         }
-        let is_blank = line.statement.is_empty() && !whole.starts_with("#version");
-        if line.number < LINES_WITH_MARKS && !is_blank && !is_mnemonic(cursor.peek_word()) {
+        let has_words = whole.starts_with("#version") || !line.statement.bytes().all(is_in_list_of_numbers);
+        if line.number < LINES_WITH_MARKS && has_words && !is_mnemonic(cursor.peek_word()) {
             let text = &*single_spaced(if whole.starts_with("#version") { whole } else { line.statement });
             for (_, seen) in LANGUAGES.iter().zip(&mut self.languages).filter(|pair| pair.0.matches(text)) {
                 *seen = (seen.0 + 1, if seen.0 == 0 { line.statement_span() } else { seen.1 });
@@ -256,4 +256,8 @@ impl Evidence {
         let language = if is_sp3 { Some((&LANGUAGES[SP3], self.languages[SP3])) } else { other };
         language.map(|(language, seen)| language.refusal(seen.1)).or(later)
     }
+}
+
+fn is_in_list_of_numbers(byte: u8) -> bool {
+    byte.is_ascii_hexdigit() || matches!(byte, b'x' | b' ' | b',')
 }

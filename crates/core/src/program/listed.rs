@@ -6,6 +6,7 @@ use super::reader::{Reader, symbol_name};
 use super::symbols::Term;
 use crate::decode::{Decoded, decode};
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};
+use crate::import::scan::Scan;
 use crate::import::{Detection, Dialect, Heading, Line, Lines, Peeled, looks_like_instruction, repeat_count};
 use crate::syntax::cursor::Cursor;
 
@@ -126,7 +127,7 @@ impl<'s> Reader<'s> {
         // Debuggers put addresses before source lines, register dumps and relocations too.
         let has_address_first = peeled.shape == Some(Dialect::Listing) && peeled.address.is_some();
         let is_prose = peeled.has_leading_words
-            || peeled.text.contains(" = ")
+            || peeled.text.has(" = ")
             || (has_address_first && (peeled.words.is_empty() || self.dialect != Dialect::Listing));
         let is_marked = peeled.shape.is_some() && !peeled.text.is_empty() && !is_prose;
         self.listing.is_past_end &= !(has_label && (is_instruction || cursor.at_end()));
@@ -150,7 +151,7 @@ impl<'s> Reader<'s> {
                 )
             };
             let continues =
-                more.text.is_empty() && !more.words.is_empty() && (line.whole.contains(";;") || is_cut_off());
+                more.text.is_empty() && !more.words.is_empty() && (line.whole.has(";;") || is_cut_off());
             if !continues || !peeled.words.append(&more.words) {
                 break;
             }
