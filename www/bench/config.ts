@@ -13,10 +13,10 @@ export default defineConfig({
   workers: 1,
   timeout: 600_000,
   projects: [
-    { name: "paced", testMatch: "*.bench.ts" },
+    { name: "paced", testMatch: "*.bench.ts", testIgnore: "forms.bench.ts" },
     {
       name: "unpaced",
-      testMatch: "keys.bench.ts",
+      testMatch: ["keys.bench.ts", "forms.bench.ts"],
       use: { launchOptions: { ...tests.use?.launchOptions, args } },
     },
   ],

@@ -1,5 +1,5 @@
 import { expect, test } from "../tests/page";
-import { record, runs, source, timeKey } from "./samples";
+import { goToLine, record, runs, source, timeTyping } from "./samples";
 
 /** Lines that are errors while half typed, a label, a branch that comes before it, and slips. */
 const TYPED = [
@@ -11,9 +11,6 @@ const TYPED = [
   "\ns_load_dword s0, s[4:5], stride",
   "\ns_waitcnt vmcnt(0)\b\b1)",
 ].join("");
-const KEYS: Record<string, string> = { "\n": "Enter", "\b": "Backspace" };
-/** With the time that a key is down, a quick typist's. It is still long enough for the completions to open. */
-const PAUSE_MS = 50;
 
 for (const count of [2_000, 100_000]) {
   test(`typing in ${count} lines`, async ({ app, page }, { project }) => {
@@ -23,20 +20,14 @@ for (const count of [2_000, 100_000]) {
     await expect(page.locator(".head.column")).toHaveCount(3);
 
     const middle = lines.findIndex((line, at) => at >= count / 2 && line.startsWith("\tv_")) + 1;
-    await page.keyboard.press("ControlOrMeta+Alt+g");
-    await page.keyboard.type(`${middle}\n`);
-    await page.keyboard.press("End");
+    await goToLine(page, middle);
     await expect(app.hex(middle)).not.toHaveCount(0);
-    await page.waitForTimeout(1000);
 
     const name = count.toLocaleString("en") + (project.name === "paced" ? " at 60 Hz" : "");
     const rounds = Array.from({ length: project.name === "paced" ? 1 : runs() }, (_, round) =>
       TYPED.replaceAll("past", `past${round}`),
     );
-    for (const key of rounds.join("")) {
-      record(name, await timeKey(page, KEYS[key] ?? key));
-      await page.waitForTimeout(PAUSE_MS);
-    }
+    record(name, ...(await timeTyping(page, rounds.join(""))));
     await expect(app.hex(middle + 1, "gfx900")).toHaveText("d1cb0001 23c80501");
     await expect(app.hex(middle + 2, "gfx900")).toHaveText("bf840002");
   });

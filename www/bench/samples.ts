@@ -6,8 +6,13 @@ import type { JSHandle, Page } from "@playwright/test";
 
 const SETTLING_MS = 10;
 const KEY_DOWN_MS = 60;
+/** With the time that a key is down, a quick typist's. It is still long enough for the completions to open. */
+const PAUSE_MS = 50;
+const KEYS: Record<string, string> = { "\n": "Enter", "\b": "Backspace" };
 
-export function setting(name: "SOURCE" | "CODE" | "PROCESSOR" | "LLVM_MC" | "RUNS" | "SAMPLES"): string {
+type Setting = "SOURCE" | "TENFOLD" | "LISTING" | "CODE" | "PROCESSOR" | "LLVM_MC" | "RUNS" | "SAMPLES";
+
+export function setting(name: Setting): string {
   const value = process.env[`BENCH_${name}`];
   if (!value) throw new Error(`BENCH_${name} is not set: run this with \`cargo xtask bench\``);
   return value;
@@ -46,6 +51,23 @@ export async function timeKey(page: Page, key: string): Promise<number> {
   await setTimeout(SETTLING_MS);
   await page.keyboard.press(key, { delay: KEY_DOWN_MS });
   return timer.evaluate(({ time }) => time);
+}
+
+export async function timeTyping(page: Page, text: string): Promise<number[]> {
+  const times = [];
+  for (const key of text) {
+    times.push(await timeKey(page, KEYS[key] ?? key));
+    await page.waitForTimeout(PAUSE_MS);
+  }
+  return times;
+}
+
+/** Puts the cursor at the line's end, and lets the page come to rest. */
+export async function goToLine(page: Page, line: number): Promise<void> {
+  await page.keyboard.press("ControlOrMeta+Alt+g");
+  await page.keyboard.type(`${line}\n`);
+  await page.keyboard.press("End");
+  await page.waitForTimeout(1000);
 }
 
 type Module = typeof import("../../web/pkg/gfxasm");

@@ -50,6 +50,12 @@ impl Input {
         Ok(input)
     }
 
+    pub fn llvm_objdump(&self) -> Command {
+        let mut command = llvm("llvm-objdump");
+        command.arg("-d").arg(&self.object);
+        command
+    }
+
     pub fn llvm_mc(&self, object: &Path) -> Command {
         let mut command = llvm("llvm-mc");
         command.args([&format!("-triple={TRIPLE}"), &format!("-mcpu={PROCESSOR}"), "-filetype=obj", "-o"]);
@@ -59,7 +65,7 @@ impl Input {
 }
 
 /// One of LLVM's programs. A variable such as `LLVM_MC` may name it.
-pub fn llvm(name: &str) -> Command {
+fn llvm(name: &str) -> Command {
     let chosen = std::env::var_os(name.to_ascii_uppercase().replace('-', "_"));
     Command::new(chosen.unwrap_or_else(|| format!("{name}-22").into()))
 }

@@ -39,6 +39,8 @@ enum Row {
     Wasm,
     /// From a keystroke to painted columns
     Keys,
+    /// The same in hex and in a listing
+    Forms,
     /// Pasting the whole input, and scrolling through it
     Paste,
     /// Searching the reference
@@ -56,7 +58,7 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(&[Row::Asm, Row::Disasm, Row::Scale]) {
         native::build()?;
     }
-    if wants(&[Row::Wasm, Row::Keys, Row::Paste, Row::Search, Row::Size]) {
+    if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Search, Row::Scale, Row::Size]) {
         node::install()?;
         Package::read()?.build()?;
         crate::shell::run(node::tool("vite").arg("build"))?;
@@ -68,9 +70,13 @@ pub fn run(options: &Options) -> Result<()> {
             Row::Disasm => native.beside_llvm(Work::Decode, &mut table)?,
             Row::Wasm => page::wasm(options.runs, &mut table)?,
             Row::Keys => page::keys(&mut table)?,
+            Row::Forms => page::forms(&mut table)?,
             Row::Paste => page::paste(&mut table)?,
             Row::Search => page::search(&mut table)?,
-            Row::Scale => native.tenfold(&mut table)?,
+            Row::Scale => {
+                native.tenfold(&mut table)?;
+                page::tenfold(options.runs, &mut table)?;
+            }
             Row::Size => sizes(&mut table)?,
         }
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::input::{Input, PROCESSOR, llvm};
+use super::input::{Input, PROCESSOR};
 use super::table::{Bar, Table};
 use super::{FOLDER, median};
 use crate::shell;
@@ -38,11 +38,7 @@ impl Native {
         let input = Input::once()?;
         let (name, other, bar, memory_bar) = match work {
             Work::Assemble => ("llvm-mc", input.llvm_mc(&output("o")), 15.0, Bar::AtMost(0.5)),
-            Work::Decode => {
-                let mut objdump = llvm("llvm-objdump");
-                objdump.arg("-d").arg(&input.object);
-                ("llvm-objdump", objdump, 25.0, Bar::None)
-            }
+            Work::Decode => ("llvm-objdump", input.llvm_objdump(), 25.0, Bar::None),
         };
         let mut commands = [work.checked(&input)?, other];
         let [ours, theirs] = self.costs(&mut commands)?;

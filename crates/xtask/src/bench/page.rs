@@ -37,6 +37,38 @@ pub fn keys(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
+pub fn forms(table: &mut Table) -> Result<()> {
+    let listing = output("txt");
+    shell::run(Input::once()?.llvm_objdump().stdout(fs::File::create(&listing)?))?;
+    let samples = Samples::take_with("forms", 1, &[("BENCH_LISTING", &listing)])?;
+    for form in ["hex", "a listing"] {
+        for lines in ["2,000", "100,000"] {
+            let name = format!("{lines} lines of {form}");
+            let (work, times) =
+                (format!("Keystroke to painted columns, {name}, 95th percentile"), samples.of(&name)?);
+            table.add(&work, percentile(times, 0.95), " ms", Bar::None, &spread(times, "keys"));
+        }
+    }
+    Ok(())
+}
+
+pub fn tenfold(runs: u16, table: &mut Table) -> Result<()> {
+    let samples = Samples::take_with("scale", runs, &[("BENCH_TENFOLD", &Input::tenfold()?.source)])?;
+    for (what, unit) in [("time", "ms"), ("memory", "MB")] {
+        let of = |size: &str| samples.of(&format!("{what} {size}")).map(median);
+        let (large, small) = (of("tenfold")?, of("once")?);
+        let work = format!("Assembly in Chromium, {what} for ten times the input");
+        table.add(
+            &work,
+            large / small,
+            "x",
+            Bar::AtMost(12.0),
+            &format!("{large:.1} {unit} and {small:.1} {unit}"),
+        );
+    }
+    Ok(())
+}
+
 pub fn paste(table: &mut Table) -> Result<()> {
     let samples = Samples::take("paste", 5)?;
     for (work, name, most) in
@@ -75,6 +107,11 @@ struct Samples(HashMap<String, Vec<f64>>);
 
 impl Samples {
     fn take(script: &str, runs: u16) -> Result<Samples> {
+        Samples::take_with(script, runs, &[])
+    }
+
+    /// `files` are further settings.
+    fn take_with(script: &str, runs: u16, files: &[(&str, &Path)]) -> Result<Samples> {
         let (input, file) = (Input::once()?, output("samples"));
         let llvm_mc = input.llvm_mc(&output("o"));
         let words = [llvm_mc.get_program()].into_iter().chain(llvm_mc.get_args()).collect::<Vec<_>>();
@@ -83,6 +120,7 @@ impl Samples {
             node::tool("playwright")
                 .args(["test", "--config", "www/bench/config.ts", &format!("{script}.bench")])
                 .envs(browser::find_or_install()?.map(|path| (browser::SETTING, path)))
+                .envs(files.iter().copied())
                 .env("BENCH_SOURCE", &input.source)
                 .env("BENCH_CODE", &input.code)
                 .env("BENCH_PROCESSOR", PROCESSOR)
