@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, FMA, test } from "../tests/page";
-import { goToLine, record, setting, timeTyping } from "./samples";
+import { goToLine, record, setting, source, timeTyping } from "./samples";
 
 const WORDS = "d1cb0001 23c80501";
 
@@ -14,7 +14,15 @@ function dwordLines(): string[] {
   );
 }
 
+/** No directives and no symbols, so that the processor has to be detected. */
+function bareLines(): string[] {
+  return source()
+    .split("\n")
+    .filter((line) => /^\t[a-z]/.test(line) && !/@|\.L|_Z/.test(line));
+}
+
 const FORMS = [
+  { form: "bare instructions", lines: bareLines, typed: FMA },
   { form: "hex", lines: dwordLines, typed: WORDS },
   { form: "a listing", lines: () => readFileSync(setting("LISTING"), "utf8").split("\n"), typed: FMA },
 ];

@@ -1,4 +1,4 @@
-/** A key waits a moment for its rows. The clock and the worker are stopped here, so the moment lasts. */
+/** What a key does. Most of these stop the clock and the worker, so that its wait for the rows lasts. */
 
 import type { Page } from "@playwright/test";
 import { type App, expect, linkTo, test } from "./page";
@@ -77,4 +77,14 @@ test("a waiting key survives a reload", async ({ app, page }) => {
   await page.reload();
   await page.clock.resume();
   await expect(app.lines).toHaveText(["s_nop 12"]);
+});
+
+test("a key that changes only the evidence leaves the pickers in place", async ({ app, page }) => {
+  await app.paste("s_nop 0\ns_endpg");
+  const [detected, picker] = [page.getByText("detected"), await app.sourceHead.first().elementHandle()];
+  await expect(detected).toHaveAttribute("title", /The fewest instructions fail/);
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type("m");
+  await expect(detected).toHaveAttribute("title", /The instructions assemble/);
+  expect(await picker?.evaluate(({ isConnected }) => isConnected)).toBe(true);
 });

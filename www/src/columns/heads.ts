@@ -23,12 +23,13 @@ export class Heads {
     const { element, actions } = this;
     const { kind, source, wave, byteOrder, reason, columns } = summary;
     const targets = columns.map(({ target }) => target);
-    const content = JSON.stringify([kind, source, wave, byteOrder, reason, targets, settings]);
+    const content = JSON.stringify([kind, source, wave, byteOrder, targets, settings]);
     if (content !== this.drawn) {
       this.drawn = content;
       const heads = columns.map((column, index) => columnHead(column, index, summary, processors, actions));
       refill(element, sourceHead(summary, settings, processors, actions), ...heads);
     }
+    element.querySelector(".why")?.setAttribute("title", reason);
     const places = element.querySelectorAll<HTMLElement>(".column .facts");
     columns.forEach((column, index) => {
       const [place, text] = [places[index], totals(column, kind === "hex")];
@@ -98,7 +99,7 @@ function sourceHead(
       h("strong", {}, kind),
       h("small", {}, "written for"),
       source,
-      h("small", { title: summary.reason }, settings.source ? "chosen" : "detected"),
+      h("small.why", {}, settings.source ? "chosen" : "detected"),
     ),
     h("div.facts", {}, wave, byteOrder),
   );

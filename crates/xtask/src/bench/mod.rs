@@ -39,7 +39,7 @@ enum Row {
     Wasm,
     /// From a keystroke to painted columns
     Keys,
-    /// The same in hex and in a listing
+    /// The same in bare instructions, hex and a listing
     Forms,
     /// Pasting the whole input, and scrolling through it
     Paste,

@@ -41,7 +41,7 @@ pub fn forms(table: &mut Table) -> Result<()> {
     let listing = output("txt");
     shell::run(Input::once()?.llvm_objdump().stdout(fs::File::create(&listing)?))?;
     let samples = Samples::take_with("forms", 1, &[("BENCH_LISTING", &listing)])?;
-    for form in ["hex", "a listing"] {
+    for form in ["bare instructions", "hex", "a listing"] {
         for lines in ["2,000", "100,000"] {
             let name = format!("{lines} lines of {form}");
             let (work, times) =
