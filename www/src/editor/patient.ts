@@ -7,7 +7,7 @@ const LONGEST_WAIT_MS = 16;
 const LONGEST_TEXT = 200_000;
 const EDITING_KEYS = ["Enter", "Backspace", "Delete"];
 /** Whatever the user does next must find the key in the text. */
-const ACTIONS = ["keydown", "beforeinput", "compositionstart", "pointerdown", "paste", "cut", "drop"];
+const ACTIONS = ["keydown", "compositionstart", "pointerdown", "paste", "cut", "drop"];
 
 /**
  * An editor that tells of each edit before it draws it, and holds a typed key back until `showKey`.
@@ -24,7 +24,9 @@ export class PatientView extends EditorView {
     private readonly tell: (edit: Transaction) => void,
   ) {
     super({ parent, dispatchTransactions: (transactions) => this.receive(transactions) });
-    for (const type of ACTIONS) addEventListener(type, () => this.heldKey && this.showKey(), true);
+    for (const type of ACTIONS) addEventListener(type, () => this.showKey(), true);
+    // The first one after a press is the key's own.
+    addEventListener("beforeinput", () => this.heldKey && this.showKey(), true);
     parent.addEventListener("keydown", (event) => this.awaitKey(event), true);
     // What the browser inserts by itself is in the page already.
     parent.addEventListener("beforeinput", (event) => event.defaultPrevented || this.showKey());
@@ -56,7 +58,6 @@ export class PatientView extends EditorView {
 
   private awaitKey(event: KeyboardEvent): void {
     if (event.target !== this.contentDOM || !isTyping(event) || this.state.doc.length > LONGEST_TEXT) return;
-    clearTimeout(this.wait);
     this.wait = setTimeout(() => this.showKey(), LONGEST_WAIT_MS);
   }
 

@@ -63,7 +63,7 @@ fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction
         "{}{} {}",
         instruction.form.name(),
         extension.map_or("", |format| format.suffix),
-        operands.replaced("lit(", "(")
+        operands.replace("lit(", "(")
     );
     assemble_instruction(&text, target).ok().map(|(instruction, _)| instruction)
 }

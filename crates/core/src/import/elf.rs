@@ -8,7 +8,6 @@ use object::U64;
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 
-use super::scan::Scan;
 use super::{InputError, scan};
 use crate::disassembly::{Code, Mark, MarkKind};
 use crate::order::sort_by_number;
@@ -67,7 +66,7 @@ fn first_object(bytes: &[u8]) -> Result<usize, InputError> {
 
 impl From<object::Error> for InputError {
     fn from(error: object::Error) -> Self {
-        InputError::DamagedObject(error.to_string().replaced("ELF ", "").to_ascii_lowercase())
+        InputError::DamagedObject(error.to_string().replace("ELF ", "").to_ascii_lowercase())
     }
 }
 
@@ -247,7 +246,7 @@ fn target(machine: u8, data: &[u8]) -> Result<Target, InputError> {
     let old_version = scan::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
     let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
     match name.or(old_name) {
-        Some(name) => Ok(super::headers::named_target(&name.replaced("-generic", "").replace('-', "_"))?),
+        Some(name) => Ok(super::headers::named_target(&name.replace("-generic", "").replace('-', "_"))?),
         None => {
             Err(TargetError::Unsupported(format!("the processor with ELF machine number {machine:#x}"))
                 .into())

@@ -6,8 +6,6 @@ pub(crate) trait Scan {
     fn cut(&self, mark: &str) -> Option<(&str, &str)>;
     /// Whether it holds `mark`, which is not empty.
     fn has(&self, mark: &str) -> bool;
-    /// With `other` in place of each `mark`.
-    fn replaced(&self, mark: &str, other: &str) -> String;
     /// Without any of these ASCII characters at its start.
     fn past(&self, marks: &[u8]) -> &str;
     /// As far as the first of these ASCII characters, or all of it.
@@ -26,15 +24,6 @@ impl Scan for str {
 
     fn has(&self, mark: &str) -> bool {
         find(self.as_bytes(), mark.as_bytes()).is_some()
-    }
-
-    fn replaced(&self, mark: &str, other: &str) -> String {
-        let (mut text, mut rest) = (String::new(), self);
-        while let Some((before, after)) = rest.cut(mark) {
-            text = text + before + other;
-            rest = after;
-        }
-        text + rest
     }
 
     #[inline(never)]
@@ -83,11 +72,10 @@ pub(crate) fn find(text: &[u8], part: &[u8]) -> Option<usize> {
 }
 
 #[test]
-fn starts_and_marks_are_found() {
+fn any_of_the_starts_will_do() {
     let texts = ["", "a", "ab", "abc", "b|", "cd", "xab"];
     assert_eq!(
         texts.map(|text| text.starts_with_any("ab|c")),
         [false, false, true, true, false, true, false]
     );
-    assert_eq!("lit(1), é lit(2)".replaced("lit(", "("), "(1), é (2)");
 }

@@ -157,8 +157,9 @@ impl Evidence {
             self.add_other(line, whole, cursor.peek_word());
             self.by_header = self.by_header.or(peeled.label.map(|_| Dialect::Objdump));
         }
-        let has_words = whole.starts_with("#version") || !line.statement.bytes().all(is_in_list_of_numbers);
-        if line.number < LINES_WITH_MARKS && has_words && !is_mnemonic(cursor.peek_word()) {
+        // Hex shows no language, and has many lines.
+        let is_text = whole.starts_with("#version") || !line.statement.bytes().all(is_in_list_of_numbers);
+        if line.number < LINES_WITH_MARKS && is_text && !is_mnemonic(cursor.peek_word()) {
             let text = &*single_spaced(if whole.starts_with("#version") { whole } else { line.statement });
             for (_, seen) in LANGUAGES.iter().zip(&mut self.languages).filter(|pair| pair.0.matches(text)) {
                 *seen = (seen.0 + 1, if seen.0 == 0 { line.statement_span() } else { seen.1 });
