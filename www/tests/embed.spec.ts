@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { FrameLocator, Page } from "@playwright/test";
 import { type Host, test } from "./host";
 import { LOOKS, seriousFindings } from "./looks";
 import { App, expect, FMA, linkTo } from "./page";
@@ -11,6 +11,13 @@ async function embed(page: Page, host: Host, code: string) {
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("main")).toHaveAttribute("aria-busy", "false");
   return frame;
+}
+
+/** `fill` would select by script, which the editor may undo just after it gets the focus. */
+async function retype(frame: FrameLocator, text: string) {
+  const editor = frame.getByRole("textbox", { name: "Source" });
+  await editor.press("ControlOrMeta+a");
+  await editor.page().keyboard.insertText(text);
 }
 
 test("the offered code shows the same state in another site, where it can be edited", async ({
@@ -34,7 +41,7 @@ test("the offered code shows the same state in another site, where it can be edi
     expect(await seriousFindings(page.frames()[1] ?? page)).toEqual([]);
   }
 
-  await frame.getByRole("textbox", { name: "Source" }).fill("s_nop 3");
+  await retype(frame, "s_nop 3");
   await expect(hex).toHaveText("bf800003");
   const opening = page.context().waitForEvent("page");
   await frame.getByRole("link", { name: "Open in gfxasm" }).click();
@@ -55,7 +62,7 @@ test("an embed on the site's own origin leaves drafts and history alone", async 
 
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("textbox", { name: "Source" })).toContainText("s_endpgm");
-  await frame.getByRole("textbox", { name: "Source" }).fill("s_nop 2");
+  await retype(frame, "s_nop 2");
   await expect(frame.locator(".hex").first()).toHaveText("bf800002");
   await page.reload();
   await expect(frame.locator(".hex").first()).toBeVisible();
@@ -68,7 +75,7 @@ test("a link and a lesson work in a frame where storage is blocked", async ({
 }) => {
   const site = host.publish("/");
   const frame = await embed(page, host, frameTo(new URL(linkTo("s_nop 1"), site)));
-  await frame.getByRole("textbox", { name: "Source" }).fill("s_nop 2");
+  await retype(frame, "s_nop 2");
   await expect(frame.locator(".hex").first()).toHaveText("bf800002");
   await expect(frame.locator(".notice")).toHaveCount(0);
 
