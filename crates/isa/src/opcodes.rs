@@ -6,21 +6,30 @@ use std::sync::OnceLock;
 use crate::summary::LiteralTests;
 use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
 
-/// How many of an instruction's top bits pick the prefixes to try.
+/// How many of an instruction's top bits settle most prefixes.
 const TOP_BITS: u32 = 9;
 const TOPS: usize = 1 << TOP_BITS;
 
 /// A processor's primary forms, by prefix and opcode.
 pub struct Opcodes {
-    /// For each value of the top bits, where its prefixes start in `prefixes`.
-    tops: [u16; TOPS + 1],
-    /// Longest first, for each value of the top bits.
+    /// For each value of the top bits.
+    tops: [Top; TOPS],
+    /// Longest first.
     prefixes: Vec<Prefix>,
     /// For each prefix and opcode.
     sizes: Vec<Size>,
     /// Where the forms of each prefix and opcode start in `forms`.
     starts: Vec<u16>,
     forms: Vec<&'static Form>,
+}
+
+/// The prefix that some top bits settle, unless the first dword could have a longer one.
+#[derive(Clone, Copy, Default)]
+struct Top {
+    /// The bits on which all longer prefixes agree, and what they hold there.
+    doubt: (u32, u32),
+    /// Its place in `prefixes`, or past them if there is none.
+    prefix: u32,
 }
 
 /// Its size is a power of two, which saves a multiplication on each step through code.
@@ -99,9 +108,17 @@ impl Opcodes {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn prefix(&self, bits: u128) -> Option<&Prefix> {
-        let top = (bits as u32 >> (32 - TOP_BITS)) as usize;
-        let prefixes = &self.prefixes[usize::from(self.tops[top])..usize::from(self.tops[top + 1])];
-        prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)
+        let top = self.tops[(bits as u32 >> (32 - TOP_BITS)) as usize];
+        if bits as u32 & top.doubt.0 == top.doubt.1 {
+            self.search(bits)
+        } else {
+            self.prefixes.get(top.prefix as usize)
+        }
+    }
+
+    #[cold]
+    fn search(&self, bits: u128) -> Option<&Prefix> {
+        self.prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)
     }
 
     fn nearest(&self, slot: usize, words: &Words) -> Option<&'static Form> {
@@ -165,17 +182,31 @@ impl Opcodes {
             sizes[slot] = Size::of(form, prefix).unwrap_or_default();
         }
 
-        let (mut tops, mut prefixes) = ([0; TOPS + 1], Vec::new());
-        for top in 0..TOPS {
-            for prefix in &distinct {
-                let differing = (top as u32) << (32 - TOP_BITS) ^ prefix.bits as u32;
-                if (differing & prefix.mask as u32) >> (32 - TOP_BITS) == 0 {
-                    prefixes.push(*prefix);
-                }
-            }
-            tops[top + 1] = prefixes.len() as u16;
+        let mut tops = [Top::default(); TOPS];
+        for (value, top) in tops.iter_mut().enumerate() {
+            *top = Top::of((value as u32) << (32 - TOP_BITS), &distinct);
         }
-        Opcodes { tops, prefixes, sizes, starts, forms }
+        Opcodes { tops, prefixes: distinct, sizes, starts, forms }
+    }
+}
+
+impl Top {
+    fn of(top: u32, prefixes: &[Prefix]) -> Top {
+        const TOP_MASK: u32 = u32::MAX << (32 - TOP_BITS);
+        const NEVER: (u32, u32) = (0, 1);
+        let mut doubt = NEVER;
+        for (index, prefix) in prefixes.iter().enumerate() {
+            let (mask, bits) = (prefix.mask as u32, prefix.bits as u32);
+            if (top ^ bits) & mask & TOP_MASK != 0 {
+                continue;
+            }
+            if prefix.mask & !u128::from(TOP_MASK) == 0 {
+                return Top { doubt, prefix: index as u32 };
+            }
+            let agreed = if doubt == NEVER { mask } else { mask & doubt.0 & !(bits ^ doubt.1) };
+            doubt = (agreed, bits & agreed);
+        }
+        Top { doubt, prefix: u32::MAX }
     }
 }
 
@@ -190,5 +221,21 @@ impl Size {
         let literal_sources =
             if always_has_literal { 0 } else { syntax.summary.literals.among(&prefix.literals)? };
         Some(Size { form: form as u16, dwords: syntax.dwords, literal_sources })
+    }
+}
+
+#[test]
+fn the_top_bits_give_the_prefix_that_a_search_finds() {
+    for processor in &crate::PROCESSORS {
+        let opcodes = processor.opcodes();
+        // Each prefix, and each with one bit changed, under all top bits.
+        let changes = (0..32 - TOP_BITS).map(|bit| 1u128 << bit).chain([0]);
+        for bits in changes.flat_map(|change| opcodes.prefixes.iter().map(move |prefix| prefix.bits ^ change))
+        {
+            for bits in (0..TOPS as u128).map(|top| bits ^ top << (32 - TOP_BITS)) {
+                let [quick, searched] = [opcodes.prefix(bits), opcodes.search(bits)];
+                assert!(quick.map(std::ptr::from_ref) == searched.map(std::ptr::from_ref), "{bits:#x}");
+            }
+        }
     }
 }
