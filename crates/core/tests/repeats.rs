@@ -1,7 +1,8 @@
-//! A statement that has come before is not read again. That must never show.
+//! What has come before is not read or printed again. That must never show.
 
 use gfxasm_core::compare::{Comparison, Export, Settings};
-use gfxasm_core::{Diagnostic, Target, assemble};
+use gfxasm_core::{Code, Diagnostic, ItemKind, Target, assemble, disassemble, disassemble_instruction};
+use gfxasm_isa::FORMS;
 
 const STATEMENTS: [&str; 9] = [
     "v_mov_b32 v7, 1",
@@ -59,5 +60,35 @@ fn a_repeat_means_what_a_new_spelling_of_it_means() {
             assert_eq!(comparison.export(own, Export::Binary), expected.code(), "{case}");
             assert_eq!(messages(comparison.diagnostics()), messages(expected.diagnostics()), "{case}");
         }
+    }
+}
+
+#[test]
+fn a_repeat_decodes_as_it_does_alone() {
+    for target in ["gfx700", "gfx950", "gfx1030"].map(|name| Target::parse(name).unwrap()) {
+        let mut words = Vec::new();
+        for blank in FORMS.iter().map(|form| form.blank()) {
+            // Twins that differ in one dword: in a register, in asking for a literal, or in the literal.
+            for (at, change) in [(0, 0), (0, 0), (0, 1), (1, 1), (0, 0xff), (1, 0xff), (1, 0xff)] {
+                let mut twin = [blank[0], blank[1], 1000 + words.len() as u32];
+                twin[at] ^= change;
+                words.extend(&twin[..disassemble_instruction(&twin, target).unwrap().1]);
+            }
+        }
+        let code = Code::new(words.iter().flat_map(|word: &u32| word.to_le_bytes()).collect());
+        let mut instructions = 0;
+        let result = disassemble(&code, target).try_for_each(|item| {
+            // Alone, a branch has no label.
+            if item.bytes.is_empty() || item.text.contains(".L") {
+                return Ok(());
+            }
+            let (alone, _) = disassemble_instruction(&words[item.offset / 4..], target).unwrap();
+            let is_instruction = item.kind == ItemKind::Instruction;
+            instructions += usize::from(is_instruction);
+            let agrees = if is_instruction { item.text == alone } else { alone.starts_with(".long") };
+            if agrees { Ok(()) } else { Err(format!("{target}: {item:?} is `{alone}`")) }
+        });
+        assert_eq!(result, Ok(()));
+        assert!(instructions > 5000, "{instructions}");
     }
 }

@@ -8,7 +8,7 @@ pub(crate) struct Pen<'a> {
     at: u8,
 }
 
-const LONGEST_PIECE: usize = 32;
+const LONGEST_PIECE: usize = 64;
 pub(super) const PEN_BYTES: usize = u8::MAX as usize + LONGEST_PIECE;
 
 impl<'a> Pen<'a> {

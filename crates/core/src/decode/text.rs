@@ -35,6 +35,13 @@ impl Text {
         from_utf8(&self.bytes[start..self.len()]).unwrap_or_default()
     }
 
+    /// The `N` bytes from `start` on and how many of them are text, if they hold all the rest of it.
+    #[inline(always)]
+    pub fn padded_since<const N: usize>(&self, start: usize) -> Option<(&[u8; N], u8)> {
+        let length = self.len() - start;
+        if length <= N { Some((self.bytes.split_at(start).1.first_chunk()?, length as u8)) } else { None }
+    }
+
     /// Removes and returns the text from `start` on.
     pub fn take_since(&mut self, start: usize) -> String {
         let tail = self.since(start).to_owned();

@@ -32,7 +32,11 @@ pub(crate) enum MarkKind {
     Data {
         end: usize,
     },
-    Relocation(String),
+    Relocation {
+        kind: &'static str,
+        name: String,
+        addend: i64,
+    },
 }
 
 impl Code {

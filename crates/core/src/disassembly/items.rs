@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use gfxasm_isa::{FORMS, Measured, split};
 
+use super::recent::{Key, Recent};
 use super::{Disassembly, Item, ItemKind, MarkKind, Segment, first_bits, text};
 use crate::decode::pen::Pen;
 use crate::decode::text::Text;
@@ -65,9 +66,10 @@ impl Disassembly<'_> {
             label: Text::default(),
             latest_problem: Default::default(),
         };
+        let mut recent = Recent::new(self.code.bytes.len());
         walk.go_to_mark(0);
         for segment in &self.segments {
-            walk.segment(segment)?;
+            walk.segment(segment, &mut recent)?;
         }
         walk.branch_label(self.code.bytes.len())?;
         walk.flush()
@@ -75,7 +77,7 @@ impl Disassembly<'_> {
 }
 
 impl Walk<'_> {
-    fn segment(&mut self, segment: &Segment) -> ControlFlow<()> {
+    fn segment(&mut self, segment: &Segment, recent: &mut Recent) -> ControlFlow<()> {
         let mut offset = segment.bytes.start;
         while offset < segment.bytes.end {
             if self.next_mark_offset <= offset || self.disassembly.labels.get(offset) {
@@ -84,7 +86,7 @@ impl Walk<'_> {
             if segment.is_data || segment.bytes.end - offset < 4 {
                 offset += self.data(segment, offset)?;
             } else if let [Some(_), ..] = self.measures {
-                offset = self.measured_run(segment, offset)?;
+                offset = self.measured_run(segment, offset, recent)?;
             } else {
                 self.measures = self.measures.get(1..).unwrap_or_default();
                 offset += self.unmeasured(segment, offset)?;
@@ -95,7 +97,12 @@ impl Walk<'_> {
 
     /// Prints measured instructions up to the next label or mark, and returns where they end.
     #[inline(never)]
-    fn measured_run(&mut self, segment: &Segment, mut offset: usize) -> ControlFlow<(), usize> {
+    fn measured_run(
+        &mut self,
+        segment: &Segment,
+        mut offset: usize,
+        recent: &mut Recent,
+    ) -> ControlFlow<(), usize> {
         let Disassembly { code, labels, target, .. } = self.disassembly;
         let (all, forms, heads) = (&code.bytes[..], *FORMS, Heads::of(*target));
         // A mark at the first instruction is one of its relocations.
@@ -106,19 +113,31 @@ impl Walk<'_> {
             && let [Some(measured), ref later @ ..] = *self.measures
         {
             let rest = &all[offset..];
-            let (form, bytes, bits) =
-                (measured.form(forms), &rest[..measured.size()], first_bits(rest).unwrap_or(0));
-            let head = self.begin(offset, bytes, |pen| heads.write(form, bits as u64, pen));
-            let mut kind = ItemKind::Instruction;
-            if head.is_all(form.syntax(), bits) {
-                self.text.truncate(self.text.len() - head.separator());
-            } else {
-                kind = self.complete(
-                    segment,
-                    offset,
-                    Instruction::with_length(form, &split(bits), measured.dwords.get()),
-                    head,
-                );
+            let (bytes, bits) = (&rest[..measured.size()], first_bits(rest).unwrap_or(0));
+            let key = Key::new(bits as u64, bytes.len());
+            let (slot, mut kind) = (recent.slot(key), ItemKind::Instruction);
+            let started = self.begin(
+                offset,
+                bytes,
+                #[inline(always)]
+                |pen| {
+                    if slot.recall(key, pen) {
+                        return None;
+                    }
+                    let form = measured.form(forms);
+                    Some((form, heads.write(form, bits as u64, pen)))
+                },
+            );
+            if let Some((form, head)) = started {
+                if head.is_all(form.syntax(), bits) {
+                    self.text.truncate(self.text.len() - head.separator());
+                } else {
+                    let instruction = Instruction::with_length(form, &split(bits), measured.dwords.get());
+                    kind = self.complete(segment, offset, instruction, head);
+                }
+                if kind == ItemKind::Instruction {
+                    slot.keep(key, &self.text, self.start);
+                }
             }
             self.finish(kind, offset, bytes)?;
             (offset, self.measures) = (offset + bytes.len(), later);
@@ -278,7 +297,7 @@ impl Walk<'_> {
         let Disassembly { code, is_label, .. } = self.disassembly;
         while self.next_mark_offset <= offset {
             let (kind, text, remark) = match &code.marks[self.next_mark].kind {
-                MarkKind::Relocation(_) => break,
+                MarkKind::Relocation { .. } => break,
                 MarkKind::Section(name) => (ItemKind::Section, name.as_str(), ""),
                 MarkKind::Symbol(name) if is_label[self.next_mark] => (ItemKind::Label, name.as_str(), ""),
                 MarkKind::Symbol(name) => (ItemKind::Comment, "", name.as_str()),
@@ -307,9 +326,15 @@ impl Walk<'_> {
     #[inline(never)]
     fn add_relocations(&mut self, end: usize) {
         while self.next_mark_offset < end {
-            if let MarkKind::Relocation(relocation) = &self.disassembly.code.marks[self.next_mark].kind {
-                self.remark.push_str(if self.remark.is_empty() { "" } else { "; " });
-                self.remark.push_str(relocation);
+            if let MarkKind::Relocation { kind, name, addend } =
+                &self.disassembly.code.marks[self.next_mark].kind
+            {
+                for part in [if self.remark.is_empty() { "" } else { "; " }, kind, " ", name] {
+                    self.remark.push_str(part);
+                }
+                if *addend != 0 {
+                    _ = write!(self.remark, "{addend:+}");
+                }
             }
             self.go_to_mark(self.next_mark + 1);
         }

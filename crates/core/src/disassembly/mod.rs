@@ -2,6 +2,7 @@
 
 mod code;
 mod items;
+mod recent;
 mod text;
 
 use std::ops::Range;
@@ -132,7 +133,7 @@ fn segments(code: &Code) -> Vec<Segment> {
             MarkKind::Section(_) => sections.push(mark.offset),
             MarkKind::Symbol(_) => cuts.push(mark.offset),
             MarkKind::Data { end } => cuts.extend([mark.offset, end]),
-            MarkKind::Relocation(_) => {}
+            MarkKind::Relocation { .. } => {}
         }
     }
     sections.push(code.bytes.len());

@@ -175,18 +175,15 @@ impl<'d> Object<'d> {
             self.spend(size_of_val(entry))?;
             let word = |at: usize| entry.get(at).map_or(0, |word| word.get(LE));
             let Some((offset, _)) = self.locate(section.sh_info(LE), word(0)) else { continue };
-            let mut name = match symbols.get((word(1) >> 32) as usize) {
+            let name = match symbols.get((word(1) >> 32) as usize) {
                 Some(symbol) if symbol.st_type() == elf::STT_SECTION => {
                     self.name(self.section_names, self.section(symbol.st_shndx(LE).into())?.sh_name(LE))?
                 }
                 Some(symbol) => self.name(table.sh_link(LE), symbol.st_name(LE))?,
                 None => String::new(),
             };
-            if word(2) != 0 {
-                name += &format!("{:+}", word(2) as i64);
-            }
             let kind = Specifier::from_elf(word(1) as u32).map_or("relocation", Specifier::name);
-            self.mark(offset, MarkKind::Relocation(format!("{kind} {name}")));
+            self.mark(offset, MarkKind::Relocation { kind, name, addend: word(2) as i64 });
         }
         Ok(())
     }
