@@ -28,7 +28,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let is_installed = shell::output(shell::cargo().args(["fuzz", "--version"])).is_some();
-    ensure!(is_installed, "`cargo fuzz` is missing: run `cargo install cargo-fuzz`");
+    ensure!(is_installed, "`cargo fuzz` is missing: run `cargo install --locked cargo-fuzz`");
     let is_chosen = |name: &str| options.targets.is_empty() || options.targets.iter().any(|one| one == name);
     for (name, seeds) in TARGETS.into_iter().filter(|target| is_chosen(target.0)) {
         let corpus = Path::new(FOLDER).join(name);
