@@ -12,7 +12,7 @@ use crate::decode::text::Text;
 use crate::decode::{Flaw, Head, Heads, Printer, decode};
 use crate::diagnostic::counted;
 use crate::instruction::Instruction;
-use crate::program::{FAULTY_OFFSET, needs_padding};
+use crate::program::{FAULTY_OFFSET, needs_padding, write_relocation};
 
 /// Lines are handed on in pieces of about this size.
 const CHUNK: usize = 1 << 16;
@@ -329,12 +329,8 @@ impl Walk<'_> {
             if let MarkKind::Relocation { kind, name, addend } =
                 &self.disassembly.code.marks[self.next_mark].kind
             {
-                for part in [if self.remark.is_empty() { "" } else { "; " }, kind, " ", name] {
-                    self.remark.push_str(part);
-                }
-                if *addend != 0 {
-                    _ = write!(self.remark, "{addend:+}");
-                }
+                self.remark.push_str(if self.remark.is_empty() { "" } else { "; " });
+                _ = write_relocation(&mut self.remark, kind, name, *addend);
             }
             self.go_to_mark(self.next_mark + 1);
         }

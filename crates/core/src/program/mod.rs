@@ -37,7 +37,7 @@ use self::layout::{Layout, Planner};
 use self::parsed::{Content, Contents, Parsed, TEXT};
 use self::reader::Reader;
 pub use self::relocation::Relocation;
-pub(crate) use self::relocation::Specifier;
+pub(crate) use self::relocation::{Specifier, write_relocation};
 pub(crate) use self::report::Report;
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Span};

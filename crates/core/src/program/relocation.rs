@@ -24,9 +24,20 @@ pub struct Relocation {
 
 impl fmt::Display for Relocation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} {}", self.kind, self.symbol)?;
-        if self.addend == 0 { Ok(()) } else { write!(out, "{:+}", self.addend) }
+        write_relocation(out, self.kind, &self.symbol, self.addend)
     }
+}
+
+pub(crate) fn write_relocation(
+    out: &mut dyn fmt::Write,
+    kind: &str,
+    symbol: &str,
+    addend: i64,
+) -> fmt::Result {
+    for part in [kind, " ", symbol] {
+        out.write_str(part)?;
+    }
+    if addend == 0 { Ok(()) } else { write!(out, "{addend:+}") }
 }
 
 /// A type of relocation, by its number in the ELF format.
