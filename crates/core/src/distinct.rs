@@ -4,13 +4,14 @@
 //! Statements mostly come in the order of the last reading. So each is first compared with the one
 //! that came next then, which takes no hash and reads memory in order.
 
+use crate::slots::MIXER;
+
 /// A longer key is never found again. No instruction is written at such length.
 const LONGEST_KEY: usize = 1000;
 /// A search gives up after so many slots, so that no choice of keys makes the time grow faster than the text.
 const MOST_PROBES: usize = 64;
 /// So many keys that are no longer in use may always stay.
 const SPARE_KEYS: usize = 500;
-const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Default)]
 pub(crate) struct Distinct {

@@ -56,6 +56,7 @@ mod program;
 pub mod reference;
 mod registers;
 mod rules;
+mod slots;
 mod syntax;
 mod target;
 #[allow(missing_docs)]

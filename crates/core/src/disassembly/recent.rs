@@ -4,14 +4,11 @@
 
 use crate::decode::pen::Pen;
 use crate::decode::text::Text;
+use crate::slots::{MIXER, recent_count};
 
-/// More would find little more, and miss the cache.
-const MOST_SLOTS: usize = 8192;
-/// Little code is not worth a large table.
 const CODE_BYTES_PER_SLOT: usize = 64;
 /// What is left of a cache line. Longer texts are rare.
 const TEXT_BYTES: usize = 54;
-const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// An instruction has one slot, which the next that falls there takes over. Their count is a power of two.
 pub(super) struct Recent(Vec<Slot>);
@@ -44,7 +41,7 @@ impl Key {
 
 impl Recent {
     pub fn new(code_bytes: usize) -> Recent {
-        let count = (code_bytes / CODE_BYTES_PER_SLOT).min(MOST_SLOTS).next_power_of_two();
+        let count = recent_count(code_bytes, CODE_BYTES_PER_SLOT);
         Recent(vec![Slot { bits: 0, size: 0, length: 0, text: [0; TEXT_BYTES] }; count])
     }
 

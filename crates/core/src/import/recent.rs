@@ -3,14 +3,11 @@
 //! Code repeats itself: in a compiler's output, nearly half of the instructions have just come before.
 
 use crate::instruction::Instruction;
+use crate::slots::{MIXER, recent_count};
 
-/// More would find little more, and miss the cache.
-const MOST_SLOTS: usize = 8192;
-/// A small text is not worth a large table.
 const TEXT_BYTES_PER_SLOT: usize = 256;
 /// A statement that is longer than so many times eight bytes is too rare to look for.
 const TEXT_WORDS: usize = 6;
-const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A statement's text, and then its tag and its length.
 type Key = [u64; TEXT_WORDS + 1];
@@ -26,7 +23,7 @@ pub(super) struct Recent {
 // The loops are plain, because the wasm is compiled for size and would call an iterator's methods.
 impl Recent {
     pub fn new(text_bytes: usize) -> Recent {
-        let count = (text_bytes / TEXT_BYTES_PER_SLOT).min(MOST_SLOTS).next_power_of_two();
+        let count = recent_count(text_bytes, TEXT_BYTES_PER_SLOT);
         Recent { slots: vec![(Key::default(), None); count], marks: vec![0; count] }
     }
 
