@@ -1,7 +1,7 @@
 //! The settings that the first two bytes of an input stand for.
 
-use gfxasm_core::compare::Settings;
 use gfxasm_core::{ByteOrder, InputKind, Options, Target, Wave};
+use gfxasm_views::compare::Settings;
 
 #[derive(Clone, Copy)]
 pub struct Choices {

@@ -1,7 +1,8 @@
 //! Any saved file, through the importers to a comparison, and all that the page asks of that.
 
-use gfxasm_core::compare::{Comparison, Export};
-use gfxasm_core::{ByteOrder, open_file};
+use gfxasm_asm::open_file;
+use gfxasm_core::ByteOrder;
+use gfxasm_views::compare::{Comparison, Export};
 
 use crate::choices::Choices;
 use crate::common::{MOST_BYTES, assembles_to, diagnostics_lie_in, hex_reads_back, span_lies_in};

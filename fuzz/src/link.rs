@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use gfxasm_core::link::{Link, LinkError};
+use gfxasm_views::link::{Link, LinkError};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 
 use crate::{Seeds, material};

@@ -1,6 +1,6 @@
 //! What the page draws in its inspector.
 
-use gfxasm_core::compare::{BitField, Encoding, Inspection, PackedOperand};
+use gfxasm_views::compare::{BitField, Encoding, Inspection, PackedOperand};
 
 use crate::document::Document;
 use crate::json::{Json, list, object};

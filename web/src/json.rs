@@ -1,7 +1,7 @@
 //! Plain data for JavaScript. An answer is written as JSON and crosses the boundary in one piece,
 //! which is quicker than a call for each member, and takes far less code.
 
-pub use gfxasm_core::json::{Json, Value, list, object, text};
+pub use gfxasm_views::json::{Json, Value, list, object, text};
 use js_sys::JsString;
 use wasm_bindgen::prelude::*;
 

@@ -26,7 +26,7 @@ fn start() {
 /// Takes the text of `prose.txt`, which a [`Session`] needs to describe instructions.
 #[wasm_bindgen(js_name = supplyProse)]
 pub fn supply_prose(text: String) {
-    gfxasm_core::supply_prose(text);
+    gfxasm_isa::supply_prose(text);
 }
 
 /// Errors reach JavaScript as `Error` objects.

@@ -1,6 +1,6 @@
 //! The steps of a link on either side of its packing, which www/src/engine/links.ts has the browser do.
 
-use gfxasm_core::link::{self, Link, LinkError};
+use gfxasm_views::link::{self, Link, LinkError};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 

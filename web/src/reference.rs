@@ -1,7 +1,7 @@
 //! What the pages of the reference and the differences ask of the core. None of it uses the text.
 
 use gfxasm_core::Target;
-use gfxasm_core::reference::{self, Brief, Differences, Filters, Page};
+use gfxasm_views::reference::{self, Brief, Differences, Filters, Page};
 use wasm_bindgen::prelude::*;
 
 use crate::json::{Json, ToJs, list, object};

@@ -2,9 +2,9 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use gfxasm_core::compare::{Comparison, Export, Memory};
-use gfxasm_core::link::Link;
 use gfxasm_core::{Severity, Target};
+use gfxasm_views::compare::{Comparison, Export, Memory};
+use gfxasm_views::link::Link;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -165,12 +165,12 @@ impl Session {
     /// The size of the largest file that is read, in bytes.
     #[wasm_bindgen(js_name = inputLimit)]
     pub fn input_limit(&self) -> usize {
-        gfxasm_core::MAX_INPUT_BYTES
+        gfxasm_asm::MAX_INPUT_BYTES
     }
 
     #[wasm_bindgen(js_name = openFile, unchecked_return_type = "Snapshot")]
     pub fn open_file(&self, bytes: &[u8]) -> JsResult {
-        let (text, target) = gfxasm_core::open_file(bytes).map_err(error)?;
+        let (text, target) = gfxasm_asm::open_file(bytes).map_err(error)?;
         self.new_text(text, target)
     }
 

@@ -1,7 +1,8 @@
 //! The page's settings, and their counterparts in the core.
 
-use gfxasm_core::link::Link;
-use gfxasm_core::{ByteOrder, InputKind, Target, Wave, compare};
+use gfxasm_core::{ByteOrder, InputKind, Target, Wave};
+use gfxasm_views::compare;
+use gfxasm_views::link::Link;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use gfxasm_core::compare::{self, Comparison, Status};
-use gfxasm_core::link::Link;
 use gfxasm_core::{Diagnostic, InputKind, Severity, Target, Wave};
+use gfxasm_views::compare::{self, Comparison, Status};
+use gfxasm_views::link::Link;
 
 use crate::document::{Document, Span};
 use crate::json::{Json, list, object};

@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gfxasm_core::{Assembly, Options, Row, RowKind, assemble, assemble_instruction, export};
+use gfxasm_asm::export;
+use gfxasm_core::{Assembly, Options, Row, RowKind, assemble, assemble_instruction};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};

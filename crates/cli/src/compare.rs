@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use gfxasm_core::InputKind;
-use gfxasm_core::compare::{Cell, Comparison, Row, Status};
+use gfxasm_views::compare::{Cell, Comparison, Row, Status};
 use serde_json::json;
 
 use crate::failure::Outcome;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use clap::{Args, ValueEnum};
 use gfxasm_core::Target;
-use gfxasm_core::reference::Differences;
+use gfxasm_views::reference::Differences;
 
 use crate::failure::Outcome;
 use crate::{output, page};

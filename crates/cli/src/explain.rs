@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use clap::Args;
-use gfxasm_core::compare::{BitField, Comparison, Inspection, PackedOperand};
+use gfxasm_views::compare::{BitField, Comparison, Inspection, PackedOperand};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;

@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gfxasm_core::{File, MAX_INPUT_BYTES, Options, Severity, Target, Wave, open_file, read_file};
+use gfxasm_asm::{File, MAX_INPUT_BYTES, open_file, read_file};
+use gfxasm_core::{Options, Severity, Target, Wave};
 
 use crate::failure::{Failure, Outcome};
 

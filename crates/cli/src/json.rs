@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use gfxasm_core::{Detection, Diagnostic, export};
+use gfxasm_asm::export;
+use gfxasm_core::{Detection, Diagnostic};
 use serde::Serialize;
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use gfxasm_core::Severity;
-use gfxasm_core::link::Link;
+use gfxasm_views::link::Link;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;

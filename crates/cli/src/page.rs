@@ -1,6 +1,6 @@
 //! Draws a page of the reference as plain text or as Markdown.
 
-use gfxasm_core::reference::{Kind, Page};
+use gfxasm_views::reference::{Kind, Page};
 
 const WIDTH: usize = 100;
 /// A longer cell pushes the rest of its own row along, and leaves the others aligned.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use gfxasm_core::Target;
-use gfxasm_core::reference::{self, Filters};
+use gfxasm_views::reference::{self, Filters};
 
 use crate::failure::{Failure, Outcome};
 use crate::{output, page};

@@ -1,8 +1,8 @@
 //! What `compare`, `explain` and `link` share: the flags that set up a comparison, and its verdict.
 
 use clap::Args;
-use gfxasm_core::compare::{Comparison, Settings};
 use gfxasm_core::{Target, Wave};
+use gfxasm_views::compare::{Comparison, Settings};
 
 use crate::failure::Outcome;
 use crate::input::parse_wave;

@@ -22,59 +22,15 @@
 //! What is wrong with a text comes back as [`Diagnostic`]s, beside whatever could be done with the rest.
 //!
 //! What these pages show keeps working in later releases, though the wording of a message may change.
-//! Hidden items are internal: they serve gfxasm's own command line and page, and may change at any time.
+//! Hidden methods are internal, and so are the crates that this one is made of.
 
 #![warn(missing_docs)]
 
-mod availability;
-#[doc(hidden)]
-pub mod compare;
-mod constants;
-mod decode;
-mod diagnostic;
-mod disassembly;
-mod distinct;
-#[allow(missing_docs)]
-mod editor;
-mod encode;
-#[doc(hidden)]
-pub mod export;
-mod float;
-mod import;
-#[allow(missing_docs)]
-mod inspect;
-mod instruction;
-#[doc(hidden)]
-pub mod json;
-#[doc(hidden)]
-pub mod link;
-mod names;
-mod order;
-mod packed;
-mod program;
-#[doc(hidden)]
-pub mod reference;
-mod registers;
-mod rules;
-mod slots;
-mod syntax;
-mod target;
-#[allow(missing_docs)]
-mod translate;
-
-pub use decode::disassemble_instruction;
-pub use diagnostic::{Diagnostic, Fix, Kind, Severity, Span};
-pub use disassembly::{Code, Disassembly, Item, ItemKind, disassemble};
-pub use encode::assemble_instruction;
-#[doc(hidden)]
-pub use gfxasm_isa::supply_prose;
-pub use import::{
-    ByteOrder, Detection, Dialect, HexDump, InputError, InputKind, Options, read_binary, read_hex,
+pub use gfxasm_asm::{
+    Assembly, ByteOrder, Code, Detection, Dialect, Disassembly, HexDump, InputError, InputKind, Item,
+    ItemKind, Options, Relocation, Row, RowKind, assemble, disassemble, read_binary, read_hex,
 };
-#[doc(hidden)]
-pub use import::{File, open_file, read_file, read_text, take_binary};
-pub use instruction::Instruction;
-#[doc(hidden)]
-pub use program::limits::MAX_INPUT_BYTES;
-pub use program::{Assembly, Relocation, Row, RowKind, assemble};
-pub use target::{Target, TargetError, Wave};
+pub use gfxasm_codec::{
+    Diagnostic, Fix, Instruction, Kind, Severity, Span, Target, TargetError, Wave, assemble_instruction,
+    disassemble_instruction,
+};

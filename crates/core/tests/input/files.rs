@@ -1,4 +1,5 @@
-use gfxasm_core::{File, InputError, Wave, disassemble, open_file, read_file};
+use gfxasm_asm::{File, open_file, read_file};
+use gfxasm_core::{InputError, Wave, disassemble};
 
 use crate::*;
 

@@ -1,4 +1,5 @@
-use gfxasm_core::{InputError, Kind, MAX_INPUT_BYTES, read_file, read_hex};
+use gfxasm_asm::{MAX_INPUT_BYTES, read_file};
+use gfxasm_core::{InputError, Kind, read_hex};
 
 use crate::*;
 

@@ -10,7 +10,8 @@ mod programs;
 
 use std::path::{Path, PathBuf};
 
-use gfxasm_core::{Assembly, Diagnostic, Options, Severity, Target, assemble, export};
+use gfxasm_asm::export;
+use gfxasm_core::{Assembly, Diagnostic, Options, Severity, Target, assemble};
 
 fn options(target: &str) -> Options {
     let mut options = Options::default();

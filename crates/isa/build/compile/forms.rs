@@ -3,7 +3,6 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Result;
 use super::condition::Scope;
 use super::emit::{Numbering, Output};
 use super::field::Words;
@@ -12,7 +11,7 @@ use super::processors::Processor;
 use super::rows::{FIRST_GENERATION, Row, cell};
 use super::signatures::{Shape, shapes};
 use super::source::Data;
-use super::{differences, pack};
+use super::{Result, differences, pack};
 
 /// As `src/unpack.rs` numbers them.
 const ROLES: [&str; 3] = ["Primary", "Alias", "Former"];
@@ -43,7 +42,7 @@ pub struct Forms<'a> {
 type Owners<'a> = HashMap<(Words, Words, i64), &'a str>;
 
 /// What a row comes to on one processor.
-struct Placed<'a> {
+struct TargetInstruction<'a> {
     scope: Scope<'a>,
     home: &'a str,
     opcode: i64,
@@ -77,7 +76,7 @@ pub fn expand<'a>(
     }
 }
 
-fn place<'a>(row: &'a Row, mut scope: Scope<'a>, layouts: &Layouts) -> Result<Option<Placed<'a>>> {
+fn place<'a>(row: &'a Row, mut scope: Scope<'a>, layouts: &Layouts) -> Result<Option<TargetInstruction<'a>>> {
     let mut parameters = scope.data.get("signature", row.signature)?.rest(2).iter();
     for word in scope.select(&row.words)? {
         if scope.data.find("flag", word).is_some() {
@@ -111,7 +110,7 @@ fn place<'a>(row: &'a Row, mut scope: Scope<'a>, layouts: &Layouts) -> Result<Op
     let home =
         own.0.or(section.map(String::as_str)).ok_or(format!("{} lacks the format", scope.processor.name))?;
     spellings.push((name, "Primary", row.signature));
-    Ok(Some(Placed { scope, home, opcode: own.1, name, spellings }))
+    Ok(Some(TargetInstruction { scope, home, opcode: own.1, name, spellings }))
 }
 
 impl<'a> Forms<'a> {
@@ -126,16 +125,16 @@ impl<'a> Forms<'a> {
         let mut known: HashMap<(&str, &str, &[String]), Vec<Shape>> = HashMap::new();
         let mut owners = Owners::new();
         for (index, row) in rows.iter().enumerate() {
-            let Some(placed) = row.entry.locate(place(row, base.clone(), layouts))? else { continue };
-            for &(written, role, signature) in &placed.spellings {
-                let key = (signature, placed.home, row.words.as_slice());
+            let Some(targeted) = row.entry.locate(place(row, base.clone(), layouts))? else { continue };
+            for &(written, role, signature) in &targeted.spellings {
+                let key = (signature, targeted.home, row.words.as_slice());
                 if let Entry::Vacant(slot) = known.entry(key) {
                     let (signature, scope) =
-                        (row.entry.locate(base.data.get("signature", signature))?, placed.scope.clone());
+                        (row.entry.locate(base.data.get("signature", signature))?, targeted.scope.clone());
                     slot.insert(row.entry.locate(shapes(
                         signature,
                         scope,
-                        placed.home,
+                        targeted.home,
                         layouts,
                         &mut self.syntaxes,
                         out,
@@ -147,10 +146,10 @@ impl<'a> Forms<'a> {
                         .fail(format!("its signature gives it no form on {}", base.processor.name));
                 }
                 for (rank, shape) in known[&key].iter().enumerate() {
-                    let (layout, opcode) = (shape.layout, placed.opcode + shape.opcode_step);
+                    let (layout, opcode) = (shape.layout, targeted.opcode + shape.opcode_step);
                     row.entry.locate(claim(&mut owners, layout, opcode, &row.name, base.processor))?;
                     let role = if shape.is_alias && role == "Primary" { "Alias" } else { role };
-                    let (printed, syntax) = (placed.name, shape.syntax);
+                    let (printed, syntax) = (targeted.name, shape.syntax);
                     let form = Form {
                         written,
                         row: index,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, anyhow};
-use gfxasm_core::compare::{Status, translate};
 use gfxasm_core::{Target, assemble_instruction, disassemble_instruction};
+use gfxasm_views::compare::{Status, translate};
 
 use super::oracle::{Answer, Oracle};
 use super::{deliberate, hex};

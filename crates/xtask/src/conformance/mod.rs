@@ -10,9 +10,8 @@ pub mod vectors;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use gfxasm_core::{Target, Wave};
-
 use compare::Report;
+use gfxasm_core::{Target, Wave};
 use oracle::Oracle;
 
 #[derive(clap::Args)]

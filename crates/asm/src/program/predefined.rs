@@ -1,0 +1,54 @@
+//! The symbols that the assembler itself defines.
+
+use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::syntax::expression::Symbols;
+use gfxasm_codec::syntax::register::{Register, register};
+
+use super::reader::Reader;
+use super::symbols::Definition;
+use crate::import::scan;
+
+/// Stands for the line of a symbol that no line defines.
+pub(super) const NO_LINE: u32 = u32::MAX;
+
+/// For each register file, the symbol that stays one past the highest register used.
+const NEXT_FREE: [(&str, &str); 2] = [("v", ".amdgcn.next_free_vgpr"), ("s", ".amdgcn.next_free_sgpr")];
+
+pub(super) fn mentions_next_free(text: &str) -> bool {
+    // The search is for the first letter, and this one is rare in code.
+    scan::find(text.as_bytes(), b"gcn.next_free_").is_some()
+}
+
+impl Reader<'_> {
+    pub fn count_registers(&mut self, mut cursor: Cursor) {
+        let symbols = &mut self.parsed.symbols;
+        while !cursor.at_end() {
+            let Ok(Some(Register::Numbered { file, first, count })) = register(&mut cursor, symbols) else {
+                let first = cursor.rest().chars().next().map_or(0, char::len_utf8);
+                cursor.advance(cursor.peek_word().len().max(first));
+                continue;
+            };
+            let next = i64::from(first) + i64::from(count);
+            let is_passed =
+                |&(prefix, name): &(&str, &str)| file.prefix == prefix && symbols.constant(name) < Some(next);
+            if let Some((_, name)) = NEXT_FREE.into_iter().find(is_passed) {
+                symbols.define(name, Definition::Constant(next), NO_LINE);
+            }
+        }
+    }
+
+    pub fn predefine_symbols(&mut self) {
+        let (major, minor, stepping) = self.target.version();
+        let symbols = [
+            (".amdgcn.gfx_generation_number", major),
+            (".amdgcn.gfx_generation_minor", minor),
+            (".amdgcn.gfx_generation_stepping", stepping),
+            (".option.machine_version_major", major),
+            (".option.machine_version_minor", minor),
+            (".option.machine_version_stepping", stepping),
+        ];
+        for (name, value) in symbols.into_iter().chain(NEXT_FREE.map(|(_, name)| (name, 0))) {
+            self.parsed.symbols.define(name, Definition::Constant(value.into()), NO_LINE);
+        }
+    }
+}

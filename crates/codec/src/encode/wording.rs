@@ -1,0 +1,97 @@
+//! Words for the parts of a form, for messages.
+
+use gfxasm_isa::{Form, Group, Modifier, ModifierKind, Operand, OperandKind, Value, Width};
+
+use crate::diagnostic::listed;
+use crate::registers;
+use crate::target::Target;
+
+pub fn operand_name(operand: &Operand) -> &'static str {
+    match operand.kind {
+        OperandKind::Vcc { .. } => "vcc",
+        OperandKind::Off => "off",
+        _ => operand.name,
+    }
+}
+
+/// `v_add_co_u32 vdst, sdst, src0, src1 [clamp]`.
+pub fn pattern(form: &Form) -> String {
+    let syntax = form.syntax();
+    let operands: Vec<&str> = syntax.operands.iter().map(|operand| operand_name(operand)).collect();
+    let mut text = format!("{} {}", form.name(), operands.join(", ")).trim_end().to_owned();
+    for modifier in syntax.modifiers {
+        let mut words: Vec<&str> =
+            if modifier.also.is_empty() { modifier.words().collect() } else { vec![modifier.name] };
+        words.dedup();
+        let words = if words.len() > 2 { modifier.name.to_owned() } else { words.join("|") };
+        text += &if modifier.required { format!(" {words}") } else { format!(" [{words}]") };
+    }
+    text
+}
+
+/// What may be written for an operand: "a vector register or an inline constant".
+pub fn expected(operand: &Operand, target: Target) -> String {
+    let text = match &operand.kind {
+        OperandKind::Value(value) => return expected_value(value, target),
+        OperandKind::Vcc { .. } => {
+            return format!("`{}`", registers::implied_mask(target.wave().mask_dwords()).name);
+        }
+        OperandKind::Off => "`off`",
+        OperandKind::Number(_) | OperandKind::Version => "a number",
+        OperandKind::Branch => "a label or a number",
+        OperandKind::Counters { parts, .. } => {
+            return format!("a counter such as `{}(0)`, or a number", parts[0].name);
+        }
+        OperandKind::HardwareRegister => "`hwreg(...)` or a number",
+        OperandKind::Message => "`sendmsg(...)` or a number",
+        OperandKind::IndexModes => "`gpr_idx(...)` or a number",
+        OperandKind::Symbol(names) => return format!("a name such as `{}`", names.entries[0].name),
+        OperandKind::Attribute { .. } => "an attribute such as `attr0.x`",
+        OperandKind::Export { .. } => "a vector register or `off`",
+        OperandKind::ImageAddress(_) => "vector registers",
+    };
+    text.to_owned()
+}
+
+fn expected_value(value: &Value, target: Target) -> String {
+    let has = |group: Group| value.groups.contains(group);
+    let files = [(Group::Vgpr, "vector"), (Group::Agpr, "accumulation"), (Group::Sgpr, "scalar")];
+    let files = listed(files.iter().filter(|file| has(file.0)).map(|file| file.1), "or");
+    let article = if files.starts_with('a') { "an" } else { "a" };
+    let mut choices = match value.width {
+        _ if files.is_empty() => Vec::new(),
+        Width::Dwords(1) => vec![format!("{article} {files} register")],
+        Width::Dwords(dwords) => vec![format!("{dwords} {files} registers")],
+        Width::LaneMask => vec![format!("a wave{} lane mask in scalar registers", target.wave().lanes())],
+        Width::By { dwords: [Some(0), ..], .. } => vec![format!("{files} registers"), "`off`".to_owned()],
+        Width::By { .. } => vec![format!("{files} registers")],
+    };
+    if has(Group::Literal) {
+        choices.push("a constant".to_owned());
+    } else if has(Group::Inline) {
+        choices.push("an inline constant".to_owned());
+    }
+    listed(choices, "or")
+}
+
+/// The ways to write a modifier that must be there: "dmask:0x1 or dmask:0x3".
+pub(crate) fn allowed_values(modifier: &Modifier, target: Target) -> String {
+    listed(spellings(modifier, target).iter().map(|text| format!("`{text}`")), "or")
+}
+
+pub(super) fn spellings(modifier: &Modifier, target: Target) -> Vec<String> {
+    let name = modifier.name;
+    match modifier.kind {
+        ModifierKind::Flag { .. } => vec![name.to_owned()],
+        ModifierKind::Symbol { symbols, .. } => {
+            let allowed = symbols.on(target.processor).filter(|symbol| modifier.allows(symbol.value));
+            allowed.map(|symbol| format!("{name}:{}", symbol.name)).collect()
+        }
+        _ if modifier.only.is_empty() => {
+            let mut words: Vec<String> = modifier.words().map(str::to_owned).collect();
+            words.dedup();
+            words
+        }
+        _ => modifier.only.iter().map(|value| format!("{name}:{value:#x}")).collect(),
+    }
+}

@@ -1,0 +1,173 @@
+//! One machine instruction: its words, and the form that says what they mean.
+
+use std::fmt;
+
+use gfxasm_isa::{
+    DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, MAX_DWORDS, Operand, Syntax, Value, Width, Words,
+};
+
+use crate::target::Target;
+
+/// An encoded instruction.
+#[derive(Clone, Copy)]
+pub struct Instruction {
+    #[doc(hidden)]
+    pub form: &'static Form,
+    #[doc(hidden)]
+    pub words: Words,
+    #[doc(hidden)]
+    pub dwords: u8,
+}
+
+impl Instruction {
+    /// The machine code. In memory each dword is little-endian.
+    #[inline(always)]
+    pub fn words(&self) -> &[u32] {
+        &self.words[..usize::from(self.dwords)]
+    }
+
+    /// The name of the encoding, such as `VOP3` or `SMEM`.
+    pub fn format_name(&self) -> &'static str {
+        self.syntax().format.shown
+    }
+
+    /// Takes the length from the form and the fields, and drops the words past it.
+    #[inline]
+    #[doc(hidden)]
+    pub fn new(form: &'static Form, words: Words) -> Instruction {
+        Instruction::with_length(form, &words, length(form, &words))
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn with_length(form: &'static Form, words: &Words, dwords: u8) -> Instruction {
+        const ONES_THEN_ZEROS: [u32; 2 * MAX_DWORDS] = [!0, !0, !0, !0, !0, 0, 0, 0, 0, 0];
+        let (mut words, first) = (*words, MAX_DWORDS.saturating_sub(dwords.into()));
+        for at in 0..MAX_DWORDS {
+            words[at] &= ONES_THEN_ZEROS[first + at];
+        }
+        Instruction { form, words, dwords }
+    }
+
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn syntax(&self) -> &'static Syntax {
+        self.form.syntax()
+    }
+
+    /// For a branch, how many dwords lie between the next instruction and its target.
+    #[inline]
+    #[doc(hidden)]
+    pub fn branch_offset(&self) -> Option<i16> {
+        let operand = self.syntax().operands[usize::from(self.syntax().summary.branch?)];
+        Some(operand.field.get(&self.words) as i16)
+    }
+
+    #[doc(hidden)]
+    pub fn ends_program(&self) -> bool {
+        self.syntax().ends_program
+    }
+
+    /// The dword after the format's own.
+    #[doc(hidden)]
+    pub fn literal(&self) -> u32 {
+        self.words[usize::from(self.syntax().format.dwords)]
+    }
+
+    /// The operand code that a register-or-constant operand holds.
+    #[inline]
+    #[doc(hidden)]
+    pub fn code(&self, operand: &Operand, value: &Value) -> u16 {
+        if operand.field.is_dword() {
+            return LITERAL_CODE;
+        }
+        let base = if value.scalar.is_set(&self.words) { 0 } else { value.base };
+        base + ((operand.field.get(&self.words) as u16) << value.shift)
+    }
+
+    /// Whether a vector code in this operand means an accumulation register.
+    #[inline]
+    pub(crate) fn is_accumulator(&self, value: &Value) -> bool {
+        value.groups.contains(Group::Agpr)
+            && (value.acc.is_set(&self.words) || !value.groups.contains(Group::Vgpr))
+    }
+}
+
+/// How many dwords an instruction of that form has, with any literal or extra addresses.
+#[inline]
+pub fn length(form: &Form, words: &Words) -> u8 {
+    let (syntax, format) = (form.syntax(), form.syntax().format);
+    let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
+    if format.more_dwords.exists() { dwords + format.more_dwords.get(words) as u8 } else { dwords }
+}
+
+/// How many registers an operand takes; `None` where the modifiers allow it no size.
+#[inline]
+pub fn operand_dwords(value: &Value, words: &Words, target: Target) -> Option<u8> {
+    match value.width {
+        Width::Dwords(dwords) => Some(dwords),
+        Width::LaneMask => Some(target.wave().mask_dwords()),
+        Width::By { field, dwords, .. } => dwords[field.get(words) as usize],
+    }
+}
+
+/// The least and the most dwords that an image address holds. They differ only before GFX10, where
+/// the image descriptor, and not the instruction, gives the dimension.
+pub fn address_dwords(address: &ImageAddress, words: &Words, target: Target) -> (u8, u8) {
+    let a16 = address.a16.is_set(words);
+    if address.ray != 0 {
+        // With a16 the direction and its inverse take three dwords in place of six.
+        let dwords = address.ray - 3 * u8::from(a16);
+        return (dwords, dwords);
+    }
+    let dimension = DIMENSIONS.by_value(address.dim.get(words), target.processor);
+    match dimension
+        .filter(|_| address.dim.exists())
+        .map(|dimension| address_size(address, dimension.counts, a16))
+    {
+        Some(dwords) => (dwords, dwords),
+        None => (address.extra + 1 + u8::from(address.gradients), volume_address_size(address)),
+    }
+}
+
+pub fn address_size(address: &ImageAddress, [coordinates, gradients]: [u8; 2], a16: bool) -> u8 {
+    let components = coordinates * u8::from(address.coordinates) + u8::from(address.level);
+    let gradients = if address.half_gradients { (gradients / 2).next_multiple_of(2) } else { gradients };
+    address.extra + components.div_ceil(1 + u8::from(a16)) + gradients * u8::from(address.gradients)
+}
+
+/// The size with three coordinates, which is the most that an instruction is made for.
+fn volume_address_size(address: &ImageAddress) -> u8 {
+    address_size(address, [3, 6], false).max(3)
+}
+
+/// Whether the instruction comes with an address of that size at all. A fourth coordinate fits only
+/// where it fills up a tuple of 4 or 8, or the list of an instruction that does not sample.
+pub(crate) fn address_exists(address: &ImageAddress, dwords: u8, is_scattered: bool) -> bool {
+    let most = volume_address_size(address).max(address.ray);
+    dwords <= most
+        || (dwords == 4 && !(is_scattered && address.sampled))
+        || (dwords == 8 && most > 4 && !is_scattered)
+}
+
+/// The field that holds the register of address dword `index`, when each has its own.
+pub fn address_field(operand: &Operand, syntax: &Syntax, index: u8) -> gfxasm_isa::Field {
+    match index {
+        0 => operand.field,
+        _ => gfxasm_isa::Field::bits(32 * syntax.format.dwords + 8 * (index - 1), 8),
+    }
+}
+
+impl PartialEq for Instruction {
+    fn eq(&self, other: &Instruction) -> bool {
+        self.words() == other.words() && std::ptr::eq(self.form.operation(), other.form.operation())
+    }
+}
+
+impl Eq for Instruction {}
+
+impl fmt::Debug for Instruction {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {:08x?}", self.form.name(), self.words())
+    }
+}

@@ -1,0 +1,27 @@
+//! One instruction: parsed, matched to a form, encoded, decoded, printed, and carried to another processor.
+//!
+//! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
+
+pub mod availability;
+pub mod constants;
+pub mod decode;
+pub mod diagnostic;
+pub mod distinct;
+pub mod encode;
+pub mod float;
+pub mod instruction;
+pub mod names;
+pub mod order;
+pub mod packed;
+pub mod registers;
+pub mod rules;
+pub mod slots;
+pub mod syntax;
+pub mod target;
+pub mod translate;
+
+pub use decode::disassemble_instruction;
+pub use diagnostic::{Diagnostic, Fix, Kind, Severity, Span};
+pub use encode::assemble_instruction;
+pub use instruction::Instruction;
+pub use target::{Target, TargetError, Wave};

@@ -1,0 +1,75 @@
+//! `format:[...]`: how a typed buffer access lays out and converts its data.
+
+use gfxasm_isa::{DATA_FORMATS, Modifier, NUMBER_FORMATS, Symbol, Symbols, UNIFIED_FORMATS};
+
+use super::Reader;
+use crate::decode::text::Text;
+use crate::diagnostic::{Diagnostic, Fallible, Kind};
+use crate::target::Target;
+
+/// Before GFX10 the number format lies above a data format of this many bits.
+pub(crate) const DATA_BITS: u32 = 4;
+const DEFAULTS: [u32; 2] = [1, 0];
+static HALVES: [&Symbols; 2] = [&DATA_FORMATS, &NUMBER_FORMATS];
+
+pub fn split(format: u32) -> [u32; 2] {
+    [format & ((1 << DATA_BITS) - 1), format >> DATA_BITS]
+}
+
+pub fn join([data, number]: [u32; 2]) -> u32 {
+    data | number << DATA_BITS
+}
+
+/// GFX10's number for a data format and a number format, if it has that pair.
+pub(crate) fn unify([data, number]: [u32; 2], target: Target) -> Option<u32> {
+    let data = DATA_FORMATS.by_value(data, target.processor)?.name;
+    let [number, default] =
+        [number, DEFAULTS[1]].map(|value| NUMBER_FORMATS.by_value(value, target.processor));
+    let (number, default) = (number?.name, default?.name);
+    let is_pair =
+        |format: &&Symbol| format.name.rsplit_once('_').unwrap_or((format.name, default)) == (data, number);
+    UNIFIED_FORMATS.on(target.processor).find(is_pair).map(|format| format.value)
+}
+
+pub fn read(reader: &mut Reader, modifier: &Modifier, unified: bool) -> Fallible<u32> {
+    let start = reader.cursor.position();
+    if !reader.cursor.eat(b'[') {
+        return reader.number("the format", 0..=i64::from(modifier.field.max()));
+    }
+    let starts_with = |reader: &Reader, names: &Symbols| reader.cursor.peek_word().starts_with(names.prefix);
+    if starts_with(reader, &UNIFIED_FORMATS) {
+        let format = reader.name("a buffer format", &UNIFIED_FORMATS)?;
+        return reader.cursor.expect(b']').map(|()| format.value);
+    }
+    let mut halves = DEFAULTS;
+    let first = usize::from(starts_with(reader, &NUMBER_FORMATS));
+    for half in [first, 1 - first] {
+        halves[half] = reader.name(["a data format", "a number format"][half], HALVES[half])?.value;
+        if half != first || !reader.cursor.eat(b',') {
+            break;
+        }
+    }
+    reader.cursor.expect(b']')?;
+    if !unified {
+        return Ok(join(halves));
+    }
+    unify(halves, reader.target).ok_or_else(|| {
+        let message = format!("{} has no such pair of data format and number format", reader.target);
+        Diagnostic::error(Kind::Unavailable, reader.cursor.since(start), message)
+    })
+}
+
+pub fn print(format: u32, unified: bool, target: Target, out: &mut Text) {
+    let named = |names: &'static Symbols, value: u32| {
+        Some((names.prefix, names.by_value(value, target.processor)?.name))
+    };
+    let halves = split(format);
+    let half = |at: usize| named(HALVES[at], halves[at]).filter(|_| halves[at] != DEFAULTS[at]);
+    let names = if unified { [named(&UNIFIED_FORMATS, format), None] } else { [half(0), half(1)] };
+    if names == [None, None] {
+        return out.decimal(format);
+    }
+    out.push('[');
+    out.separated(",", names.into_iter().flatten(), |out, (prefix, name)| out.extend(&[prefix, name]));
+    out.push(']');
+}

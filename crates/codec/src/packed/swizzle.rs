@@ -1,0 +1,160 @@
+//! `swizzle(MODE, ...)`: the pattern by which `ds_swizzle_b32` exchanges lanes.
+
+use gfxasm_isa::SWIZZLE_MODES;
+
+use super::Reader;
+use crate::decode::text::Text;
+use crate::diagnostic::{Diagnostic, Fallible, Kind};
+use crate::target::Target;
+
+/// A pattern works within groups of 32 lanes.
+const LANE_MASK: u32 = 31;
+const LANE_BITS: u32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Swizzle {
+    /// The lane that each of four neighbours reads.
+    Quad([u32; 4]),
+    /// Each lane reads lane `(lane & and | or) ^ xor`.
+    Masks {
+        and: u32,
+        or: u32,
+        xor: u32,
+    },
+    Rotate {
+        direction: u32,
+        lanes: u32,
+    },
+    Fft(u32),
+}
+
+impl Swizzle {
+    fn mode(self) -> &'static str {
+        match self {
+            Swizzle::Quad(_) => "QUAD_PERM",
+            Swizzle::Masks { .. } => "BITMASK_PERM",
+            Swizzle::Rotate { .. } => "ROTATE",
+            Swizzle::Fft(_) => "FFT",
+        }
+    }
+
+    fn pack(self, target: Target) -> Option<u32> {
+        let arguments = match self {
+            Swizzle::Quad(lanes) => lanes.iter().rev().fold(0, |packed, lane| packed << 2 | lane),
+            Swizzle::Masks { and, or, xor } => and | or << LANE_BITS | xor << (2 * LANE_BITS),
+            Swizzle::Rotate { direction, lanes } => lanes << LANE_BITS | direction << (2 * LANE_BITS),
+            Swizzle::Fft(pattern) => pattern,
+        };
+        Some(SWIZZLE_MODES.by_name(self.mode(), target.processor)?.value | arguments)
+    }
+
+    /// The pattern that accounts for every bit of `packed`, if there is one.
+    pub fn unpack(packed: u32, target: Target) -> Option<Swizzle> {
+        let [low, middle, high] = [0, 1, 2].map(|at| packed >> (at * LANE_BITS) & LANE_MASK);
+        let readings = [
+            Swizzle::Masks { and: low, or: middle, xor: high },
+            Swizzle::Quad([0, 2, 4, 6].map(|shift| packed >> shift & 3)),
+            Swizzle::Rotate { direction: high & 1, lanes: middle },
+            Swizzle::Fft(low),
+        ];
+        readings.into_iter().find(|reading| reading.pack(target) == Some(packed))
+    }
+}
+
+/// Reads a number, or `swizzle(...)`.
+pub fn read(reader: &mut Reader) -> Fallible<u32> {
+    if !reader.cursor.eat_call("swizzle") {
+        return reader.number("the offset", 0..=i64::from(u16::MAX));
+    }
+    let last = i64::from(LANE_MASK);
+    let pattern = match reader.name("a swizzle mode", &SWIZZLE_MODES)?.name {
+        "QUAD_PERM" => {
+            let mut lanes = [0; 4];
+            for lane in &mut lanes {
+                *lane = reader.next_number("a lane", 0..=3)?;
+            }
+            Swizzle::Quad(lanes)
+        }
+        "BROADCAST" => {
+            let size = group_size(reader, 2, last + 1)?;
+            let or = reader.next_number("the lane", 0..=i64::from(size) - 1)?;
+            Swizzle::Masks { and: LANE_MASK + 1 - size, or, xor: 0 }
+        }
+        "SWAP" => Swizzle::Masks { and: LANE_MASK, or: 0, xor: group_size(reader, 1, (last + 1) / 2)? },
+        "REVERSE" => Swizzle::Masks { and: LANE_MASK, or: 0, xor: group_size(reader, 2, last + 1)? - 1 },
+        "ROTATE" => Swizzle::Rotate {
+            direction: reader.next_number("the direction", 0..=1)?,
+            lanes: reader.next_number("the number of lanes", 0..=last)?,
+        },
+        "FFT" => Swizzle::Fft(reader.next_number("the pattern", 0..=last)?),
+        _ => letters(reader)?,
+    };
+    reader.cursor.expect(b')')?;
+    Ok(pattern.pack(reader.target).unwrap_or_default())
+}
+
+fn group_size(reader: &mut Reader, min: i64, max: i64) -> Fallible<u32> {
+    reader.cursor.expect(b',')?;
+    let start = reader.cursor.position();
+    let size = reader.number("the group size", min..=max)?;
+    if size.is_power_of_two() {
+        return Ok(size);
+    }
+    Err(Diagnostic::error(Kind::Range, reader.cursor.since(start), "the group size must be a power of two"))
+}
+
+/// For each bit of the lane number: force it to `0` or `1`, `p`reserve it or `i`nvert it.
+const LETTERS: [(char, [u32; 3]); 4] =
+    [('0', [0, 0, 0]), ('1', [0, 1, 0]), ('p', [1, 0, 0]), ('i', [1, 0, 1])];
+
+fn letters(reader: &mut Reader) -> Fallible<Swizzle> {
+    reader.cursor.expect(b',')?;
+    let start = reader.cursor.position();
+    let text = reader.cursor.string()?;
+    let masks = text.chars().try_fold([0; 3], |masks: [u32; 3], letter| {
+        let (_, bits) = LETTERS.iter().find(|known| known.0 == letter)?;
+        Some([0, 1, 2].map(|at| masks[at] << 1 | bits[at]))
+    });
+    match masks.filter(|_| text.len() == LANE_BITS as usize) {
+        Some([and, or, xor]) => Ok(Swizzle::Masks { and, or, xor }),
+        None => Err(Diagnostic::error(
+            Kind::Syntax,
+            reader.cursor.since(start),
+            "a mask is five letters, each 0, 1, p or i",
+        )),
+    }
+}
+
+pub fn print(packed: u32, target: Target, out: &mut Text) {
+    let Some(pattern) = Swizzle::unpack(packed, target) else { return out.decimal(packed) };
+    let (mode, numbers): (&str, Vec<u32>) = match pattern {
+        Swizzle::Quad(lanes) => (pattern.mode(), lanes.to_vec()),
+        Swizzle::Rotate { direction, lanes } => (pattern.mode(), vec![direction, lanes]),
+        Swizzle::Fft(number) => (pattern.mode(), vec![number]),
+        Swizzle::Masks { and: LANE_MASK, or: 0, xor } if xor.is_power_of_two() => ("SWAP", vec![xor]),
+        Swizzle::Masks { and: LANE_MASK, or: 0, xor } if xor > 0 && (xor + 1).is_power_of_two() => {
+            ("REVERSE", vec![xor + 1])
+        }
+        Swizzle::Masks { and, or, xor } => {
+            let size = LANE_MASK + 1 - and;
+            if size < 2 || !size.is_power_of_two() || or >= size || xor != 0 {
+                return print_letters(packed, [and, or, xor], out);
+            }
+            ("BROADCAST", vec![size, or])
+        }
+    };
+    out.extend(&["swizzle(", mode, ","]);
+    out.separated(",", numbers, |out, number| out.decimal(number));
+    out.push(')');
+}
+
+/// Masks that say the same thing in a roundabout way have no letters, and are printed as a number.
+fn print_letters(packed: u32, masks: [u32; 3], out: &mut Text) {
+    let letter = |bit: u32| {
+        LETTERS.iter().find(|known| known.1 == masks.map(|mask| mask >> bit & 1)).map(|known| known.0)
+    };
+    match (0..LANE_BITS).rev().map(letter).collect::<Option<String>>() {
+        Some(letters) => out.extend(&["swizzle(BITMASK_PERM,\"", &letters, "\")"]),
+        None => out.decimal(packed),
+    }
+}

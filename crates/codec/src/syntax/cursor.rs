@@ -1,0 +1,319 @@
+//! Reads the tokens of one statement. There is no token list: parsers ask for what they expect.
+
+use super::runs::{is_word_byte, word_length};
+use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
+use crate::float;
+
+/// A place in one line of text. It always rests on a token, never on blanks.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    text: &'a str,
+    /// Where `text` starts in the source, so that spans refer to the source.
+    base: usize,
+    at: usize,
+    /// The end of the last token taken.
+    taken: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    at: usize,
+    taken: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Integer(i64),
+    Float(f64),
+}
+
+/// The value of each hex digit, and 16 for other bytes.
+static DIGITS: [u8; 256] = {
+    let (mut table, mut byte) = ([16; 256], 0u8);
+    while byte < 128 {
+        if let Some(digit) = (byte as char).to_digit(16) {
+            table[byte as usize] = digit as u8;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// Compares short words without the call that `==` makes.
+#[inline]
+pub(crate) fn same_word(one: &[u8], other: &[u8]) -> bool {
+    let mut at = 0;
+    if one.len() != other.len() {
+        return false;
+    }
+    while at < one.len() && one[at] == other[at] {
+        at += 1;
+    }
+    at == one.len()
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub fn new(text: &'a str, base: usize) -> Self {
+        let mut cursor = Cursor { text, base, at: 0, taken: 0 };
+        cursor.advance(0);
+        cursor
+    }
+
+    /// Where the cursor is, to come back to. Copying the whole cursor would stall the processor.
+    #[inline(always)]
+    pub fn mark(&self) -> Mark {
+        Mark { at: self.at, taken: self.taken }
+    }
+
+    #[inline(always)]
+    pub fn back_to(&mut self, mark: Mark) {
+        (self.at, self.taken) = (mark.at, mark.taken);
+    }
+
+    /// The next byte, or 0 at the end of the text.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.peek_at(0)
+    }
+
+    #[inline]
+    pub fn peek_at(&self, ahead: usize) -> u8 {
+        let (bytes, at) = (self.text.as_bytes(), self.at + ahead);
+        if at < bytes.len() { bytes[at] } else { 0 }
+    }
+
+    /// Whether only a comment, if anything, is left.
+    #[inline]
+    pub fn at_end(&self) -> bool {
+        match self.peek() {
+            0 => self.at == self.text.len(),
+            b';' | b'\n' => true,
+            b'/' => self.peek_at(1) == b'/',
+            _ => false,
+        }
+    }
+
+    /// Takes `count` bytes as one token, and the blanks after them.
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        let (bytes, mut at) = (self.text.as_bytes(), self.at + count);
+        self.taken = at;
+        while at < bytes.len() && matches!(bytes[at], b' ' | b'\t' | b'\r') {
+            at += 1;
+        }
+        self.at = at;
+    }
+
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, byte: u8) -> Fallible<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
+    }
+
+    #[cold]
+    fn expected_byte(&self, byte: u8) -> Box<Diagnostic> {
+        self.expected(&format!("`{}`", byte as char))
+    }
+
+    pub fn expect_end(&self) -> Fallible<()> {
+        if self.at_end() { Ok(()) } else { Err(self.expected("nothing more")) }
+    }
+
+    /// The run of word characters here, which may start with a digit.
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    pub fn peek_word(&self) -> &'a str {
+        self.ahead(word_length(self.bytes()))
+    }
+
+    #[inline]
+    pub fn at_number(&self) -> bool {
+        self.peek().is_ascii_digit() || (self.peek() == b'.' && self.peek_at(1).is_ascii_digit())
+    }
+
+    /// Takes a name: a mnemonic, register, symbol or directive.
+    #[inline(never)]
+    pub fn identifier(&mut self) -> Option<&'a str> {
+        self.identifier_inline()
+    }
+
+    /// The same, for mnemonics, which are nearly all names.
+    #[inline(always)]
+    pub fn identifier_inline(&mut self) -> Option<&'a str> {
+        if !is_word_byte(self.peek()) || self.at_number() {
+            return None;
+        }
+        let word = self.peek_word();
+        self.advance(word.len());
+        Some(word)
+    }
+
+    /// Takes `name(`, if that is what comes next.
+    pub fn eat_call(&mut self, name: &str) -> bool {
+        let mut ahead = *self;
+        let found = self.bytes().starts_with(name.as_bytes()) && {
+            ahead.advance(name.len());
+            ahead.eat(b'(')
+        };
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// Takes a quoted string and returns what is between the quotes, with escapes as written.
+    pub fn string(&mut self) -> Fallible<&'a str> {
+        if self.peek() != b'"' {
+            return Err(self.expected("a quoted string"));
+        }
+        let rest = self.rest();
+        let mut at = 1;
+        while let Some(&byte) = rest.as_bytes().get(at) {
+            if byte == b'"' {
+                self.advance(at + 1);
+                return Ok(&rest[1..at]);
+            }
+            at += if byte == b'\\' { 2 } else { 1 };
+        }
+        let span = Span::new(self.position(), self.position() + rest.len());
+        Err(Diagnostic::error(Kind::Syntax, span, "this string has no closing quote"))
+    }
+
+    /// Takes a decimal or hex integer with no suffix, of up to 16 digits, if that is what comes next.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn plain_integer(&mut self) -> Option<i64> {
+        let bytes = self.bytes();
+        let (start, radix) = match bytes {
+            [b'0', b'x', ..] => (2, 16),
+            [b'0', b'0'..=b'9', ..] => return None,
+            _ => (0, 10),
+        };
+        let (mut at, mut value) = (start, 0u64);
+        while at < bytes.len() && u64::from(DIGITS[usize::from(bytes[at])]) < radix {
+            value = value.wrapping_mul(radix).wrapping_add(DIGITS[usize::from(bytes[at])].into());
+            at += 1;
+        }
+        if at == start || at > start + 16 || (at < bytes.len() && is_word_byte(bytes[at])) {
+            return None;
+        }
+        self.advance(at);
+        Some(value as i64)
+    }
+
+    /// Takes an unsigned number. Call it only where `at_number` holds.
+    pub fn number(&mut self) -> Fallible<Number> {
+        let mut word = self.peek_word();
+        // The sign of an exponent is not a word character.
+        let exponent = if is_hex(word) { 'p' } else { 'e' };
+        if matches!(self.peek_at(word.len()), b'+' | b'-')
+            && word.ends_with([exponent, exponent.to_ascii_uppercase()])
+        {
+            let digits = self.rest()[word.len() + 1..].bytes().take_while(u8::is_ascii_digit).count();
+            word = &self.rest()[..word.len() + 1 + digits];
+        }
+        let start = self.position();
+        self.advance(word.len());
+        parse_number(word).map_err(|problem| {
+            Diagnostic::error(Kind::Syntax, self.since(start), format!("`{}` {problem}", excerpt(word)))
+        })
+    }
+
+    /// Where the next token starts in the source.
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.base + self.at
+    }
+
+    /// From `start` to the end of the last token taken.
+    #[inline]
+    pub fn since(&self, start: usize) -> Span {
+        Span::new(start, (self.base + self.taken).max(start))
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &'a [u8] {
+        self.text.as_bytes().split_at(self.at).1
+    }
+
+    /// The text of the next `length` bytes.
+    #[inline]
+    pub fn ahead(&self, length: usize) -> &'a str {
+        &self.text[self.at..self.at + length]
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// The text of a span that lies in this line.
+    pub fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.start as usize - self.base..span.end as usize - self.base]
+    }
+
+    /// A cursor over just that span of this line.
+    pub fn within(&self, span: Span) -> Cursor<'a> {
+        Cursor::new(self.slice(span), span.start as usize)
+    }
+
+    /// An error that says what should have come next, and what came.
+    #[cold]
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        if self.at_end() {
+            let span = self.since(self.base).after();
+            return Diagnostic::error(Kind::Syntax, span, format!("expected {what} here"));
+        }
+        let first = self.rest().chars().next().map_or(0, char::len_utf8);
+        let found = &self.rest()[..self.peek_word().len().max(first)];
+        let span = Span::new(self.position(), self.position() + found.len());
+        let found = excerpt(found).replace(char::is_control, "\u{fffd}");
+        Diagnostic::error(Kind::Syntax, span, format!("expected {what}, found `{found}`"))
+    }
+}
+
+fn is_hex(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'0', b'x' | b'X', ..])
+}
+
+fn parse_number(word: &str) -> Result<Number, &'static str> {
+    const MALFORMED: &str = "is not a number";
+    if is_hex(word) && word.bytes().any(|byte| matches!(byte, b'p' | b'P')) {
+        return hex_float(&word[2..]).map(Number::Float).ok_or(MALFORMED);
+    }
+    if !is_hex(word) && word.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
+        return float::parse_f64(word).map(Number::Float).ok_or(MALFORMED);
+    }
+    let word = word.trim_end_matches(['l', 'L']).trim_end_matches(['u', 'U']);
+    let (digits, radix) = match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
+        [b'0', ..] => (word, 8),
+        _ => (word, 10),
+    };
+    match u64::from_str_radix(digits, radix) {
+        Ok(value) => Ok(Number::Integer(value as i64)),
+        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Err("does not fit in 64 bits"),
+        Err(_) if radix == 8 && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Err("is not a number: a leading zero means octal")
+        }
+        Err(_) => Err(MALFORMED),
+    }
+}
+
+/// The value of `1.8p3`, the part of a hexadecimal float after `0x`.
+fn hex_float(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
+    let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * fraction.len().min(1 << 16) as i32;
+    // Two steps, so that a power below the normal range does not vanish on its own.
+    Some(digits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+}

@@ -1,0 +1,7 @@
+//! The text of one statement, read without regard to any target.
+
+pub mod cursor;
+pub mod expression;
+pub mod register;
+pub mod runs;
+pub mod statement;

@@ -1,0 +1,200 @@
+//! The processor and wave size that code is for.
+
+use std::fmt;
+
+use gfxasm_isa::{Feature, LATER_PROCESSORS, PROCESSORS, Processor};
+
+use crate::diagnostic::{closest, excerpt};
+
+pub const COVERAGE: &str = "gfxasm covers GFX6 to GFX10, and CDNA up to gfx950";
+
+/// How many lanes a wave has. It decides whether a lane mask is one register or two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wave {
+    /// 32 lanes, which GFX10 added.
+    W32,
+    /// 64 lanes.
+    W64,
+}
+
+impl Wave {
+    /// 32 or 64.
+    pub fn lanes(self) -> u32 {
+        if self == Wave::W32 { 32 } else { 64 }
+    }
+
+    #[doc(hidden)]
+    pub fn mask_dwords(self) -> u8 {
+        if self == Wave::W32 { 1 } else { 2 }
+    }
+}
+
+/// A processor, and the wave size that it runs in.
+#[derive(Clone, Copy)]
+pub struct Target {
+    #[doc(hidden)]
+    pub processor: &'static Processor,
+    wave: Wave,
+}
+
+/// Why a name gives no target.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TargetError {
+    /// The name of a later generation.
+    #[error("{0} is not supported: {COVERAGE}")]
+    Unsupported(String),
+    /// A name that no processor has.
+    #[error("there is no processor `{name}`{}", suggestion.map(|near| format!("; did you mean {near}?")).unwrap_or_default())]
+    #[non_exhaustive]
+    Unknown {
+        /// The name as it was given, in lower case.
+        name: String,
+        /// The name that it is probably a slip for.
+        suggestion: Option<&'static str>,
+    },
+    /// An unknown part of a target id.
+    #[error("`{0}` is not a target feature: after the processor come only :xnack or :sramecc, with + or -")]
+    Feature(String),
+}
+
+impl Target {
+    /// Reads `gfx900`, a code name such as `Tahiti`, or a target id such as `gfx90a:xnack-`.
+    /// GFX10 starts in wave32, as in LLVM.
+    pub fn parse(text: &str) -> Result<Target, TargetError> {
+        let text = text.trim().to_ascii_lowercase();
+        let mut parts = text.split(':');
+        let name = parts.next().unwrap_or_default();
+        let names =
+            |processor: &'static Processor| processor.code_names.iter().copied().chain([processor.name]);
+        let Some(processor) = PROCESSORS.iter().find(|processor| names(processor).any(|known| known == name))
+        else {
+            return Err(if LATER_PROCESSORS.meaning(name).is_some() {
+                TargetError::Unsupported(excerpt(name))
+            } else {
+                TargetError::Unknown {
+                    name: excerpt(name),
+                    suggestion: closest(name, PROCESSORS.iter().flat_map(names)),
+                }
+            });
+        };
+        // These change how code runs, but never how it is encoded.
+        match parts.find(|part| !matches!(part.strip_suffix(['+', '-']), Some("xnack" | "sramecc"))) {
+            Some(part) => Err(TargetError::Feature(excerpt(part))),
+            None => Ok(Target::new(processor)),
+        }
+    }
+
+    /// Every processor, oldest first, in its default wave size.
+    pub fn all() -> impl Iterator<Item = Target> + Clone {
+        PROCESSORS.iter().map(Target::new)
+    }
+
+    #[doc(hidden)]
+    pub fn new(processor: &'static Processor) -> Target {
+        Target { processor, wave: if processor.has(Feature::Wave32) { Wave::W32 } else { Wave::W64 } }
+    }
+
+    /// The processor that the low byte of a code object's ELF flags names.
+    #[doc(hidden)]
+    pub fn from_elf_machine(machine: u8) -> Option<Target> {
+        Target::all().find(|target| target.processor.elf_machine == machine)
+    }
+
+    /// The same processor in that wave size, if it has it.
+    pub fn with_wave(self, wave: Wave) -> Option<Target> {
+        (wave == Wave::W64 || self.has(Feature::Wave32)).then_some(Target { wave, ..self })
+    }
+
+    /// LLVM's name, such as `gfx900`.
+    pub fn name(self) -> &'static str {
+        self.processor.name
+    }
+
+    /// The wave size.
+    pub fn wave(self) -> Wave {
+        self.wave
+    }
+
+    /// `GFX6/7`, `GFX8/9` or `GFX10`.
+    #[doc(hidden)]
+    pub fn family(self) -> &'static str {
+        self.processor.family
+    }
+
+    /// The step in the history, such as `GFX7`, `CDNA2` or `GFX10.3`.
+    pub fn series(self) -> &'static str {
+        self.processor.series
+    }
+
+    /// In lower case, such as `tahiti`. There may be none.
+    pub fn code_names(self) -> &'static [&'static str] {
+        self.processor.code_names
+    }
+
+    /// Some products that have this processor, for people to read. May be empty.
+    #[doc(hidden)]
+    pub fn products(self) -> &'static str {
+        self.processor.products
+    }
+
+    /// Whether this is the processor to take when only its series is known.
+    #[doc(hidden)]
+    pub fn represents_series(self) -> bool {
+        self.processor.represents_series
+    }
+
+    /// Whether this is the processor to take when only its family is known.
+    #[doc(hidden)]
+    pub fn represents_family(self) -> bool {
+        self.processor.represents_family
+    }
+
+    /// Major, minor and stepping: 9, 0 and 10 for gfx90a.
+    #[doc(hidden)]
+    pub fn version(self) -> (u32, u32, u32) {
+        let digit =
+            |from_end: usize| self.name().chars().nth_back(from_end).and_then(|digit| digit.to_digit(16));
+        (u32::from(self.processor.generation), digit(1).unwrap_or(0), digit(0).unwrap_or(0))
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn has(self, feature: Feature) -> bool {
+        self.processor.has(feature)
+    }
+
+    #[doc(hidden)]
+    pub fn padding_word(self) -> u32 {
+        self.processor.padding
+    }
+}
+
+impl std::str::FromStr for Target {
+    type Err = TargetError;
+
+    fn from_str(text: &str) -> Result<Target, TargetError> {
+        Target::parse(text)
+    }
+}
+
+impl PartialEq for Target {
+    fn eq(&self, other: &Target) -> bool {
+        std::ptr::eq(self.processor, other.processor) && self.wave == other.wave
+    }
+}
+
+impl Eq for Target {}
+
+/// The processor's name.
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} in wave{}", self.name(), self.wave.lanes())
+    }
+}

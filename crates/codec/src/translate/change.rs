@@ -1,0 +1,166 @@
+//! What has to change, beyond spelling, for an instruction to do the same on another target.
+
+use gfxasm_isa::{Feature, Operand, OperandKind, UNIFIED_FORMATS};
+
+use super::TargetInstruction;
+use crate::packed::buffer_format;
+use crate::target::Wave;
+
+#[derive(Clone, Copy)]
+pub enum Change {
+    Offset {
+        value: u32,
+        counts_dwords: bool,
+    },
+    LaneMask(&'static Operand),
+    Packing(&'static Operand),
+    BufferFormat {
+        format: u32,
+        unified: bool,
+    },
+    AssumedDimension(&'static str),
+    DroppedDimension {
+        name: &'static str,
+        is_array: bool,
+    },
+    WritesOnlyExec {
+        loses_result: bool,
+    },
+    WritesMask {
+        overwrites: bool,
+    },
+    /// A count past the target's largest.
+    Counter(&'static str, u32),
+    NoCounter(&'static str),
+    NullAsZero,
+    /// The new offset of a branch that is written as a number.
+    Branch(i16),
+}
+
+/// A change in a few words for a cell, and in a sentence.
+pub struct Wording {
+    pub note: String,
+    pub sentence: String,
+}
+
+impl Change {
+    /// Whether the code around the instruction has to change as well.
+    pub fn affects_neighbours(self, there: &TargetInstruction) -> bool {
+        match self {
+            Change::LaneMask(operand) => takes_next_register(operand, there),
+            Change::WritesOnlyExec { loses_result } => loses_result,
+            Change::WritesMask { overwrites } => overwrites,
+            Change::Packing(_) => true,
+            _ => false,
+        }
+    }
+
+    pub fn wording(self, source: &TargetInstruction, there: &TargetInstruction) -> Wording {
+        let (from, to) = (source.target, there.target);
+        let (note, sentence) = match self {
+            Change::Offset { value, counts_dwords } => {
+                let [unit, other] = if counts_dwords { ["dwords", "bytes"] } else { ["bytes", "dwords"] };
+                let was = if counts_dwords { value.wrapping_mul(4) } else { value / 4 };
+                (
+                    format!("offset {value:#x}: counts {unit}"),
+                    format!(
+                        "A scalar offset counts {other} on {from} and {unit} on {to}, so {was:#x} becomes {value:#x}."
+                    ),
+                )
+            }
+            Change::LaneMask(operand) => {
+                let (mask, lanes) = (there.operand_text(operand), to.wave().lanes());
+                let size = if to.wave() == Wave::W64 { "two registers" } else { "one register" };
+                let assumption = match takes_next_register(operand, there) {
+                    true => " This assumes that the second is free.",
+                    false => "",
+                };
+                (
+                    format!("wave{lanes} mask: {mask}"),
+                    format!("In wave{lanes} a lane mask takes {size}, so it is {mask} on {to}.{assumption}"),
+                )
+            }
+            Change::Packing(operand) => {
+                let registers = there.operand_text(operand);
+                let (word, layout) = match to.has(Feature::UnpackedD16) {
+                    true => ("unpacked", "gives each 16-bit component a register of its own"),
+                    false => ("packed", "packs two 16-bit components into each register"),
+                };
+                (
+                    format!("{word} D16: {registers}"),
+                    format!("{to} {layout}, so the data is laid out anew in {registers}."),
+                )
+            }
+            Change::BufferFormat { format, unified: true } => {
+                let name = UNIFIED_FORMATS.by_value(format, to.processor).map_or("", |symbol| symbol.name);
+                (
+                    format!("format {format}: {name}"),
+                    format!("{to} has one number for a data format and a number format: {name} is {format}."),
+                )
+            }
+            Change::BufferFormat { format, unified: false } => {
+                let [data, number] = buffer_format::split(format);
+                (
+                    format!("format: dfmt {data}, nfmt {number}"),
+                    format!(
+                        "{to} keeps the data format and the number format apart: they are {data} and {number}."
+                    ),
+                )
+            }
+            Change::AssumedDimension(name) => (
+                format!("assumes dim:{name}"),
+                format!(
+                    "{from} takes the dimension from the image descriptor, and {to} needs it in the instruction, \
+                     so {name} is assumed."
+                ),
+            ),
+            Change::DroppedDimension { name, is_array } => (
+                if is_array {
+                    format!("da for dim:{name}")
+                } else {
+                    "no dim: the descriptor decides".to_owned()
+                },
+                format!("{to} has no dim. This assumes that the image descriptor says {name}."),
+            ),
+            Change::WritesOnlyExec { loses_result } => {
+                let mask = source.operand_text(source.instruction.syntax().operands[0]);
+                let lost = if loses_result { format!(", not {mask}") } else { String::new() };
+                (format!("writes only exec{lost}"), format!("On {to} this compare writes only exec{lost}."))
+            }
+            Change::WritesMask { overwrites } => {
+                let mask = there.operand_text(there.instruction.syntax().operands[0]);
+                let sentence =
+                    format!("On {to} this compare writes a second mask besides exec, here {mask}.");
+                (
+                    if overwrites {
+                        format!("also writes {mask}")
+                    } else {
+                        format!("names {mask} as its result")
+                    },
+                    sentence,
+                )
+            }
+            Change::Counter(name, most) => (
+                format!("{name}({most}): counts no higher"),
+                format!("{name} counts only to {most} on {to}, so there is nothing to wait for."),
+            ),
+            Change::NoCounter(name) => {
+                (format!("without {name}"), format!("{to} has no {name} to wait for."))
+            }
+            Change::Branch(offset) => (
+                format!("offset {offset}: same target"),
+                format!(
+                    "The code that this branch passes over has another size on {to}, so the offset is {offset}."
+                ),
+            ),
+            Change::NullAsZero => ("0 for null".to_owned(), format!("{to} has no null, which reads as 0.")),
+        };
+        Wording { note, sentence }
+    }
+}
+
+/// Whether a lane mask has grown into a numbered register that the source did not name.
+fn takes_next_register(operand: &Operand, there: &TargetInstruction) -> bool {
+    matches!(operand.kind, OperandKind::Value(_))
+        && matches!(there.held(operand), Some((super::Held::Numbered(..), 2)))
+}

@@ -1,0 +1,94 @@
+//! Carries an image address. GFX10 names the dimension in the instruction, and earlier processors
+//! take it from the descriptor, with only `da` to say that the image is an array.
+
+use gfxasm_isa::{DIMENSIONS, Field, ImageAddress, Modifier, Operand, Symbol, VECTOR_CODE};
+
+use super::{Change, MissingReason, Step, Transfer};
+use crate::instruction::{address_dwords, address_field};
+use crate::registers;
+
+const ARRAY: &str = "da";
+const DIMENSION: &str = "dim";
+/// A two-dimensional image, which most are, has this many gradients.
+const PLANE_GRADIENTS: u8 = 4;
+
+/// Whether it is one of the two modifiers that are carried with the address.
+pub(super) fn gives_dimension(modifier: &Modifier) -> bool {
+    matches!(modifier.name, ARRAY | DIMENSION)
+}
+
+impl Transfer<'_> {
+    pub(super) fn image_address(
+        &mut self,
+        from: &Operand,
+        was: &ImageAddress,
+        to: &Operand,
+        address: &ImageAddress,
+    ) -> Step {
+        let source = self.source;
+        if was.dim.exists() != address.dim.exists() && was.gradients && self.get(was.a16) != 0 {
+            return Err(MissingReason::HalfGradients);
+        }
+        let (least, _) = address_dwords(was, &source.instruction.words, source.target);
+        let dwords = match (was.dim.exists(), address.dim.exists()) {
+            (false, true) => self.assume_dimension(address)?,
+            (true, false) => self.drop_dimension(was).map(|()| least)?,
+            _ => source.address_dwords.unwrap_or(least),
+        };
+        if !address.dim.exists() {
+            // Older syntax has no address longer than that of a volume, or than four registers.
+            let (least, most) = address_dwords(address, &self.words, self.target);
+            self.address_dwords =
+                Some(if was.dim.exists() { dwords.clamp(least, most.max(4)) } else { dwords });
+        }
+        let (first, extra_dwords) = (self.get(from.field), self.get(was.nsa));
+        to.field.set(&mut self.words, first);
+        let scattered = if extra_dwords == 0 { 0 } else { dwords.min(1 + 4 * extra_dwords as u8) };
+        for index in 1..scattered {
+            let register = self.get(address_field(from, source.instruction.syntax(), index));
+            if address.nsa.exists() {
+                address_field(to, self.form.syntax(), index).set(&mut self.words, register);
+            } else if register != first + u32::from(index) {
+                return Err(MissingReason::ScatteredAddress);
+            }
+        }
+        if extra_dwords != 0 && address.nsa.exists() {
+            address.nsa.set(&mut self.words, extra_dwords);
+            return Ok(());
+        }
+        let file = registers::file_at(VECTOR_CODE, false, self.target).ok_or(MissingReason::Invalid)?;
+        let dwords = self.address_dwords.unwrap_or(dwords);
+        self.tuple(file, first as u16, dwords, dwords).map(drop)
+    }
+
+    /// Takes the usual dimension whose address is as long as the written one, and failing that a plane.
+    fn assume_dimension(&mut self, address: &ImageAddress) -> Step<u8> {
+        let is_array =
+            self.get(self.source.instruction.syntax().format.field(ARRAY).unwrap_or(Field::ABSENT)) != 0;
+        let size = |dimension: &Symbol| {
+            let mut words = self.words;
+            address.dim.set(&mut words, dimension.value);
+            address_dwords(address, &words, self.target).0
+        };
+        let written = self.source.address_dwords.filter(|_| self.source.knows_address);
+        let usual =
+            DIMENSIONS.on(self.target.processor).filter(|one| one.is_usual && one.is_array == is_array);
+        let likeliest =
+            usual.min_by_key(|one| (Some(size(one)) != written, one.counts[1] != PLANE_GRADIENTS));
+        let dimension = likeliest.ok_or(MissingReason::Form)?;
+        let dwords = size(dimension);
+        address.dim.set(&mut self.words, dimension.value);
+        self.note(Change::AssumedDimension(dimension.name));
+        Ok(dwords)
+    }
+
+    fn drop_dimension(&mut self, was: &ImageAddress) -> Step {
+        let dimension = DIMENSIONS
+            .by_value(self.get(was.dim), self.source.target.processor)
+            .ok_or(MissingReason::Invalid)?;
+        let array = self.form.syntax().format.field(ARRAY).unwrap_or(Field::ABSENT);
+        array.set(&mut self.words, u32::from(dimension.is_array));
+        self.note(Change::DroppedDimension { name: dimension.name, is_array: dimension.is_array });
+        Ok(())
+    }
+}

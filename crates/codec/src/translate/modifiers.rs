@@ -1,0 +1,65 @@
+//! Carries modifiers, each to the one of its name.
+
+use gfxasm_isa::{COUNTERPARTS, Choice, Modifier, ModifierKind};
+
+use super::{MissingReason, Step, Transfer, image};
+
+/// The modifier that took this one's place, or whose place it took.
+pub(super) fn counterpart(modifier: &Modifier) -> Option<&'static str> {
+    COUNTERPARTS.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|&name| name == modifier.name)?]))
+}
+
+impl Transfer<'_> {
+    #[inline]
+    pub(super) fn modifiers(&mut self) -> Step {
+        let targets = self.form.syntax().modifiers;
+        let mut given = 0u32;
+        for &from in self.source.instruction.syntax().modifiers {
+            let value = self.get(from.field);
+            // A number that the text has to give may still be zero, and then does nothing.
+            let is_active =
+                value != from.default || (from.required && !matches!(from.kind, ModifierKind::Number(_)));
+            let place = |name: &str| targets.iter().position(|to| to.name == name && to.field.exists());
+            match place(from.name).or_else(|| place(counterpart(from).filter(|_| from.required)?)) {
+                Some(index) => {
+                    given |= 1 << index;
+                    self.modifier(from, targets[index], value)?;
+                }
+                None if is_active && !image::gives_dimension(from) => {
+                    return Err(MissingReason::Modifier(from));
+                }
+                None => {}
+            }
+        }
+        let is_unmet = |(index, to): (usize, &&Modifier)| {
+            to.required && given >> index & 1 == 0 && !image::gives_dimension(to)
+        };
+        if targets.iter().enumerate().any(is_unmet) { Err(MissingReason::Form) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn modifier(&mut self, from: &'static Modifier, to: &'static Modifier, value: u32) -> Step {
+        let value = match (&from.kind, &to.kind) {
+            _ if value == from.default && value == to.default && !from.required => return Ok(()),
+            (ModifierKind::Number(was), ModifierKind::Number(number)) if to.allows(value) => {
+                return self.number(from.field, was, to.field, number);
+            }
+            (ModifierKind::Choice(were), ModifierKind::Choice(choices)) => {
+                let was = were.iter().find(|choice| choice.covers(value)).ok_or(MissingReason::Invalid)?;
+                let is_same = |choice: &Choice| choice.word == was.word && choice.covers(value);
+                choices.iter().any(is_same).then_some(value).ok_or(MissingReason::Choice(was))?
+            }
+            (ModifierKind::Symbol { symbols, .. }, _) => self.symbol(value, symbols)?,
+            (ModifierKind::Swizzle, _) => self.swizzle(value)?,
+            (ModifierKind::Format { unified: was }, ModifierKind::Format { unified }) => {
+                self.buffer_format(value, *was, *unified)?
+            }
+            (_, ModifierKind::Bits { ignored, .. }) if value & (ignored | !to.field.max()) != 0 => {
+                return Err(MissingReason::Operand);
+            }
+            _ => value,
+        };
+        to.field.set(&mut self.words, value);
+        if to.allows(value) { Ok(()) } else { Err(MissingReason::Form) }
+    }
+}

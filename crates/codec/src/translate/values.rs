@@ -1,0 +1,234 @@
+//! Carries registers and constants. A register goes by its name, since codes have moved.
+
+use gfxasm_isa::{
+    Feature, Group, INLINE_FLOATS, LITERAL_CODE, NAMED_REGISTERS, NamedRegister, Operand, OperandKind,
+    RegisterFile, VECTOR_CODE, Value, Width, coded_integer, integer_code,
+};
+
+use super::{Change, MissingReason, Step, TargetInstruction, Transfer};
+use crate::instruction::operand_dwords;
+use crate::syntax::cursor::Number;
+use crate::{constants, registers};
+
+/// What a register-or-constant operand holds.
+#[derive(Clone, Copy)]
+pub enum Held {
+    Numbered(&'static RegisterFile, u16),
+    Named(&'static NamedRegister),
+    Inline(u16),
+    Literal(u32),
+    Off,
+}
+
+impl Held {
+    pub fn is_null(self) -> bool {
+        matches!(self, Held::Named(register) if register.group == Group::Null)
+    }
+}
+
+pub fn is_lane_mask(operand: &Operand) -> bool {
+    matches!(operand.kind, OperandKind::Vcc { .. } | OperandKind::Value(Value { width: Width::LaneMask, .. }))
+}
+
+impl TargetInstruction {
+    /// What an operand holds and how many dwords that is, if it is a valid register or constant.
+    #[inline]
+    pub fn held(&self, operand: &Operand) -> Option<(Held, u8)> {
+        let (instruction, target) = (&self.instruction, self.target);
+        let value = match &operand.kind {
+            OperandKind::Value(value) => value,
+            OperandKind::Vcc { .. } => {
+                let dwords = target.wave().mask_dwords();
+                return Some((Held::Named(registers::implied_mask(dwords)), dwords));
+            }
+            _ => return None,
+        };
+        let (code, dwords) =
+            (instruction.code(operand, value), operand_dwords(value, &instruction.words, target)?);
+        let held = if dwords == 0 {
+            Held::Off
+        } else if let Some(file) = registers::file_at(code, instruction.is_accumulator(value), target) {
+            Held::Numbered(file, code - file.code)
+        } else if coded_integer(code).is_some() {
+            Held::Inline(code)
+        } else if code == LITERAL_CODE && value.groups.contains(Group::Literal) {
+            Held::Literal(instruction.literal())
+        } else if let Some(register) = registers::named_at(code, dwords, target) {
+            Held::Named(register)
+        } else {
+            INLINE_FLOATS
+                .iter()
+                .find(|float| float.code == code && float.processors.contains(target.processor))?;
+            Held::Inline(code)
+        };
+        Some((held, dwords))
+    }
+}
+
+impl Transfer<'_> {
+    #[inline]
+    pub(super) fn value(&mut self, from: &Operand, to: &'static Operand) -> Step {
+        let (held, had) = self.source.held(from).ok_or(MissingReason::Invalid)?;
+        let OperandKind::Value(value) = &to.kind else {
+            if had != self.target.wave().mask_dwords() {
+                self.note(Change::LaneMask(to));
+            }
+            let is_implied = matches!(held, Held::Named(register) if register.group == Group::Vcc);
+            return if is_implied { Ok(()) } else { Err(MissingReason::Form) };
+        };
+        let dwords = operand_dwords(value, &self.words, self.target).ok_or(MissingReason::Operand)?;
+        if dwords != had && !held.is_null() {
+            if is_lane_mask(to) {
+                self.note(Change::LaneMask(to));
+            } else if self.source.target.has(Feature::UnpackedD16) != self.target.has(Feature::UnpackedD16) {
+                self.note(Change::Packing(to));
+            } else {
+                return Err(MissingReason::Form);
+            }
+        }
+        if let OperandKind::Value(was) = &from.kind {
+            for (was, field) in [(was.neg, value.neg), (was.abs, value.abs), (was.sext, value.sext)] {
+                if was.is_set(&self.source.instruction.words) {
+                    field.exists().then(|| field.set(&mut self.words, 1)).ok_or(MissingReason::Operand)?;
+                }
+            }
+        }
+        self.put(held, to, value, dwords)
+    }
+
+    #[inline]
+    fn put(&mut self, held: Held, to: &'static Operand, value: &Value, dwords: u8) -> Step {
+        let (code, group) = match held {
+            Held::Off => return Ok(()),
+            Held::Numbered(file, first) => (self.numbered(file, first, value, dwords)?, file.group),
+            Held::Named(register) => self.named(register, value, dwords)?,
+            Held::Inline(code) => self.inline(code, value)?,
+            Held::Literal(literal) => self.literal(literal, value)?,
+        };
+        if !registers::is_allowed(group, value, dwords) {
+            return Err(MissingReason::Class(group, to));
+        }
+        if to.field.width() == 32 {
+            return Ok(());
+        }
+        let stored = u32::from(code >> value.shift);
+        if code < VECTOR_CODE && stored > to.field.max() {
+            return Err(MissingReason::Class(group, to));
+        }
+        to.field.set(&mut self.words, stored);
+        if code < VECTOR_CODE && value.scalar.exists() {
+            value.scalar.set(&mut self.words, 1);
+        } else if code >= VECTOR_CODE && value.acc.exists() {
+            let is_accumulator = group == Group::Agpr;
+            if value.acc.is_set(&self.decided) && value.acc.is_set(&self.words) != is_accumulator {
+                return Err(MissingReason::Operand);
+            }
+            value.acc.set(&mut self.decided, 1);
+            value.acc.set(&mut self.words, u32::from(is_accumulator));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn numbered(&self, was: &'static RegisterFile, first: u16, value: &Value, dwords: u8) -> Step<u16> {
+        let tuple = dwords.max(2 * u8::from(value.even));
+        match self.tuple(was, first, dwords, tuple) {
+            Err(MissingReason::Alignment(_)) if matches!(value.width, Width::LaneMask) => {
+                Err(MissingReason::MaskPair)
+            }
+            code => code,
+        }
+    }
+
+    /// The code of `dwords` registers from `first`, which must be aligned like a tuple of `aligned_as`.
+    #[inline]
+    pub(super) fn tuple(
+        &self,
+        was: &'static RegisterFile,
+        first: u16,
+        dwords: u8,
+        aligned_as: u8,
+    ) -> Step<u16> {
+        let is_here = was.processors.contains(self.target.processor);
+        let file = if is_here { Some(was) } else { registers::file(was.prefix, self.target) };
+        let last = first + u16::from(dwords) - 1;
+        let file = file.filter(|file| last < file.count).ok_or(MissingReason::Numbered(was, last))?;
+        match registers::alignment(file.group, aligned_as, self.target) {
+            alignment if first & (alignment - 1) != 0 => Err(MissingReason::Alignment(alignment)),
+            _ => Ok(file.code + first),
+        }
+    }
+
+    fn named(&mut self, was: &'static NamedRegister, value: &Value, dwords: u8) -> Step<(u16, Group)> {
+        let is_here = was.processors.contains(self.target.processor);
+        let found = if is_here { Some(was) } else { registers::named(was.name, self.target) };
+        let Some(register) = found else {
+            let zero =
+                integer_code(0).filter(|_| was.group == Group::Null && value.groups.contains(Group::Inline));
+            self.note(Change::NullAsZero);
+            return zero.map(|zero| (zero, Group::Inline)).ok_or(MissingReason::Named(was));
+        };
+        if register.dwords == dwords || register.dwords == 0 {
+            return Ok((register.code, register.group));
+        }
+        let resized =
+            registers::named_at(register.code, dwords, self.target).ok_or(MissingReason::MaskPair)?;
+        Ok((resized.code, resized.group))
+    }
+
+    /// An inline constant that the target lacks becomes a literal, if that holds all of it.
+    fn inline(&mut self, code: u16, value: &Value) -> Step<(u16, Group)> {
+        let mut floats = INLINE_FLOATS.iter().filter(|_| coded_integer(code).is_none());
+        let Some(float) =
+            floats.find(|float| float.code == code && !float.processors.contains(self.target.processor))
+        else {
+            return Ok((code, Group::Inline));
+        };
+        let constant =
+            constants::convert_for(Number::Float(f64::from_bits(float.f64)), value, self.target).ok();
+        let literal = constant.filter(|constant| !constant.is_cut).and_then(|constant| constant.literal);
+        literal.and_then(|literal| self.take_literal(literal).ok()).ok_or(MissingReason::Constant(float))
+    }
+
+    /// A literal stays one, unless it was one only for want of an inline constant.
+    fn literal(&mut self, literal: u32, value: &Value) -> Step<(u16, Group)> {
+        let (source, target) = (self.source, self.target);
+        if !source.has_fixup && !source.target.has(Feature::Inv2pi) && target.has(Feature::Inv2pi) {
+            let number = Number::Integer(i64::from(literal));
+            let inline = |target| constants::convert_for(number, value, target).ok()?.inline;
+            if let (None, Some(code)) = (inline(source.target), inline(target)) {
+                return Ok((code, Group::Inline));
+            }
+        }
+        self.take_literal(literal)
+    }
+
+    fn take_literal(&mut self, literal: u32) -> Step<(u16, Group)> {
+        if *self.literal.get_or_insert(literal) == literal {
+            Ok((LITERAL_CODE, Group::Literal))
+        } else {
+            Err(MissingReason::SecondLiteral)
+        }
+    }
+
+    pub(super) fn drop_result(&mut self, mask: &Operand) -> Step {
+        let (held, _) = self.source.held(mask).ok_or(MissingReason::Invalid)?;
+        let is_exec = matches!(held, Held::Named(register) if register.group == Group::Exec);
+        self.note(Change::WritesOnlyExec { loses_result: !is_exec });
+        Ok(())
+    }
+
+    /// A form that can name its result names exec, and so writes nothing more than the source does.
+    pub(super) fn add_result(&mut self, mask: &'static Operand) -> Step {
+        let OperandKind::Value(value) = &mask.kind else {
+            self.note(Change::WritesMask { overwrites: true });
+            return Ok(());
+        };
+        self.note(Change::WritesMask { overwrites: false });
+        let exec = NAMED_REGISTERS
+            .iter()
+            .find(|register| register.group == Group::Exec)
+            .ok_or(MissingReason::Form)?;
+        self.put(Held::Named(exec), mask, value, self.target.wave().mask_dwords())
+    }
+}

@@ -1,0 +1,263 @@
+//! Says how an instruction fares on a target.
+
+use serde::Serialize;
+
+use super::caveats::{caveats, partial_mask};
+use super::change::Wording;
+use super::text::{ends_in, split_mnemonic};
+use super::{Carried, Change, MissingReason, TargetInstruction, Written};
+use crate::decode::{Decoded, decode};
+use crate::diagnostic::Diagnostic;
+use crate::encode::assemble_instruction;
+use crate::target::Target;
+
+/// What became of a line on a target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The text assembles there as it stands.
+    #[default]
+    AsWritten,
+    /// The same operation has another text there.
+    Respelled,
+    /// An operand or modifier had to change for the operation to do the same.
+    Adapted,
+    /// The target cannot encode it; or, in hex, the words are no instruction there.
+    Missing,
+    Data,
+    /// The line does not assemble on the processor that it was written for.
+    Error,
+    /// In hex: the words belong to an instruction that starts earlier.
+    Continued,
+}
+
+/// One instruction on another target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Translation {
+    pub status: Status,
+    /// Assembles on the target to `words`. Both are empty where the operation is missing.
+    pub text: String,
+    pub words: Vec<u32>,
+    /// What changed, or why the operation is missing.
+    pub note: String,
+}
+
+/// The operation that `line` is on one target, as another has it. It fails only if the line does
+/// not assemble on the first.
+///
+/// ```
+/// use gfxasm_codec::Target;
+/// use gfxasm_codec::compare::{Status, translate};
+///
+/// let (vega, kaveri) = (Target::parse("gfx900")?, Target::parse("gfx700")?);
+/// let load = translate("s_load_dwordx4 s[0:3], s[4:5], 0x10", vega, kaveri).unwrap();
+/// assert_eq!((load.status, load.words), (Status::Adapted, vec![0xc0800504]));
+/// assert_eq!(load.note, "offset 0x4: counts dwords");
+/// # Ok::<(), gfxasm_codec::TargetError>(())
+/// ```
+pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Box<Diagnostic>> {
+    let (instruction, _) = assemble_instruction(line, from)?;
+    let source = TargetInstruction::decoded(instruction.words(), from)
+        .unwrap_or(TargetInstruction::new(instruction, from))
+        .with_text(line, false);
+    let Verdict { status, there, note, .. } =
+        Verdict::of(&source, &Written::new(&source, line), source.carry(to), to);
+    Ok(Translation {
+        status,
+        text: there.map(|there| there.text(None)).unwrap_or_default(),
+        words: there.map(|there| there.instruction.words().to_vec()).unwrap_or_default(),
+        note,
+    })
+}
+
+impl TargetInstruction {
+    /// The instruction that `words` start with, in the form that the decoder gives.
+    #[inline]
+    pub fn decoded(words: &[u32], target: Target) -> Option<TargetInstruction> {
+        words.first()?;
+        match decode(words, target) {
+            Decoded::Instruction(instruction) => Some(TargetInstruction::new(instruction, target)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub status: Status,
+    pub there: Option<TargetInstruction>,
+    pub note: String,
+    pub sentences: Vec<String>,
+    /// The reader must not take this line for a plain equivalent.
+    pub is_warning: bool,
+}
+
+impl Verdict {
+    /// For the same operation, given what `source.carry(target)` gave.
+    pub fn of(
+        source: &TargetInstruction,
+        written: &Written,
+        carried: Result<Carried, MissingReason>,
+        target: Target,
+    ) -> Verdict {
+        let Carried { targeted: there, changes } = match carried {
+            Ok(carried) => carried,
+            Err(lack) => return Verdict::missing(lack.wording(source, target)),
+        };
+        let mut verdict = Verdict { there: Some(there), ..Verdict::default() };
+        if target == source.target {
+            return verdict;
+        }
+        let (name, mnemonic) = (there.instruction.form.name(), written.mnemonic().to_ascii_lowercase());
+        let is_renamed = name != source.instruction.form.name()
+            && !mnemonic
+                .strip_prefix(name)
+                .is_some_and(|suffix| ["", there.instruction.syntax().format.suffix].contains(&suffix));
+        if is_renamed {
+            verdict.status = Status::Respelled;
+            verdict.add(Wording {
+                note: format!("as {name}"),
+                sentence: format!("{target} calls this operation {name}."),
+            });
+        } else if changes.is_empty() && !written.gives(&there) {
+            verdict.status = Status::Respelled;
+            verdict.add(respelling(source, &there, written));
+        }
+        for change in changes {
+            verdict.status = Status::Adapted;
+            verdict.is_warning |= change.affects_neighbours(&there);
+            verdict.add(change.wording(source, &there));
+        }
+        verdict.with_caveats(source, &there)
+    }
+
+    /// For the text as it stands, with a warning where that is not the same operation.
+    pub fn literal(source: &TargetInstruction, written: &Written, target: Target) -> Verdict {
+        if target == source.target {
+            return Verdict { there: Some(*source), ..Verdict::default() };
+        }
+        let Some(there) = written.on(target, source) else {
+            return Verdict::missing(match source.carry(target) {
+                Err(lack) => lack.wording(source, target),
+                Ok(same) => {
+                    let text = same.targeted.text(written.symbol.as_deref());
+                    let error = assemble_instruction(&written.text, target)
+                        .err()
+                        .map(|error| error.message.replace('`', ""));
+                    let sentence = format!(
+                        "As it stands this does not assemble on {target}, where it is written {text}."
+                    );
+                    Wording { note: error.unwrap_or_default(), sentence }
+                }
+            });
+        };
+        let mut verdict = Verdict { there: Some(there), ..Verdict::default() };
+        if let Some(warning) = other_meaning(source, &there) {
+            verdict.is_warning = true;
+            verdict.add(warning);
+        }
+        verdict.with_caveats(source, &there)
+    }
+
+    fn missing(wording: Wording) -> Verdict {
+        Verdict {
+            status: Status::Missing,
+            note: wording.note,
+            sentences: vec![wording.sentence],
+            ..Verdict::default()
+        }
+    }
+
+    fn with_caveats(mut self, source: &TargetInstruction, there: &TargetInstruction) -> Verdict {
+        if let Some(warning) = partial_mask(source, there) {
+            self.is_warning = true;
+            self.add(warning);
+        }
+        caveats(source, there).for_each(|caveat| self.sentences.push(caveat.to_owned()));
+        self
+    }
+
+    fn add(&mut self, Wording { note, sentence }: Wording) {
+        if !self.sentences.contains(&sentence) {
+            add_note(&mut self.note, &note);
+            self.sentences.push(sentence);
+        }
+    }
+}
+
+pub fn add_note(notes: &mut String, note: &str) {
+    *notes += if notes.is_empty() { "" } else { "; " };
+    *notes += note;
+}
+
+/// For an operation that keeps its name: the suffix or token that gives way, or else the whole text.
+fn respelling(source: &TargetInstruction, there: &TargetInstruction, written: &Written) -> Wording {
+    let (target, text) = (there.target, there.text(written.symbol.as_deref()));
+    let (was, format) = (source.instruction.format_name(), there.instruction.format_name());
+    let suffix = source.instruction.syntax().format.suffix;
+    if suffix != there.instruction.syntax().format.suffix && ends_in(written.mnemonic(), suffix) {
+        let note = format!("as {}", split_mnemonic(&text).0);
+        return Wording {
+            note,
+            sentence: format!("{target} has no {was} form for this, so it is {format} there."),
+        };
+    }
+    let ((before, were), (after, are)) = (source.printed(), there.printed());
+    let pairs = were.iter().zip(&are).map(|(was, is)| (&before[was.range.clone()], &after[is.range.clone()]));
+    let mut changed = pairs.filter(|(was, is)| was != is);
+    let note = match (changed.next(), changed.next()) {
+        (Some((was, is)), None) if were.len() == are.len() => format!("{is} for {was}"),
+        _ => format!("as {text}"),
+    };
+    Wording { note, sentence: format!("On {target} this is written {text}.") }
+}
+
+/// How the instruction that the same text gives on another target differs from the source.
+fn other_meaning(source: &TargetInstruction, there: &TargetInstruction) -> Option<Wording> {
+    let (from, to) = (source.target, there.target);
+    let carried = source.carry(to);
+    let operations = [source, there].map(|targeted| targeted.instruction.form.operation());
+    if !std::ptr::eq(operations[0], operations[1]) {
+        let same = match carried {
+            Ok(same) => format!("The same operation is {} there.", same.targeted.instruction.form.name()),
+            Err(lack) => lack.wording(source, to).sentence,
+        };
+        let sentence = format!("On {to} this text is another operation. {same}");
+        return Some(Wording { note: "another operation here".to_owned(), sentence });
+    }
+    let same = match carried {
+        Ok(same) => same,
+        Err(lack) => {
+            let sentence = format!(
+                "The text assembles, but means something else. {}",
+                lack.wording(source, to).sentence
+            );
+            return Some(Wording { note: "means something else here".to_owned(), sentence });
+        }
+    };
+    if let Some(change) = same.changes.iter().find(|change| change.affects_neighbours(&same.targeted)) {
+        return Some(change.wording(source, &same.targeted));
+    }
+    // Reading it back shows whether a difference in the words is one of meaning.
+    let back = there.carry(from).ok().map(|back| back.targeted);
+    if same.targeted.instruction == there.instruction
+        || back.is_some_and(|back| back.instruction == source.instruction)
+    {
+        return None;
+    }
+    let note = match same.changes.first() {
+        Some(Change::Offset { counts_dwords: true, .. }) => "the offset counts dwords here",
+        Some(Change::Offset { counts_dwords: false, .. }) => "the offset counts bytes here",
+        Some(Change::BufferFormat { .. }) => "this number is another format here",
+        _ => "means something else here",
+    };
+    let meaning =
+        back.map(|back| format!(" It does what {} does on {from}.", back.text(None))).unwrap_or_default();
+    let sentence = format!(
+        "On {to} this text means something else.{meaning} The same operation is {}.",
+        same.targeted.text(None)
+    );
+    Some(Wording { note: note.to_owned(), sentence })
+}

@@ -1,0 +1,150 @@
+//! The editor's questions, answered for the processor that the text was written for.
+
+use gfxasm_asm::RowKind;
+use gfxasm_asm::import::scan::find;
+use gfxasm_codec::diagnostic::{Span, excerpt};
+use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::translate::Spelling;
+
+use super::program::{Program, statement};
+use super::{Body, Comparison};
+use crate::editor::{self, Completions, Help, Token, TokenKind};
+use crate::inspect::{BitField, Links, bit_fields};
+
+impl Comparison {
+    /// The tokens of a line, in order, for highlighting.
+    #[doc(hidden)]
+    pub fn tokens(&self, line: usize) -> Vec<Token> {
+        let (text, start) = self.line(line);
+        let carried = self.carried_comment(text, start);
+        let is_symbol =
+            |word: &str| self.program().is_some_and(|program| program.source.definition(word).is_some());
+        let mut tokens = editor::tokens(&text[carried..], start + carried, &is_symbol);
+        if carried > 0 {
+            tokens.insert(0, Token { span: Span::new(start, start + carried), kind: TokenKind::Comment });
+        }
+        // Hex such as `a0` would pass for a register.
+        tokens.retain(|token| self.program().is_some() || token.kind == TokenKind::Comment);
+        tokens
+    }
+
+    /// How much of a line belongs to a block comment that began on an earlier one.
+    fn carried_comment(&self, line: &str, start: usize) -> usize {
+        let rest = line.trim_ascii_start();
+        let is_blanked = !rest.is_empty() && self.text.as_bytes()[start + line.len() - rest.len()] == b' ';
+        if is_blanked && !rest.starts_with('#') {
+            find(line.as_bytes(), b"*/").map_or(line.len(), |end| end + 2)
+        } else {
+            0
+        }
+    }
+
+    /// What may stand in place of the word that ends at a byte offset.
+    #[doc(hidden)]
+    pub fn complete(&self, offset: usize) -> Option<Completions> {
+        let program = self.program()?;
+        let (text, start) = self.line(self.line_at(offset));
+        let labels = |visit: &mut dyn FnMut(&str)| {
+            for row in
+                program.source.rows().filter(|row| row.kind == RowKind::Label && row.expansion.is_none())
+            {
+                Cursor::new(statement(&row, &self.text), 0).identifier().into_iter().for_each(&mut *visit);
+            }
+        };
+        let carried = self.carried_comment(text, start);
+        editor::complete(
+            text.get(carried..offset - start)?,
+            start + carried,
+            self.detection().target,
+            &labels,
+        )
+    }
+
+    /// Help on the token at a byte offset.
+    #[doc(hidden)]
+    pub fn hover(&self, offset: usize) -> Option<Help> {
+        let Token { span, kind } = self.token_at(offset)?;
+        let word = self.text.get(span.range())?;
+        let mut lines = match kind {
+            TokenKind::Mnemonic => editor::mnemonic_help(word, self.detection().target)?,
+            TokenKind::Label => {
+                vec![format!("Defined on line {}.", self.program()?.source.definition(word)? + 1)]
+            }
+            _ => self.fields_at(span).unwrap_or_default(),
+        };
+        if kind == TokenKind::Special {
+            lines.append(&mut editor::register_help(word));
+        }
+        let entry = editor::entry(word, kind, self.detection().target);
+        (entry.is_some() || !lines.is_empty()).then(|| Help {
+            span,
+            title: excerpt(word),
+            entry,
+            text: lines.join("\n"),
+        })
+    }
+
+    /// Where the label or symbol at a byte offset is defined.
+    #[doc(hidden)]
+    pub fn definition(&self, offset: usize) -> Option<Span> {
+        let (program, span) = (self.program()?, self.token_at(offset)?.span);
+        let word = self.text.get(span.range())?;
+        let (name, line) = match program.source.definition(word) {
+            Some(line) => (word, line),
+            None => self.numeric_label(program, word, self.line_at(offset))?,
+        };
+        let own = self.tokens(line).into_iter().find(|token| self.text.get(token.span.range()) == Some(name));
+        let (text, start) = self.line(line);
+        Some(own.map_or(Span::new(start, start + text.len()), |token| token.span))
+    }
+
+    /// The `1:` that `1b` or `1f` on a line refers to.
+    fn numeric_label<'a>(&self, program: &Program, word: &'a str, line: usize) -> Option<(&'a str, usize)> {
+        let name = word.strip_suffix(['b', 'f']).filter(|name| name.parse::<u64>().is_ok())?;
+        let (source, after) = (&program.source, program.source.rows_of_line(line).end);
+        let is_it = |&index: &usize| {
+            let row = source.row(index);
+            row.kind == RowKind::Label && Cursor::new(statement(&row, &self.text), 0).peek_word() == name
+        };
+        let found = if word.ends_with('b') {
+            (0..after).rfind(is_it)
+        } else {
+            (after..source.row_count()).find(is_it)
+        };
+        Some((name, source.row(found?).line))
+    }
+
+    fn program(&self) -> Option<&Program> {
+        if let Body::Program(program) = &self.body { Some(program) } else { None }
+    }
+
+    /// The token that holds an offset, or else the one that ends there.
+    fn token_at(&self, offset: usize) -> Option<Token> {
+        let tokens = self.tokens(self.line_at(offset));
+        tokens
+            .into_iter()
+            .rfind(|token| (token.span.start as usize..=token.span.end as usize).contains(&offset))
+    }
+
+    /// The fields that encode a token: "src1, bits 49:41: 000000010".
+    fn fields_at(&self, token: Span) -> Option<Vec<String>> {
+        let row = self.rows_of_line(self.line_at(token.start as usize)).next()?;
+        let (source, statement) = (self.written(row)?, self.program()?.row(row));
+        if statement.expansion.is_some() {
+            return None;
+        }
+        let spelling = Spelling::of(self.row(row).text, &source.instruction);
+        let (links, mut lines) = (Links { spelling, base: statement.span.start, symbol: None }, Vec::new());
+        for word in &bit_fields(source.instruction.words(), source.target, source.address_dwords, &links) {
+            for BitField { name, high, bits, span, .. } in word {
+                if span.is_some_and(|span| span.start <= token.start && token.end <= span.end) {
+                    lines.push(match bits.len() as u32 {
+                        1 => format!("{name}, bit {high}: {bits}"),
+                        width => format!("{name}, bits {high}:{}: {bits}", high + 1 - width),
+                    });
+                }
+            }
+        }
+        Some(lines)
+    }
+}

@@ -1,0 +1,118 @@
+//! A column's target, and its totals.
+
+use gfxasm_codec::diagnostic::counted;
+use gfxasm_codec::instruction::{address_dwords, address_field};
+use gfxasm_codec::target::Target;
+use gfxasm_codec::translate::{Held, TargetInstruction};
+use gfxasm_isa::{Group, OperandKind};
+
+use super::Settings;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Column {
+    pub target: Target,
+    /// The text was written for this target.
+    pub is_source: bool,
+    /// In bytes, without the rows that are missing.
+    pub size: usize,
+    /// How many rows the target has no instruction for.
+    pub missing: usize,
+    /// One more than the highest `s` register that an operand names.
+    pub sgprs: u16,
+    pub vgprs: u16,
+    pub agprs: u16,
+}
+
+impl Column {
+    pub(super) fn new(target: Target, is_source: bool) -> Column {
+        Column { target, is_source, size: 0, missing: 0, sgprs: 0, vgprs: 0, agprs: 0 }
+    }
+
+    /// The columns that the settings ask for, with no totals yet.
+    pub(super) fn all(settings: &Settings, source: Target) -> Vec<Column> {
+        let (mut columns, wave) = (Vec::new(), settings.source.wave.unwrap_or(source.wave()));
+        let mut add = |target: Target| {
+            let target = target.with_wave(wave).unwrap_or(target);
+            columns.push(Column::new(target, target == source));
+        };
+        settings.columns.iter().for_each(|&target| add(target));
+        for target in Target::all().filter(|target| settings.columns.is_empty() && target.represents_family())
+        {
+            add(if target.family() == source.family() { source } else { target });
+        }
+        columns
+    }
+
+    /// "52 B, 2 lines missing, 6 SGPRs, 4 VGPRs".
+    #[doc(hidden)]
+    pub fn summary(&self) -> String {
+        let mut summary = format!("{} B", self.size);
+        for (count, noun, more) in [
+            (self.missing as u64, "line", " missing"),
+            (self.sgprs.into(), "SGPR", ""),
+            (self.vgprs.into(), "VGPR", ""),
+            (self.agprs.into(), "AGPR", ""),
+        ] {
+            if count > 0 {
+                summary = summary + ", " + &counted(count, noun) + more;
+            }
+        }
+        summary
+    }
+
+    /// The processor, with the wave size where it has a choice: "gfx1030 wave64".
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        match self.target.has(gfxasm_isa::Feature::Wave32) {
+            true => format!("{} wave{}", self.target, self.target.wave().lanes()),
+            false => self.target.to_string(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn count(&mut self, registers: &Registers) {
+        self.sgprs = self.sgprs.max(registers[0]);
+        self.vgprs = self.vgprs.max(registers[1]);
+        self.agprs = self.agprs.max(registers[2]);
+    }
+}
+
+/// One more than the highest `s`, `v` and `a` register that an instruction names.
+pub(super) type Registers = [u16; 3];
+
+pub(super) fn registers(targeted: &TargetInstruction) -> Registers {
+    let [mut sgprs, mut vgprs, mut agprs] = Registers::default();
+    let (syntax, words) = (targeted.instruction.syntax(), &targeted.instruction.words);
+    for operand in syntax.operands {
+        let first = || operand.field.get(words) as u16;
+        let (count, end) = match &operand.kind {
+            OperandKind::Value(_) => match targeted.held(operand) {
+                Some((Held::Numbered(file, first), dwords)) => match file.group {
+                    Group::Vgpr => (&mut vgprs, first + u16::from(dwords)),
+                    Group::Agpr => (&mut agprs, first + u16::from(dwords)),
+                    // The other scalar file is the trap handler's.
+                    _ if file.code == 0 => (&mut sgprs, first + u16::from(dwords)),
+                    _ => continue,
+                },
+                _ => continue,
+            },
+            OperandKind::Export { enable, .. } if enable.is_set(words) => (&mut vgprs, first() + 1),
+            OperandKind::ImageAddress(address) => {
+                let dwords =
+                    targeted.address_dwords.unwrap_or(address_dwords(address, words, targeted.target).0);
+                let own_fields = 0..dwords.min(1 + 4 * address.nsa.get(words) as u8);
+                let highest = own_fields.map(|at| address_field(operand, syntax, at).get(words) as u16).max();
+                let end = if address.nsa.is_set(words) {
+                    highest.unwrap_or(0) + 1
+                } else {
+                    first() + u16::from(dwords)
+                };
+                (&mut vgprs, end)
+            }
+            _ => continue,
+        };
+        *count = end.max(*count);
+    }
+    [sgprs, vgprs, agprs]
+}

@@ -1,0 +1,95 @@
+//! What each distinct instruction becomes in each column. Code repeats itself a great deal, and an
+//! edit leaves most of it as it was, so each is worked out only once.
+
+use gfxasm_asm::RowKind;
+use gfxasm_asm::program::Brief;
+use gfxasm_codec::distinct::{Distinct, Key};
+use gfxasm_codec::translate::{TargetInstruction, Written, encode_line};
+use gfxasm_codec::{Instruction, Target};
+
+use super::column::{Registers, registers};
+use super::program::instruction_in;
+
+/// A row's instruction on one target.
+#[derive(Clone, Copy)]
+pub(super) struct Counterpart {
+    pub instruction: Option<Instruction>,
+    pub registers: Registers,
+    /// The row is an instruction on the source's processor, and none here.
+    pub is_missing: bool,
+    pub is_branch: bool,
+}
+
+/// All that a row's counterparts depend on, apart from the row.
+#[derive(Default, PartialEq)]
+pub(super) struct Premises {
+    /// The source's comes first.
+    pub targets: Vec<Target>,
+    pub is_listing: bool,
+    pub is_literal: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Counterparts {
+    premises: Premises,
+    distinct: Distinct,
+    /// For each target, by the numbers of `distinct`.
+    known: Vec<Vec<Counterpart>>,
+}
+
+impl Counterparts {
+    /// Comes before each reading of the rows, and forgets what is of no more use.
+    pub fn prepare(&mut self, premises: Premises) {
+        if self.premises != premises || !self.distinct.rewind() {
+            let known = premises.targets.iter().map(|_| Vec::new()).collect();
+            *self = Counterparts { premises, distinct: Distinct::default(), known };
+        }
+    }
+
+    /// Where the counterparts of an instruction or a faulty line are, in each list that `on` gives.
+    #[inline(always)]
+    pub fn place(&mut self, row: &Brief) -> usize {
+        let tag = if row.kind == RowKind::Error { 2 } else { u16::from(row.has_fixup) };
+        let number = self.distinct.number(&Key { tag, code: row.bytes, text: row.text.as_bytes() });
+        if number == self.on(0).len() {
+            self.add(row);
+        }
+        number
+    }
+
+    /// The counterparts on the target that has this place in the premises.
+    #[inline(always)]
+    pub fn on(&self, target: usize) -> &[Counterpart] {
+        self.known.as_slice()[target].as_slice()
+    }
+
+    #[inline(never)]
+    fn add(&mut self, row: &Brief) {
+        let Premises { targets, is_listing, is_literal } = &self.premises;
+        let own = instruction_in(row, targets[0], *is_listing);
+        let written = own.as_ref().filter(|_| *is_literal).map(|own| Written::new(own, row.text));
+        let is_branch = own.as_ref().is_some_and(|own| own.instruction.branch_offset().is_some());
+        for (&target, known) in targets.iter().zip(&mut self.known) {
+            let mut add = |there: Option<&TargetInstruction>| {
+                known.push(Counterpart {
+                    instruction: there.map(|there| there.instruction),
+                    registers: there.map_or(Registers::default(), registers),
+                    is_missing: own.is_some() && there.is_none(),
+                    is_branch,
+                });
+            };
+            match (&own, &written) {
+                _ if target == targets[0] => add(own.as_ref()),
+                (Some(own), Some(written)) => add(written.on(target, own).as_ref()),
+                (Some(own), None) => add(own.carry(target).as_ref().ok().map(|carried| &carried.targeted)),
+                (None, _) => add(standing_alone(row.text, target).as_ref()),
+            }
+        }
+    }
+}
+
+/// A line that fails on the source's processor may still be an instruction on another.
+fn standing_alone(statement: &str, target: Target) -> Option<TargetInstruction> {
+    let encoded = encode_line(statement, target).filter(|encoded| encoded.fixup.is_none())?;
+    Some(TargetInstruction::decoded(encoded.instruction.words(), target)?.with_text(statement, false))
+}

@@ -1,0 +1,256 @@
+//! One text on several processors, side by side: the same operations, or the same bytes.
+//!
+//! Building a [`Comparison`] only encodes. Notes and texts are worked out for the cells that are
+//! asked for.
+//!
+//! ```
+//! use gfxasm_views::compare::{Comparison, Settings};
+//!
+//! let comparison = Comparison::new("v_fma_f32 v1, -v1, s2, 1.0", &Settings::default());
+//! let hex = [0, 1, 2].map(|column| comparison.cell(0, column).hex());
+//! assert_eq!(hex, ["d2960001 23c80501", "d1cb0001 23c80501", "d54b0001 23c80501"]);
+//! ```
+
+mod assist;
+mod branches;
+mod builder;
+mod cell;
+mod column;
+mod counterparts;
+mod dump;
+mod export;
+mod flip;
+mod inspection;
+mod markdown;
+mod program;
+
+use std::ops::Range;
+
+pub use self::cell::Cell;
+pub use self::column::Column;
+use self::counterparts::Counterparts;
+use self::dump::Dump;
+pub use self::export::Export;
+use self::program::Program;
+#[doc(hidden)]
+pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
+#[doc(hidden)]
+pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
+use gfxasm_asm::Assembly;
+use gfxasm_asm::Detection;
+use gfxasm_asm::HexDump;
+use gfxasm_asm::InputKind;
+use gfxasm_asm::Options;
+use gfxasm_asm::import::{CleanText, Record, Survey, read_surveyed_hex};
+use gfxasm_asm::program::assemble_surveyed;
+use gfxasm_asm::program::limits::MAX_INPUT_BYTES;
+use gfxasm_codec::Diagnostic;
+use gfxasm_codec::Target;
+pub use gfxasm_codec::translate::{Status, Translation, translate};
+
+/// What to compare. Whatever is left at its default is detected.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    pub kind: Option<InputKind>,
+    /// How to read the text. Its wave size also holds for each column that has that size; without
+    /// one, the columns follow the source.
+    pub source: Options,
+    /// With none, there is one for each family, and the source's processor stands for its own.
+    pub columns: Vec<Target>,
+    /// Assemble the text as it stands on every column, in place of the same operation.
+    pub literal: bool,
+}
+
+/// Assembly or hex on several targets. Lines, rows and columns count from zero, and methods that
+/// take a row or a column panic if there is no such one.
+pub struct Comparison {
+    /// The text as the assembler reads it, with odd characters and block comments blanked.
+    text: String,
+    /// The same with its block comments, if it has any.
+    commented: Option<String>,
+    /// Where each line starts.
+    lines: Vec<u32>,
+    columns: Vec<Column>,
+    body: Body,
+}
+
+/// The text on its own processor, before it has columns.
+enum Reading {
+    Assembly(Assembly),
+    Hex(HexDump),
+}
+
+enum Body {
+    Program(Box<Program>),
+    Dump(Box<Dump>),
+}
+
+/// An instruction, some data or a faulty line: whatever has a cell in each column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Row<'a> {
+    pub line: usize,
+    /// The statement. Hex has none.
+    pub text: &'a str,
+    /// The statement is not on its line, but comes from a macro or a repeat there.
+    pub is_expansion: bool,
+    /// The last label before this row and after the one above, with its colon; or nothing.
+    pub label: &'a str,
+}
+
+/// What one comparison leaves for the next, so that an editor pays in full only for new statements.
+/// The whole text is still read and laid out, and the result is that of [`Comparison::new`].
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Memory {
+    /// With the start of the text that decided it.
+    survey: Option<(Survey, String)>,
+    encodings: Record,
+    counterparts: Counterparts,
+}
+
+impl Memory {
+    pub fn compare(&mut self, source: &str, settings: &Settings) -> Comparison {
+        self.encodings.prepare();
+        let clean = CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source });
+        let survey = self.survey(&clean);
+        let read = match settings.kind.unwrap_or(survey.kind) {
+            InputKind::Assembly => Reading::Assembly(assemble_surveyed(
+                source,
+                &clean,
+                &survey,
+                &settings.source,
+                Some(&self.encodings),
+            )),
+            InputKind::Hex => Reading::Hex(read_surveyed_hex(source, &clean, &survey, &settings.source)),
+        };
+        let (text, commented) = clean.into_texts();
+        let (body, columns) = match read {
+            Reading::Assembly(assembly) => {
+                let (program, columns) = Program::new(assembly, &text, settings, &mut self.counterparts);
+                (Body::Program(Box::new(program)), columns)
+            }
+            Reading::Hex(hex) => {
+                let (dump, columns) = Dump::new(hex, settings);
+                (Body::Dump(Box::new(dump)), columns)
+            }
+        };
+        let mut lines = vec![0];
+        memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| lines.push(at as u32 + 1));
+        Comparison { lines, text, commented, columns, body }
+    }
+
+    fn survey(&mut self, text: &CleanText) -> Survey {
+        if let Some((survey, start)) = &self.survey
+            && text.plain_start(start.len()) == Some(start)
+        {
+            return survey.clone();
+        }
+        let survey = Survey::of(text);
+        let start = survey.extent.and_then(|extent| text.plain_start(extent));
+        self.survey = start.map(|start| (survey.clone(), start.to_owned()));
+        survey
+    }
+}
+
+impl Comparison {
+    pub fn new(source: &str, settings: &Settings) -> Comparison {
+        Memory::default().compare(source, settings)
+    }
+
+    /// How the text was read.
+    pub fn detection(&self) -> &Detection {
+        match &self.body {
+            Body::Program(program) => program.source.detection(),
+            Body::Dump(dump) => &dump.hex.detection,
+        }
+    }
+
+    /// What is wrong with the text on the processor that it was written for.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        match &self.body {
+            Body::Program(program) => program.source.diagnostics(),
+            Body::Dump(dump) => &dump.hex.diagnostics,
+        }
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub fn row_count(&self) -> usize {
+        match &self.body {
+            Body::Program(program) => program.rows.len(),
+            Body::Dump(dump) => dump.rows.len(),
+        }
+    }
+
+    pub fn rows_of_line(&self, line: usize) -> Range<usize> {
+        let (rows, wanted) = match &self.body {
+            Body::Program(program) => (&program.rows, program.source.rows_of_line(line)),
+            Body::Dump(dump) => (&dump.rows, dump.hex.bytes_of_line(line)),
+        };
+        let before = |limit: usize| rows.partition_point(|&row| (row as usize) < limit);
+        before(wanted.start)..before(wanted.end)
+    }
+
+    /// Whether the line is understood, and is not code: a header, metadata and the like.
+    #[doc(hidden)]
+    pub fn is_skipped(&self, line: usize) -> bool {
+        match &self.body {
+            Body::Program(program) => program.is_skipped(line),
+            Body::Dump(dump) => dump.hex.is_skipped(line),
+        }
+    }
+
+    pub fn row(&self, row: usize) -> Row<'_> {
+        match &self.body {
+            Body::Program(program) => {
+                let (label, row) = (program.label(row), program.row(row));
+                let label = label.map_or("", |label| program::statement(&label, &self.text));
+                Row {
+                    line: row.line,
+                    text: program::statement(&row, &self.text),
+                    is_expansion: row.expansion.is_some(),
+                    label,
+                }
+            }
+            Body::Dump(dump) => {
+                let line = self.line_at(dump.hex.span_of(dump.rows[row] as usize).start as usize);
+                Row { line, text: "", is_expansion: false, label: "" }
+            }
+        }
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        let target = self.columns[column].target;
+        match &self.body {
+            Body::Program(program) => program.cell(&self.text, row, column, target),
+            Body::Dump(dump) => dump.cell(row, column, target),
+        }
+    }
+
+    /// The row's cell in each column.
+    #[doc(hidden)]
+    pub fn cells(&self, row: usize) -> Vec<Cell<'_>> {
+        (0..self.columns.len()).map(|column| self.cell(row, column)).collect()
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|&start| start as usize <= offset) - 1
+    }
+
+    /// A line's text, with its comments, and where it starts. Past the last line it is empty.
+    fn line(&self, line: usize) -> (&str, usize) {
+        let start = self.lines.get(line).map_or(self.text.len(), |&start| start as usize);
+        let rest = &self.commented.as_ref().unwrap_or(&self.text)[start..];
+        let end =
+            self.lines.get(line.saturating_add(1)).map_or(rest.len(), |&next| next as usize - 1 - start);
+        (rest[..end].trim_end_matches('\r'), start)
+    }
+}
+
+fn dwords(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword)).collect()
+}

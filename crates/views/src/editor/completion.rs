@@ -1,0 +1,232 @@
+//! The words that may stand at a place in a line, on a target.
+
+use gfxasm_asm::import::scan::find;
+use gfxasm_codec::diagnostic::Span;
+use gfxasm_codec::encode::{Mnemonic, wording};
+use gfxasm_codec::packed::counters;
+use gfxasm_codec::syntax::runs::is_word_byte;
+use gfxasm_codec::target::Target;
+use gfxasm_isa::{
+    DATA_FORMATS, Group, HARDWARE_REGISTERS, INDEX_MODES, MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS,
+    NUMBER_FORMATS, Operand, OperandKind, REGISTER_FILES, SWIZZLE_MODES, Symbols, UNIFIED_FORMATS, VERSIONS,
+    mnemonics,
+};
+
+use super::{TokenKind, tokens};
+
+/// The registers of a larger file are quicker to type than to pick.
+const LONGEST_LISTED_FILE: u16 = 16;
+const MOST_LABELS: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// The text that an option replaces: the word up to the cursor.
+    pub span: Span,
+    /// Those that start with the word come first, then those that contain it.
+    pub options: Vec<Completion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    pub label: String,
+    pub kind: TokenKind,
+    pub detail: String,
+}
+
+/// Calls its argument with each of the program's labels.
+type Labels<'a> = &'a dyn Fn(&mut dyn FnMut(&str));
+
+/// `before` is the line up to the cursor, and starts at `base`.
+pub(crate) fn complete(before: &str, base: usize, target: Target, labels: Labels) -> Option<Completions> {
+    let start = before.bytes().rposition(|byte| !is_word_byte(byte)).map_or(0, |at| at + 1);
+    let (lead, typed) = before.split_at(start);
+    let seen = tokens(before, 0, &|_| false);
+    let is_text = seen.last().is_some_and(|last| {
+        matches!(last.kind, TokenKind::Comment | TokenKind::String) && last.span.end as usize == before.len()
+    });
+    if is_text {
+        return None;
+    }
+    let mut offer = Offer { typed: typed.to_ascii_lowercase(), target, options: Vec::new(), starting: 0 };
+    match seen.iter().find(|token| token.kind == TokenKind::Mnemonic && (token.span.start as usize) < start) {
+        Some(token) => {
+            let mnemonic = Mnemonic::find(&before[token.span.range()])?;
+            offer.arguments(mnemonic, lead, labels);
+        }
+        None if matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => offer.mnemonics(),
+        None => {}
+    }
+    let span = Span::new(base + start, base + before.len());
+    (!offer.options.is_empty()).then_some(Completions { span, options: offer.options })
+}
+
+struct Offer {
+    typed: String,
+    target: Target,
+    options: Vec<Completion>,
+    /// How many options, at the front, start with the typed word.
+    starting: usize,
+}
+
+impl Offer {
+    fn add(&mut self, label: &str, kind: TokenKind, detail: &str) {
+        let label_in_lower_case = label.to_ascii_lowercase();
+        let place = if self.typed.is_empty() {
+            Some(0)
+        } else {
+            find(label_in_lower_case.as_bytes(), self.typed.as_bytes())
+        };
+        let Some(place) = place else { return };
+        // A register or a number being typed would otherwise turn up inside unrelated words.
+        let is_accident =
+            place > 0 && (self.typed.len() < 3 || !self.typed.as_bytes()[0].is_ascii_alphabetic());
+        if is_accident
+            || (kind != TokenKind::Mnemonic && self.options.iter().any(|option| option.label == label))
+        {
+            return;
+        }
+        let at = if place == 0 { self.starting } else { self.options.len() };
+        self.options.insert(at, Completion { label: label.to_owned(), kind, detail: detail.to_owned() });
+        self.starting += usize::from(place == 0);
+    }
+
+    fn mnemonics(&mut self) {
+        let target = self.target;
+        for name in mnemonics() {
+            let Some(form) = Mnemonic::find(name).and_then(|found| found.forms_on(target).next()) else {
+                continue;
+            };
+            let mut operands = String::new();
+            for operand in form.syntax().operands {
+                operands += if operands.is_empty() { "" } else { ", " };
+                operands += wording::operand_name(operand);
+            }
+            self.add(name, TokenKind::Mnemonic, &operands);
+        }
+    }
+
+    /// `lead` is the line before the word being typed.
+    fn arguments(&mut self, mnemonic: Mnemonic, lead: &str, labels: Labels) {
+        let open = lead.bytes().rposition(|byte| b"()[]".contains(&byte));
+        let inside =
+            open.filter(|&open| b"([".contains(&lead.as_bytes()[open])).map(|open| &lead[open + 1..]);
+        let (forms, setting) = (mnemonic.forms_on(self.target), lead.strip_suffix(':'));
+        for form in forms.clone() {
+            for modifier in form.syntax().modifiers {
+                match (inside, setting) {
+                    (Some(_), _) => self.inside_modifier(modifier, lead),
+                    (None, Some(name)) if name.ends_with(modifier.name) => self.value(modifier),
+                    (None, None) if modifier.field.exists() => {
+                        for word in modifier.words() {
+                            self.add(word, TokenKind::Modifier, "modifier");
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        for form in forms {
+            for operand in form.syntax().operands {
+                match (inside, setting) {
+                    (Some(inside), _) => self.inside_operand(operand, inside),
+                    (None, None) => self.operand(operand, labels),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn operand(&mut self, operand: &'static Operand, labels: Labels) {
+        let word = match &operand.kind {
+            OperandKind::Value(value) => return self.registers(&|group| value.groups.contains(group)),
+            OperandKind::Vcc { .. } => return self.registers(&|group| group == Group::Vcc),
+            OperandKind::Symbol(names) => return self.names(names),
+            OperandKind::Version => return self.names(&VERSIONS),
+            OperandKind::Branch => {
+                return labels(&mut |label| {
+                    if self.options.len() < MOST_LABELS {
+                        self.add(label, TokenKind::Label, "label");
+                    }
+                });
+            }
+            OperandKind::Counters { parts, .. } => {
+                for part in counters::on(parts, self.target) {
+                    self.add(part.name, TokenKind::Modifier, &format!("0 to {}", part.field.max()));
+                }
+                return;
+            }
+            OperandKind::Off | OperandKind::Export { .. } => "off",
+            OperandKind::HardwareRegister => "hwreg",
+            OperandKind::Message => "sendmsg",
+            OperandKind::IndexModes => "gpr_idx",
+            _ => return,
+        };
+        self.add(word, TokenKind::Modifier, "");
+    }
+
+    fn registers(&mut self, is_allowed: &dyn Fn(Group) -> bool) {
+        let processor = self.target.processor;
+        for register in
+            NAMED_REGISTERS.iter().filter(|one| one.processors.contains(processor) && is_allowed(one.group))
+        {
+            self.add(register.name, TokenKind::Special, "register");
+        }
+        for file in
+            REGISTER_FILES.iter().filter(|one| one.processors.contains(processor) && is_allowed(one.group))
+        {
+            for number in (0..file.count).filter(|_| file.count <= LONGEST_LISTED_FILE) {
+                self.add(&format!("{}{number}", file.prefix), TokenKind::Scalar, "register");
+            }
+        }
+    }
+
+    fn inside_operand(&mut self, operand: &Operand, inside: &str) {
+        match operand.kind {
+            OperandKind::HardwareRegister if !inside.contains(',') => self.names(&HARDWARE_REGISTERS),
+            OperandKind::IndexModes => self.names(&INDEX_MODES),
+            OperandKind::Message => {
+                let (mut next, mut rest) = (Some(&MESSAGES), inside);
+                while let (Some(names), Some((name, later))) = (next, rest.split_once(',')) {
+                    next = names.by_name(name.trim_ascii(), self.target.processor).and_then(|one| one.next);
+                    rest = later;
+                }
+                next.into_iter().for_each(|names| self.names(names));
+            }
+            _ => {}
+        }
+    }
+
+    fn inside_modifier(&mut self, modifier: &Modifier, lead: &str) {
+        match modifier.kind {
+            ModifierKind::Swizzle if lead.ends_with('(') => self.names(&SWIZZLE_MODES),
+            ModifierKind::Format { .. }
+                if lead.rsplit_once('[').is_some_and(|(name, _)| name.ends_with(':')) =>
+            {
+                [&UNIFIED_FORMATS, &DATA_FORMATS, &NUMBER_FORMATS]
+                    .into_iter()
+                    .for_each(|names| self.names(names));
+            }
+            _ => {}
+        }
+    }
+
+    fn value(&mut self, modifier: &Modifier) {
+        match modifier.kind {
+            ModifierKind::Symbol { symbols, .. } => self.names(symbols),
+            ModifierKind::Swizzle => self.add("swizzle", TokenKind::Modifier, ""),
+            _ => {}
+        }
+    }
+
+    fn names(&mut self, names: &Symbols) {
+        for symbol in names.on(self.target.processor) {
+            self.add(
+                &format!("{}{}", names.prefix, symbol.name),
+                TokenKind::Modifier,
+                &symbol.value.to_string(),
+            );
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Permalinks: the playground's whole state in a URL fragment. docs/link-format.md is the specification.
+//!
+//! A link is a state, packed into data, in a fragment. The page calls the outer two steps alone and
+//! lets the browser pack, so that zlib and Base64 stay out of the wasm.
+
+use base64::Engine;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use gfxasm_asm::{ByteOrder, InputKind};
+use gfxasm_codec::diagnostic::excerpt;
+use gfxasm_codec::{Target, Wave};
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+
+const VERSION: u32 = 1;
+
+/// Chromium drops URLs over 2 MiB.
+const LONGEST_FRAGMENT: usize = 2_000_000;
+
+/// What a fragment may unpack to.
+pub const LARGEST_STATE: usize = 16 << 20;
+
+/// Lenient about the last bits, so that it is the compressed stream that tells a cut link from a damaged one.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// A state of the playground. Whatever is `None` is detected.
+///
+/// ```
+/// use gfxasm_views::link::Link;
+///
+/// let mut link = Link::default();
+/// link.text = "s_endpgm".into();
+/// let url = format!("https://example.org/#{}", link.to_fragment()?);
+/// assert_eq!(Link::from_url(&url)?, link);
+/// # Ok::<(), gfxasm_views::link::LinkError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    pub text: String,
+    pub kind: Option<InputKind>,
+    /// The processor that the text was written for. A link keeps only the names of its processors.
+    pub source: Option<Target>,
+    pub wave: Option<Wave>,
+    pub byte_order: Option<ByteOrder>,
+    /// With none, there is one for each family.
+    pub columns: Vec<Target>,
+    /// Assemble the text as it stands in every column.
+    pub literal: bool,
+    /// Show bytes, not dwords.
+    pub bytes: bool,
+    pub offsets: bool,
+    /// The selected line, counted from 1, or 0 for none.
+    pub line: u32,
+}
+
+/// Why a link cannot be made or read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LinkError {
+    #[error("it is not a gfxasm link, which has `#v1.` and then its data")]
+    NotALink,
+    #[error("it was made by a newer gfxasm, in version {0} of the link format, and this one reads version 1")]
+    Newer(u32),
+    #[error("it is cut short; ask for it again, or check that all of it was copied")]
+    Truncated,
+    #[error("it is damaged; ask for it again, or check that it was copied unchanged")]
+    Damaged,
+    #[error(
+        "the text is too large for a link, which holds 16 MiB in 2,000,000 characters at most; share a file"
+    )]
+    TooLarge,
+    #[error("it has the setting `{0}`, which this gfxasm does not know; it may come from a newer one")]
+    UnknownSetting(String),
+}
+
+impl Link {
+    /// The most columns that a link holds.
+    pub const MOST_COLUMNS: usize = 8;
+
+    /// What follows the `#` of the URL.
+    pub fn to_fragment(&self) -> Result<String, LinkError> {
+        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_state()?.as_bytes(), 9);
+        fragment_with(&BASE64.encode(packed))
+    }
+
+    /// Reads a whole URL, or only its fragment.
+    pub fn from_url(url: &str) -> Result<Link, LinkError> {
+        let packed = BASE64.decode(data_in(url)?).map_err(|_| LinkError::Damaged)?;
+        match decompress_to_vec_zlib_with_limit(&packed, LARGEST_STATE).map_err(|error| error.status) {
+            Ok(state) => Link::from_state(&state),
+            Err(TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput) => {
+                Err(LinkError::Truncated)
+            }
+            Err(TINFLStatus::HasMoreOutput) => Err(LinkError::TooLarge),
+            Err(_) => Err(LinkError::Damaged),
+        }
+    }
+
+    pub fn to_state(&self) -> Result<String, LinkError> {
+        let state = format!("{}\n{}", self.settings(), self.text);
+        let fits = state.len() <= LARGEST_STATE && self.columns.len() <= Link::MOST_COLUMNS;
+        if fits { Ok(state) } else { Err(LinkError::TooLarge) }
+    }
+
+    pub fn from_state(state: &[u8]) -> Result<Link, LinkError> {
+        if state.len() > LARGEST_STATE {
+            return Err(LinkError::TooLarge);
+        }
+        let state = str::from_utf8(state).map_err(|_| LinkError::Damaged)?;
+        let (settings, text) = state.split_once('\n').ok_or(LinkError::Damaged)?;
+        let mut link = Link { text: text.to_owned(), ..Link::default() };
+        for setting in settings.split_whitespace() {
+            link.set(setting).ok_or_else(|| LinkError::UnknownSetting(excerpt(setting)))?;
+        }
+        Ok(link)
+    }
+
+    /// The first line of the state: every setting that is not at its default.
+    fn settings(&self) -> String {
+        let columns: Vec<&str> = self.columns.iter().map(|target| target.name()).collect();
+        let flag = |is_on: bool| if is_on { "1" } else { "" };
+        let settings = [
+            ("kind", name_in(&KINDS, self.kind)),
+            ("source", self.source.map_or("", Target::name)),
+            ("wave", name_in(&WAVES, self.wave)),
+            ("order", name_in(&ORDERS, self.byte_order)),
+            ("columns", &columns.join(",")),
+            ("literal", flag(self.literal)),
+            ("bytes", flag(self.bytes)),
+            ("offsets", flag(self.offsets)),
+            ("line", &if self.line > 0 { self.line.to_string() } else { String::new() }),
+        ];
+        let mut line = String::new();
+        for (key, value) in settings.iter().filter(|setting| !setting.1.is_empty()) {
+            line += &format!("{key}={value} ");
+        }
+        line.pop();
+        line
+    }
+
+    fn set(&mut self, setting: &str) -> Option<()> {
+        let (key, value) = setting.split_once('=')?;
+        match key {
+            "kind" => self.kind = Some(value_in(&KINDS, value)?),
+            "source" => self.source = Some(value.parse().ok()?),
+            "wave" => self.wave = Some(value_in(&WAVES, value)?),
+            "order" => self.byte_order = Some(value_in(&ORDERS, value)?),
+            "columns" => {
+                self.columns.clear();
+                for name in value.split(',') {
+                    self.columns.push(name.parse().ok().filter(|_| self.columns.len() < Link::MOST_COLUMNS)?);
+                }
+            }
+            "literal" => self.literal = value == "1",
+            "bytes" => self.bytes = value == "1",
+            "offsets" => self.offsets = value == "1",
+            "line" => self.line = value.parse().ok()?,
+            // Later releases may add settings that an older page can do without.
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+pub fn fragment_with(data: &str) -> Result<String, LinkError> {
+    let fragment = format!("v{VERSION}.{data}");
+    if fragment.len() > LONGEST_FRAGMENT { Err(LinkError::TooLarge) } else { Ok(fragment) }
+}
+
+/// The Base64 in a URL or a fragment.
+pub fn data_in(url: &str) -> Result<String, LinkError> {
+    let fragment = url.split_once('#').map_or(url, |(_, fragment)| fragment).trim();
+    let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
+    match version.strip_prefix('v').and_then(|number| number.parse().ok()) {
+        None | Some(0) => return Err(LinkError::NotALink),
+        Some(VERSION) => {}
+        Some(newer) => return Err(LinkError::Newer(newer)),
+    }
+    if fragment.len() > LONGEST_FRAGMENT {
+        return Err(LinkError::TooLarge);
+    }
+    // Mail wraps long links, and prose leaves its punctuation on their ends.
+    let mut data = data.trim_end_matches(|last| ".,;:!?)]>=".contains(last)).to_owned();
+    data.retain(|character| !character.is_ascii_whitespace());
+    // A cut can leave a digit that holds less than a byte.
+    if data.len() % 4 == 1 {
+        data.pop();
+    }
+    Ok(data)
+}
+
+const KINDS: [(&str, InputKind); 2] = [("assembly", InputKind::Assembly), ("hex", InputKind::Hex)];
+const WAVES: [(&str, Wave); 2] = [("32", Wave::W32), ("64", Wave::W64)];
+const ORDERS: [(&str, ByteOrder); 2] = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
+
+fn name_in<T: PartialEq>(names: &[(&'static str, T)], value: Option<T>) -> &'static str {
+    names.iter().find(|(_, known)| Some(known) == value.as_ref()).map_or("", |(name, _)| name)
+}
+
+fn value_in<T: Copy>(names: &[(&str, T)], name: &str) -> Option<T> {
+    names.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+}

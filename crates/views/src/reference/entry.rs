@@ -1,0 +1,194 @@
+//! The entry of one operation.
+
+use gfxasm_codec::availability::{self, names};
+use gfxasm_codec::target::Target;
+use gfxasm_isa::{Description, EffectKind, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
+
+use super::page::{Kind, Page, Phrases, Variants, append, entry_link, line, link, with_links};
+use super::spellings::{self, Spelling, meanings};
+use super::{codes, example, formats, home, meaning, narrowed, processors, related, syntax};
+use crate::inspect;
+
+type Verbs = &'static [(EffectKind, &'static str)];
+
+/// The name of a fact, the effects that it tells of, and what it says if there are none.
+const EFFECTS: [(&str, Verbs, &str); 3] = {
+    use EffectKind::{Branches, Counts, Loads, Reads, Stores, Writes};
+    [
+        (
+            "Effects",
+            &[(Loads, "loads from "), (Stores, "stores to "), (Branches, "branches")],
+            "no load, store or branch",
+        ),
+        ("Implicit registers", &[(Reads, "reads "), (Writes, "writes ")], "none"),
+        ("Wait counter", &[(Counts, "")], "none"),
+    ]
+};
+
+/// An operation's own name always gives its entry. Any other spelling gives the operation that it
+/// names, or a choice where that depends on the processor.
+pub(super) fn named(word: &str, target: Option<Target>) -> Option<Page> {
+    if let Some(operation) = OPERATIONS.iter().find(|operation| operation.name == word) {
+        return Some(entry(operation, target));
+    }
+    match meanings(word, target).as_slice() {
+        [] => None,
+        [(operation, _)] => Some(entry(operation, target)),
+        several => {
+            // Being a mnemonic, the word is safe to show.
+            let mut page =
+                Page::new(word, "This mnemonic names different operations on different processors.");
+            for &(operation, having) in several {
+                let (name, summary) =
+                    (entry_link(operation.name, operation), operation.description().summary);
+                line!(page, Hit, "{name}\t{summary}\t`{word}` on {}", names(having));
+            }
+            Some(page)
+        }
+    }
+}
+
+fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
+    let (description, having) = (operation.description(), operation.processors());
+    let shown = narrowed(having, target);
+    let mut page = Page::new(&format!("`{}`", operation.name), &with_links(&description.summary));
+    if let Some(target) = target.filter(|target| !having.contains(target.processor)) {
+        line!(page, Warning, "Not on {target}: {}.", availability::history(having, target.processor));
+    }
+    let spellings = spellings::of(operation);
+    homonyms(&mut page, operation, &spellings);
+    for code in &description.pseudocode {
+        line!(page, Code, "{code}");
+    }
+    facts(&mut page, operation, &description, &spellings);
+
+    page.heading("Notes");
+    for note in &description.notes {
+        match with_links(&note.text) {
+            text if note.processors == having => line!(page, Item, "{text}"),
+            text => line!(page, Item, "On {}: {text}", names(note.processors)),
+        }
+    }
+    generations(&mut page, operation);
+    page.heading("History");
+    for sentence in inspect::life(operation) {
+        line!(page, Item, "{sentence}");
+    }
+    page.heading("Example");
+    example::add(&mut page, operation, shown);
+    page.heading("Syntax");
+    syntax::add(&mut page, operation, shown);
+    codes::add_operand_values(&mut page, operation, shown);
+    page.heading("Related");
+    for (_, other) in related::to(operation, &description) {
+        line!(page, Link, "{}", entry_link(other.name, other));
+    }
+    page.heading("Processors");
+    for processor in having.iter() {
+        line!(page, Link, "{}", processors::link(processor));
+    }
+    page
+}
+
+fn homonyms(page: &mut Page, operation: &'static Operation, spellings: &[&Spelling]) {
+    let mut clauses = Phrases::default();
+    for Spelling { name, .. } in spellings {
+        for (other, having) in meanings(name, None) {
+            if !std::ptr::eq(other, operation) {
+                clauses.add(&format!("`{name}` on {} is {}", names(having), entry_link(other.name, other)));
+            }
+        }
+    }
+    if !clauses.0.is_empty() {
+        line!(page, Warning, "The same spelling can name another operation: {}.", clauses.join("; "));
+    }
+}
+
+fn facts(page: &mut Page, operation: &'static Operation, description: &Description, spellings: &[&Spelling]) {
+    let having = operation.processors();
+    line!(page, Fact, "Processors\t{}", names(having));
+    let (mut needs, mut others) = (Variants::default(), Variants::default());
+    for processor in having.iter() {
+        if let Some(feature) = operation.requires(processor.generation) {
+            needs.add(format!("{} (`{}`)", feature.meaning, feature.name()), Processors::only(processor));
+        }
+    }
+    fact(page, "Requires", needs, having, "");
+    for spelling in spellings.iter().filter(|spelling| spelling.name != operation.name) {
+        let how = match spelling.role {
+            Role::Primary => "",
+            Role::Alias => " as an alias",
+            Role::Former => " in old listings",
+        };
+        others.add(format!("`{}`{how}", spelling.name), spelling.processors);
+    }
+    fact(page, "Other names", others, having, "");
+    let category = description.category;
+    line!(page, Fact, "Category\t[{}](#/reference?category={category})", meaning(Topic::Category, category));
+    let mut types = Phrases::default();
+    for name in &description.types {
+        types.add(&link(name, &format!("reference?type={name}")));
+    }
+    if !types.0.is_empty() {
+        line!(page, Fact, "Data types\t{}", types.join(", "));
+    }
+
+    for (name, verbs, otherwise) in EFFECTS {
+        let mut effects = Variants::default();
+        for &(kind, verb) in verbs {
+            for effect in description.effects.iter().filter(|effect| effect.kind == kind) {
+                let what = codes::link(effect.what).unwrap_or_else(|| effect.what.to_owned());
+                let gap = if effect.when.is_empty() { "" } else { " " };
+                effects.add(format!("{verb}{what}{gap}{}", effect.when), effect.processors);
+            }
+        }
+        fact(page, name, effects, having, otherwise);
+    }
+}
+
+/// Each part names its processors, unless it holds for all that have the operation.
+fn fact(page: &mut Page, name: &str, parts: Variants, having: Processors, otherwise: &str) {
+    let mut value = String::new();
+    for (text, processors) in parts.0 {
+        value += if value.is_empty() { "" } else { "; " };
+        value += &text;
+        if processors != having {
+            append!(value, " on {}", names(processors));
+        }
+    }
+    if !value.is_empty() || !otherwise.is_empty() {
+        line!(page, Fact, "{name}\t{}", if value.is_empty() { otherwise } else { &value });
+    }
+}
+
+/// The spelling and the opcodes on each processor, or what to use in their place.
+fn generations(page: &mut Page, operation: &'static Operation) {
+    let mut rows = Variants::default();
+    for processor in PROCESSORS.iter() {
+        let mut encodings = Phrases::default();
+        for form in operation.forms_on(processor) {
+            let format = form.syntax().format;
+            match formats::link(format.shown) {
+                // An extension keeps the opcode of the format that it extends.
+                name if formats::is_extension(format) => encodings.add(&name),
+                name => encodings.add(&format!("{name} `{:#x}`", form.opcode)),
+            }
+        }
+        let nearest =
+            operation.nearest().and_then(|nearest| Some((nearest, home(nearest.operation(), processor)?)));
+        let row = match (home(operation, processor), nearest) {
+            (Some(own), _) => format!("`{}`\t{}", own.name(), encodings.join(", ")),
+            (None, Some((nearest, form))) => {
+                format!(
+                    "none\tnearest: {}, which {}",
+                    entry_link(form.name(), form.operation()),
+                    nearest.difference
+                )
+            }
+            (None, None) => "none\t".to_owned(),
+        };
+        rows.add(row, Processors::only(processor));
+    }
+    page.table("By generation", "Processors\tSpelling\tFormats and opcodes");
+    page.add_variants(Kind::Row, rows);
+}

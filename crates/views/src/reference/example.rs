@@ -1,0 +1,188 @@
+//! A plain instruction for any operation, made as bits so that it needs no table of its own.
+
+use gfxasm_codec::availability::{foremost, names};
+use gfxasm_codec::instruction::{Instruction, address_dwords, address_size, operand_dwords};
+use gfxasm_codec::packed::counters;
+use gfxasm_codec::target::Target;
+use gfxasm_codec::translate::TargetInstruction;
+use gfxasm_isa::{
+    Constants, DIMENSIONS, Field, Form, Group, HARDWARE_REGISTER_PARTS, ImageAddress, Modifier, ModifierKind,
+    Number, Operand, OperandKind, Operation, Processor, Processors, Syntax, VECTOR_CODE, Value, Width, Words,
+    integer_code,
+};
+
+use super::formats::diagram_cells;
+use super::home;
+use super::page::{Page, Variants, append, line};
+use crate::inspect::{Links, bit_fields};
+
+/// Pi, as a float of 32 and of 16 bits: no inline constant, and easy to recognise.
+const LITERALS: [u32; 2] = [0x40490fdb, 0x4248];
+const OFFSET_BYTES: u32 = 16;
+/// Images are two-dimensional unless the operation rules that out.
+const FLAT_IMAGE: [u8; 2] = [2, 4];
+
+/// One diagram for each distinct text and encoding.
+pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Processors) {
+    let example = |processor| on(operation, processor);
+    let mut variants = Variants::default();
+    for targeted in shown.iter().filter_map(example) {
+        let mut cells = targeted.text(None) + "\t";
+        for word in targeted.instruction.words() {
+            append!(cells, "{word:08x} ");
+        }
+        cells.pop();
+        variants.add(cells, Processors::only(targeted.target.processor));
+    }
+    for (cells, processors) in variants.0 {
+        let Some(TargetInstruction { instruction, target, address_dwords, .. }) =
+            foremost(processors).and_then(example)
+        else {
+            continue;
+        };
+        let fields =
+            diagram_cells(&bit_fields(instruction.words(), target, address_dwords, &Links::default()));
+        line!(page, Bits, "{}\t{cells}\t{target}{fields}", names(processors));
+    }
+}
+
+/// The example of an operation, if the processor has it. A constant offset reads better than a register.
+pub(super) fn on(operation: &'static Operation, processor: &'static Processor) -> Option<TargetInstruction> {
+    let is_offset =
+        |operand: &&Operand| matches!(operand.kind, OperandKind::Number(Number { optional: true, .. }));
+    let with_offset = operation.forms_on(processor).find(|form| form.syntax().operands.iter().any(is_offset));
+    Some(of(with_offset.or(home(operation, processor))?, Target::new(processor)))
+}
+
+/// The form with registers counted up from zero, and only the modifiers that it needs.
+fn of(form: &'static Form, target: Target) -> TargetInstruction {
+    let syntax = form.syntax();
+    let mut example =
+        Example { words: form.blank(), target, next: [0; 3], is_bus_free: true, address_dwords: None };
+    for operand in syntax.operands {
+        if let OperandKind::Value(Value { width: Width::By { field, dwords, .. }, .. }) = operand.kind {
+            example.widen(field, dwords);
+        }
+    }
+    for modifier in syntax.modifiers.iter().filter(|modifier| modifier.required) {
+        example.modifier(modifier, syntax);
+    }
+    for operand in syntax.operands {
+        let bits = example.operand(operand, syntax.bus_limit != 0);
+        operand.field.set(&mut example.words, bits);
+    }
+    let targeted = TargetInstruction::new(Instruction::new(form, example.words), target);
+    TargetInstruction { address_dwords: example.address_dwords, ..targeted }
+}
+
+struct Example {
+    words: Words,
+    target: Target,
+    /// The first free register of each of the groups `Vgpr`, `Agpr` and `Sgpr`.
+    next: [u32; 3],
+    is_bus_free: bool,
+    address_dwords: Option<u8>,
+}
+
+impl Example {
+    /// Where modifiers size an operand, asks for four components, or else for more than `off`.
+    fn widen(&mut self, field: Field, dwords: &[Option<u8>]) {
+        let giving = |wanted: u8| dwords.iter().position(|&size| size == Some(wanted));
+        if dwords[field.get(&self.words) as usize] < Some(2) {
+            field.set(&mut self.words, giving(4).or_else(|| giving(1)).unwrap_or(0) as u32);
+        }
+    }
+
+    fn modifier(&mut self, modifier: &Modifier, syntax: &Syntax) {
+        let sizes_all = |&value: &u32| {
+            let mut words = self.words;
+            modifier.field.set(&mut words, value);
+            syntax.operands.iter().all(|operand| match &operand.kind {
+                OperandKind::Value(value) => operand_dwords(value, &words, self.target).is_some(),
+                _ => true,
+            })
+        };
+        let value = match (&modifier.kind, modifier.only.iter().copied().find(sizes_all)) {
+            (_, Some(allowed)) => allowed,
+            (ModifierKind::Symbol { .. }, _) => {
+                DIMENSIONS.entries.iter().find(|one| one.counts == FLAT_IMAGE).map_or(0, |one| one.value)
+            }
+            (ModifierKind::Number(_), _) => OFFSET_BYTES,
+            _ => 1,
+        };
+        modifier.field.set(&mut self.words, value);
+    }
+
+    /// What goes into the operand's field.
+    fn operand(&mut self, operand: &Operand, has_bus_limit: bool) -> u32 {
+        match &operand.kind {
+            OperandKind::Value(value) => self.value(operand.field, value, has_bus_limit),
+            OperandKind::Number(Number { quiet: true, .. }) | OperandKind::Version => 0,
+            OperandKind::Number(Number { counts_dwords: true, .. }) => OFFSET_BYTES / 4,
+            OperandKind::Number(Number { optional: true, .. }) => OFFSET_BYTES,
+            OperandKind::Counters { parts, .. } => {
+                let first = counters::on(parts, self.target).next();
+                first.map_or(0, |first| first.with(counters::idle(parts, self.target), 0))
+            }
+            // The whole of the first register.
+            OperandKind::HardwareRegister => HARDWARE_REGISTER_PARTS[2].with(1, u32::MAX),
+            OperandKind::Symbol(symbols) => symbols.entries[0].value,
+            OperandKind::Export { enable, .. } => {
+                enable.set(&mut self.words, u32::MAX);
+                self.take(Group::Vgpr, 1)
+            }
+            OperandKind::ImageAddress(address) => self.image_address(address),
+            _ => 1,
+        }
+    }
+
+    fn value(&mut self, field: Field, value: &Value, has_bus_limit: bool) -> u32 {
+        let dwords = operand_dwords(value, &self.words, self.target).unwrap_or(1);
+        let group =
+            [Group::Vgpr, Group::Agpr, Group::Sgpr].into_iter().find(|&one| value.groups.contains(one));
+        match group {
+            None => LITERALS[usize::from(value.constants == Constants::Float16)],
+            Some(Group::Sgpr) if has_bus_limit && value.read && !std::mem::take(&mut self.is_bus_free) => {
+                integer_code(1).unwrap_or(0).into()
+            }
+            Some(Group::Sgpr) => self.take(Group::Sgpr, dwords) >> value.shift,
+            Some(group) => self.take(group, dwords) + if field.width() > 8 { VECTOR_CODE.into() } else { 0 },
+        }
+    }
+
+    fn image_address(&mut self, address: &ImageAddress) -> u32 {
+        let mut dwords = address_dwords(address, &self.words, self.target).0;
+        if !address.dim.exists() {
+            dwords = address_size(address, FLAT_IMAGE, false);
+            self.address_dwords = Some(dwords);
+        }
+        self.take(Group::Vgpr, dwords)
+    }
+
+    /// The next free registers, aligned as the strictest processor wants, so that all get the same.
+    fn take(&mut self, group: Group, dwords: u8) -> u32 {
+        let alignment = match dwords {
+            0 | 1 => 1,
+            3.. if group == Group::Sgpr => 4,
+            _ => 2,
+        };
+        let first = self.next[group as usize].next_multiple_of(alignment);
+        self.next[group as usize] = first + u32::from(dwords);
+        first
+    }
+}
+
+#[test]
+fn every_example_is_its_operation_on_every_processor() {
+    for operation in gfxasm_isa::OPERATIONS.iter() {
+        for target in operation.processors().iter().map(Target::new) {
+            let example = on(operation, target.processor).unwrap();
+            let (text, words) = (example.text(None), example.instruction.words());
+            let (assembled, warnings) = gfxasm_codec::assemble_instruction(&text, target)
+                .unwrap_or_else(|error| panic!("{text} on {target}: {}", error.message));
+            assert_eq!((assembled.words(), warnings), (words, vec![]), "{text} on {target}");
+            let decoded = TargetInstruction::decoded(words, target).unwrap().instruction.form.operation();
+            assert_eq!(decoded.name, operation.name, "{text} on {target}");
+        }
+    }
+}

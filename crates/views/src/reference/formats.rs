@@ -1,0 +1,154 @@
+//! The pages on formats. A format goes by its shown name, under which it may have several variants.
+
+use gfxasm_codec::availability::{self, names, predecessor, those};
+use gfxasm_codec::target::Target;
+use gfxasm_isa::{Format, Processor, Processors, Topic};
+
+use super::page::{self, Kind, Page, Phrases, Variants, append, line, with_links};
+use super::{Section, meaning, opcode_map, scope};
+use crate::inspect::{BitField, layout, layout_fields};
+
+pub(super) static SECTION: Section = Section {
+    path: "formats",
+    kind: "format",
+    title: "Formats",
+    summary: "The layouts of instruction words, each with its fields, history and opcode map.",
+    topics: &[Topic::Format],
+    overview,
+    member,
+};
+
+pub(super) fn link(name: &str) -> String {
+    SECTION.link(name, name)
+}
+
+/// Whether it only adds a dword of controls to another format, as SDWA and DPP do. Their marker
+/// takes the place of the first source, in the lowest bits.
+pub(super) fn is_extension(format: &Format) -> bool {
+    format.mask[0] & 1 != 0
+}
+
+/// The variant that has the format's own name, and so its opcodes.
+pub(super) fn base(name: &str, processor: &Processor) -> Option<&'static Format> {
+    processor.formats.iter().copied().find(|format| format.name == name)
+}
+
+/// All variants of a format on a processor, the base first.
+pub(super) fn variants(name: &str, processor: &Processor) -> Vec<&'static Format> {
+    let mut found = Vec::new();
+    for &format in processor.formats.iter().filter(|format| format.shown == name) {
+        found.insert(if format.name == name { 0 } else { found.len() }, format);
+    }
+    found
+}
+
+pub(super) fn having(name: &str) -> Processors {
+    those(&|processor| processor.formats.iter().any(|format| format.shown == name))
+}
+
+/// The cells of a [`Kind::Bits`] line from the fields on, each after a tab.
+pub(super) fn diagram_cells(words: &[Vec<BitField>]) -> String {
+    let mut cells = String::new();
+    for field in words.iter().flatten() {
+        append!(cells, "\t{}\t{}\t{}\t{}", field.role.name(), field.name, field.value, field.bits);
+    }
+    cells
+}
+
+fn overview(page: &mut Page, target: Option<Target>) {
+    line!(page, Head, "Format\tPurpose\tProcessors");
+    for term in Topic::Format.terms() {
+        let having = having(term.name());
+        if target.is_none_or(|target| having.contains(target.processor)) {
+            line!(page, Row, "{}\t{}\t{}", link(term.name()), with_links(term.meaning), names(having));
+        }
+    }
+}
+
+fn member(name: &str, target: Option<Target>) -> Option<Page> {
+    let name = &Topic::Format.term(&name.to_ascii_uppercase())?.name();
+    let (mut page, having) = (Page::new(name, &with_links(meaning(Topic::Format, name))), having(name));
+    if let Some(target) = target.filter(|target| !having.contains(target.processor)) {
+        line!(page, Warning, "Not on {target}: {}.", availability::history(having, target.processor));
+    }
+    page.heading("Layout");
+    layouts(&mut page, name);
+    page.heading("History");
+    history(&mut page, name);
+    fields(&mut page, name, scope(target.filter(|target| having.contains(target.processor))));
+
+    let latest = having.iter().filter(|one| one.represents_family).last();
+    let chosen = target.map(|target| target.processor).filter(|&one| having.contains(one));
+    let chosen = chosen.or(latest).or(availability::foremost(having))?;
+    if base(name, chosen).is_some() {
+        page.heading("Opcode map");
+        for first in availability::series().filter(|first| having.contains(first)) {
+            let route = format!("reference/formats/{name}?processor={}", first.name);
+            let state = if first.series == chosen.series { "current" } else { "" };
+            line!(page, Tab, "{state}\t{}", page::link(first.series, &route));
+        }
+        opcode_map::add(&mut page, name, [predecessor(chosen).unwrap_or(chosen), chosen]);
+    }
+    page.trim();
+    Some(page)
+}
+
+fn layouts(page: &mut Page, name: &str) {
+    let mut order = Phrases::default();
+    for processor in scope(None).iter() {
+        variants(name, processor).iter().for_each(|format| order.add(format.name));
+    }
+    for variant in &order.0 {
+        let mut diagrams = Variants::default();
+        for processor in scope(None).iter() {
+            let Some(format) = base(variant, processor) else { continue };
+            let cells = diagram_cells(&layout_fields(format));
+            // A variant that differs only in how it is written has nothing to show.
+            if variant == name
+                || base(name, processor).is_none_or(|own| diagram_cells(&layout_fields(own)) != cells)
+            {
+                let caption = if order.0.len() > 1 { variant } else { "" };
+                diagrams.add(format!("{caption}\t\t{cells}"), Processors::only(processor));
+            }
+        }
+        page.add_variants(Kind::Bits, diagrams);
+    }
+}
+
+fn history(page: &mut Page, name: &str) {
+    for first in availability::series() {
+        let layout = |processor| variants(name, processor).first().copied();
+        let series = first.series;
+        match (predecessor(first).and_then(layout), layout(first)) {
+            (None, Some(_)) if first.ancestors.is_empty() => {
+                line!(page, Item, "{series} already had this format.")
+            }
+            (None, Some(_)) => line!(page, Item, "{series} added this format."),
+            (Some(_), None) => line!(page, Item, "{series} removed this format."),
+            (Some(was), Some(format)) => {
+                for story in [layout::prefix, layout::moved_fields, layout::new_fields] {
+                    story([was, format], series).iter().for_each(|sentence| line!(page, Item, "{sentence}"));
+                }
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+/// The fields that the glossary explains, as operands or as modifiers.
+fn fields(page: &mut Page, name: &str, shown: Processors) {
+    let mut all = Phrases::default();
+    for processor in shown.iter() {
+        for format in variants(name, processor) {
+            format.fields.iter().for_each(|named| all.add(named.name));
+        }
+    }
+    page.heading("Fields");
+    for field in &all.0 {
+        if let Some(term) = Topic::Operand.term(field) {
+            line!(page, Fact, "`{field}`\t{}", with_links(term.meaning));
+        } else if let Some(term) = Topic::Modifier.term(field) {
+            line!(page, Fact, "{}\t{}", super::modifiers::link(field), with_links(term.meaning));
+        }
+    }
+}

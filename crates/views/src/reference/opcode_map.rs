@@ -1,0 +1,68 @@
+//! The opcodes of one format on one processor, and where each was on another.
+
+use gfxasm_codec::diagnostic::excerpt;
+use gfxasm_codec::target::Target;
+use gfxasm_isa::{FORMS, Form, Processor, Role};
+
+use super::page::{Page, entry_link, line};
+use super::{changes, formats, home};
+
+/// The page at `#/differences/FROM/TO/FORMAT`. The error is a sentence.
+pub fn opcode_map(from: Target, to: Target, format: &str) -> Result<Page, String> {
+    let sides = [from.processor, to.processor];
+    let name = format.to_ascii_uppercase();
+    let Some(base) = formats::base(&name, sides[1]).or(formats::base(&name, sides[0])) else {
+        return Err(format!("Neither {from} nor {to} has opcodes of a format \"{}\".", excerpt(format)));
+    };
+    let mut page = changes::opening(sides, base.shown);
+    add(&mut page, base.shown, sides);
+    Ok(page)
+}
+
+pub(super) fn add(page: &mut Page, format: &str, [from, to]: [&'static Processor; 2]) {
+    let (before, after) = (owners(format, from), owners(format, to));
+    let used = after.iter().flatten().count();
+    let (link, name) = (formats::link(format), to.name);
+    let basis = if from.name == name { String::new() } else { format!(" Changes are from {}.", from.name) };
+    match after.len() {
+        0 => line!(page, Text, "{name} has no {link} format.{basis}"),
+        all => line!(page, Text, "{name} uses {used} of the {all} {link} opcodes.{basis}"),
+    }
+    for opcode in 0..before.len().max(after.len()) {
+        let (was, form) = (before.get(opcode).copied().flatten(), after.get(opcode).copied().flatten());
+        let (state, remark) = match (was, form) {
+            (_, Some(form)) => origin(form, from),
+            (Some(was), None) => ("vacated", format!("was {}", entry_link(was.name(), was.operation()))),
+            (None, None) => ("unused", String::new()),
+        };
+        let name = form.map(|form| entry_link(form.name(), form.operation())).unwrap_or_default();
+        line!(page, Opcode, "{state}\t{opcode:#04x}\t{name}\t{remark}");
+    }
+}
+
+/// For each opcode, a form that has it.
+fn owners(name: &str, processor: &Processor) -> Vec<Option<&'static Form>> {
+    let Some(base) = formats::base(name, processor) else { return Vec::new() };
+    let mut owners = vec![None; base.opcode.max() as usize + 1];
+    for form in FORMS.iter().filter(|form| form.role == Role::Primary && form.is_on(processor)) {
+        let format = form.syntax().format;
+        if format.shown == name && format.opcode == base.opcode {
+            owners[usize::from(form.opcode)] = Some(form);
+        }
+    }
+    owners
+}
+
+/// How the form's operation stands on the other processor.
+fn origin(form: &'static Form, from: &Processor) -> (&'static str, String) {
+    let shown = |form: &Form| form.syntax().format.shown;
+    let alike = form.operation().forms_on(from).find(|was| shown(was) == shown(form));
+    let Some(was) = alike.or(home(form.operation(), from)) else { return ("added", "new".to_owned()) };
+    let name = if was.name() == form.name() { String::new() } else { format!("`{}` ", was.name()) };
+    match alike {
+        None => ("moved", format!("was {name}{} {:#04x}", shown(was), was.opcode)),
+        Some(_) if was.opcode != form.opcode => ("moved", format!("was {name}{:#04x}", was.opcode)),
+        Some(_) if !name.is_empty() => ("renamed", format!("was `{}`", was.name())),
+        Some(_) => ("same", name),
+    }
+}

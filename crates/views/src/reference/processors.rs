@@ -1,0 +1,106 @@
+//! The pages on processors.
+
+use gfxasm_codec::availability::{self, names, predecessor, those};
+use gfxasm_codec::target::Target;
+use gfxasm_isa::{Feature, OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
+
+use super::page::{self, Page, append, line};
+use super::{Section, formats, home};
+
+pub(super) static SECTION: Section = Section {
+    path: "processors",
+    kind: "processor",
+    title: "Processors",
+    summary: "Each processor's code names, products, features and registers.",
+    topics: &[],
+    overview,
+    member,
+};
+
+pub(super) fn link(processor: &Processor) -> String {
+    SECTION.link(processor.name, processor.name)
+}
+
+/// "GFX9, vega10: Radeon RX Vega 56, Vega 64."
+pub(super) fn summary(processor: &Processor) -> String {
+    let mut summary = processor.series.to_owned();
+    for name in processor.code_names {
+        append!(summary, ", {name}");
+    }
+    format!("{summary}{}{}.", if processor.products.is_empty() { "" } else { ": " }, processor.products)
+}
+
+pub(super) fn features(processor: &Processor) -> Vec<Term> {
+    let mut features = Vec::new();
+    for (index, term) in Topic::Feature.terms().into_iter().enumerate() {
+        if processor.features >> index & 1 != 0 {
+            features.push(term);
+        }
+    }
+    features
+}
+
+fn overview(page: &mut Page, _: Option<Target>) {
+    line!(page, Head, "Processor\tSeries\tCode names\tProducts");
+    for one in PROCESSORS.iter() {
+        line!(page, Row, "{}\t{}\t{}\t{}", link(one), one.series, one.code_names.join(", "), one.products);
+    }
+}
+
+fn member(name: &str, _: Option<Target>) -> Option<Page> {
+    let processor = Target::parse(name).ok()?.processor;
+    let name = processor.name;
+    let mut page = Page::new(name, &summary(processor));
+    let count = OPERATIONS.iter().filter(|operation| home(operation, processor).is_some()).count();
+    line!(page, Fact, "Operations\t[{count}](#/reference?processor={name})");
+    line!(page, Fact, "Lanes in a wave\t{}", if processor.has(Feature::Wave32) { "32 or 64" } else { "64" });
+    let mut files = Vec::new();
+    for file in REGISTER_FILES.iter().filter(|file| file.processors.contains(processor)) {
+        files.push(format!("`{0}0` to `{0}{1}`", file.prefix, file.count - 1));
+    }
+    line!(
+        page,
+        Fact,
+        "Registers\t{}, and [named ones](#/reference/operands?processor={name})",
+        files.join(", ")
+    );
+    line!(page, Fact, "ELF machine\t`{:#x}`", processor.elf_machine);
+    let twins = those(&|one| {
+        one.name != name && (one.generation, one.features) == (processor.generation, processor.features)
+    });
+    if !twins.is_empty() {
+        line!(page, Fact, "Same instructions as\t{}", names(twins));
+    }
+
+    page.heading("Features");
+    for feature in features(processor) {
+        line!(page, Fact, "`{}`\t{}", feature.name(), feature.meaning);
+    }
+    page.heading("Formats and opcode maps");
+    for format in Topic::Format.terms() {
+        if formats::having(format.name()).contains(processor) {
+            line!(
+                page,
+                Link,
+                "{}",
+                formats::SECTION.link(format.name(), &format!("{}?processor={name}", format.name()))
+            );
+        }
+    }
+    page.heading("Differences");
+    for other in availability::series().filter(|other| other.name != name) {
+        let is_later = predecessor(other).is_some_and(|before| before.series == processor.series);
+        let is_earlier =
+            other.series == processor.series || processor.ancestors.first() == Some(&other.series);
+        if is_later || is_earlier {
+            let [from, to] = if is_later { [name, other.name] } else { [other.name, name] };
+            line!(
+                page,
+                Link,
+                "{}",
+                page::link(&format!("{from} to {to}"), &format!("differences/{from}/{to}"))
+            );
+        }
+    }
+    Some(page)
+}

@@ -1,0 +1,110 @@
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use gfxasm_core::{ByteOrder, InputKind, Target, Wave};
+use gfxasm_views::link::{Link, LinkError};
+use proptest::prelude::*;
+
+// Links that are out in the world. They must open like this in every release.
+const PLAIN: &str = "v1.eNrjKo5PzUspSM8FAA8zA1g";
+const FULL: &str = "v1.eNolicsNwjAQBe-pYgswaJ0gBALTSuSEdWThj-RNDLlRBrd0QQNpiBLA4jIzeu9mw1VpZvKdm4HjlHpSg3kcEeGuM6n9DvroJh-4zAdsxP8tktggODtS0k5J6OaR-OdoDNNYytlAqq5OMKT1vS4En-X1hHN3qXJrvG5NU0OWAjYFXAuQW6y-zE4xMQ";
+const HEX: &str = "v1.eNrLzsxLsc1IrVDIL0pJLbLNySwpyUnlMjBUMDBVMDBQMDADAMbdCiY";
+
+fn target(name: &str) -> Target {
+    name.parse().unwrap()
+}
+
+fn with_text(text: &str) -> Link {
+    let mut link = Link::default();
+    link.text = text.into();
+    link
+}
+
+fn fragment_of(state: &[u8]) -> String {
+    format!("v1.{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(state, 1)))
+}
+
+#[test]
+fn frozen_links_open_and_round_trip() {
+    let mut full = with_text("; größe 😀 <b>\nv_fma_f32 v1, -v1, s2, 1.0\n");
+    full.kind = Some(InputKind::Assembly);
+    full.source = Some(target("gfx900"));
+    full.wave = Some(Wave::W64);
+    full.columns = vec![target("gfx803"), target("gfx900"), target("gfx1030")];
+    (full.literal, full.bytes, full.offsets, full.line) = (true, true, true, 2);
+    let mut hex = with_text("01 05 00 06");
+    hex.kind = Some(InputKind::Hex);
+    hex.byte_order = Some(ByteOrder::Little);
+
+    for (fragment, link) in [(PLAIN, with_text("s_endpgm")), (FULL, full), (HEX, hex)] {
+        assert_eq!(Link::from_url(&format!("https://example.org/a/#{fragment}")).as_ref(), Ok(&link));
+        assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
+    }
+}
+
+#[test]
+fn a_link_survives_prose_and_mail() {
+    let wrapped = format!("{}\r\n{}", &PLAIN[..12], &PLAIN[12..]);
+    for url in [format!("#{PLAIN})."), format!(" {PLAIN}\n"), wrapped] {
+        assert_eq!(Link::from_url(&url), Ok(with_text("s_endpgm")), "{url}");
+    }
+}
+
+#[test]
+fn every_cut_is_reported_as_one() {
+    for end in "v1".len()..FULL.len() {
+        assert_eq!(Link::from_url(&FULL[..end]), Err(LinkError::Truncated), "cut at {end}");
+    }
+}
+
+#[test]
+fn a_changed_character_never_gives_another_state() {
+    let intact = Link::from_url(FULL);
+    for at in "v1.".len()..FULL.len() {
+        let changed =
+            format!("{}{}{}", &FULL[..at], if &FULL[at..=at] == "A" { "Q" } else { "A" }, &FULL[at + 1..]);
+        let opened = Link::from_url(&changed);
+        assert!(matches!(opened, Err(LinkError::Damaged | LinkError::Truncated)) || opened == intact, "{at}");
+    }
+}
+
+#[test]
+fn other_fragments_are_named() {
+    assert_eq!(Link::from_url("#v2.abc"), Err(LinkError::Newer(2)));
+    assert_eq!(Link::from_url("https://example.org/"), Err(LinkError::NotALink));
+    assert_eq!(Link::from_url("#section"), Err(LinkError::NotALink));
+    assert_eq!(Link::from_url("#v1.<b>x</b>é"), Err(LinkError::Damaged));
+    assert_eq!(Link::from_url(&fragment_of(b"\n\xff")), Err(LinkError::Damaged));
+    assert_eq!(Link::from_url(&fragment_of(b"no settings line")), Err(LinkError::Damaged));
+}
+
+#[test]
+fn unknown_keys_are_ignored_and_unknown_values_are_not() {
+    assert_eq!(Link::from_url(&fragment_of(b"later=yes\ns_endpgm")), Ok(with_text("s_endpgm")));
+    let unknown = Link::from_url(&fragment_of(b"source=gfx1100\ns_endpgm"));
+    assert_eq!(unknown, Err(LinkError::UnknownSetting("source=gfx1100".into())));
+    let many = format!("columns={}\n", ["gfx900"; 9].join(","));
+    assert!(matches!(Link::from_url(&fragment_of(many.as_bytes())), Err(LinkError::UnknownSetting(_))));
+}
+
+#[test]
+fn oversized_links_are_neither_made_nor_read() {
+    let huge = "\n".repeat((16 << 20) + 1);
+    assert_eq!(with_text(&huge).to_fragment(), Err(LinkError::TooLarge));
+    assert_eq!(Link::from_url(&fragment_of(huge.as_bytes())), Err(LinkError::TooLarge));
+    assert_eq!(Link::from_url(&format!("v1.{}", "A".repeat(2_000_000))), Err(LinkError::TooLarge));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_text_round_trips(characters: Vec<char>, line: u32) {
+        let mut link = with_text(&characters.into_iter().collect::<String>());
+        link.line = line;
+        prop_assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
+    }
+}

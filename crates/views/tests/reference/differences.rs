@@ -1,0 +1,93 @@
+use gfxasm_core::{Target, disassemble_instruction};
+use gfxasm_views::reference::{Differences, Kind, Page, opcode_map};
+
+use crate::{assert_has, lines, target};
+
+fn differences(from: &str, to: &str) -> Page {
+    Differences::new(target(from), target(to)).page()
+}
+
+#[test]
+fn operations_fields_and_codes_that_changed_are_listed() {
+    let page = differences("gfx700", "gfx803");
+    assert_has(
+        &page,
+        Kind::Row,
+        &[
+            "v_add_i32 | v_add_u32",
+            "v_add_f32 | VOP2 0x03 | VOP2 0x01",
+            "s_load_dword | SMRD 0x00 | SMEM 0x00",
+            "VOP3 | clamp | bit 11 | bit 15",
+            "EXP | enc | bits 31:26 = 111110 | bits 31:26 = 110001",
+            "flat_scratch | operand | 104 to 105 | 102 to 103",
+        ],
+    );
+    let rows = lines(&page, Kind::Row);
+    let place = |start: &str| rows.iter().position(|row| row.starts_with(start)).unwrap();
+    assert!(place("v_add_f16 | VOP2 0x1f") < place("v_lshl_b32 | VOP2 0x19"), "added comes before removed");
+    assert_has(&differences("gfx803", "gfx900"), Kind::Row, &["v_add_u32 | v_add_co_u32 | v_add_nc_u32"]);
+    assert_has(
+        &differences("gfx900", "gfx1030"),
+        Kind::Row,
+        &["lgkmcnt | counter | bits 11:8 | bits 13:8", "row_bcast:15 | dpp_ctrl | 0x142 | none"],
+    );
+}
+
+#[test]
+fn processors_with_the_same_instructions_say_so() {
+    let page = differences("gfx1030", "gfx1036");
+    assert_eq!(lines(&page, Kind::Heading), [""; 0]);
+    assert_has(&page, Kind::Text, &["These two have the same instructions, with the same encodings."]);
+}
+
+#[test]
+fn the_way_back_swaps_what_was_added_and_removed() {
+    let counts = |from: Target, to: Target| -> Vec<u32> {
+        let totals = &lines(&Differences::new(from, to).page(), Kind::Text)[0];
+        totals.split(' ').filter_map(|word| word.parse().ok()).collect()
+    };
+    let base = target("gfx900");
+    for other in Target::all().filter(|target| target.represents_series()) {
+        let mut back = counts(other, base);
+        back.swap(0, 1);
+        assert_eq!(counts(base, other), back, "{other}");
+    }
+}
+
+#[test]
+fn an_opcode_map_shows_holes_and_moves() {
+    let map = opcode_map(target("gfx900"), target("gfx1030"), "vop2").unwrap();
+    assert_has(
+        &map,
+        Kind::Opcode,
+        &[
+            "moved | 0x03 | v_add_f32 | was 0x01",
+            "moved | 0x25 | v_add_nc_u32 | was v_add_u32 0x34",
+            "added | 0x2b | v_fmac_f32 | new",
+            "vacated | 0x19 |  | was v_add_co_u32",
+            "unused | 0x3f |  | ",
+        ],
+    );
+    let map = opcode_map(target("gfx803"), target("gfx900"), "VOP2").unwrap();
+    assert_has(
+        &map,
+        Kind::Opcode,
+        &["renamed | 0x19 | v_add_co_u32 | was v_add_u32", "same | 0x01 | v_add_f32 | "],
+    );
+    assert!(opcode_map(target("gfx600"), target("gfx700"), "SMEM").is_err());
+}
+
+#[test]
+fn an_opcode_map_agrees_with_the_decoder() {
+    for target in Target::all() {
+        let places = lines(&opcode_map(target, target, "SOP1").unwrap(), Kind::Opcode);
+        assert_eq!(places.len(), 256);
+        for (opcode, place) in places.iter().enumerate() {
+            let (text, _) = disassemble_instruction(&[0xbe80_0000 | (opcode as u32) << 8], target).unwrap();
+            match place.split(" | ").nth(2).unwrap() {
+                "" => assert!(text.contains("unknown SOP1 opcode"), "{text} on {target}"),
+                name => assert!(text.starts_with(name), "{text} on {target}"),
+            }
+        }
+    }
+}

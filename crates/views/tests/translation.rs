@@ -1,0 +1,279 @@
+//! What an instruction becomes on another target.
+
+use gfxasm_core::{Target, Wave};
+use gfxasm_views::compare::Status::{self, Adapted, AsWritten, Missing, Respelled};
+use gfxasm_views::compare::translate;
+
+fn target(name: &str) -> Target {
+    match name.strip_suffix("/64") {
+        Some(name) => Target::parse(name).unwrap().with_wave(Wave::W64).unwrap(),
+        None => Target::parse(name).unwrap(),
+    }
+}
+
+#[track_caller]
+fn check(from: &str, line: &str, to: &str, status: Status, text: &str, note: &str) {
+    let there = translate(line, target(from), target(to)).unwrap();
+    assert_eq!((there.status, there.text.as_str(), there.note.as_str()), (status, text, note));
+}
+
+#[track_caller]
+fn missing(from: &str, line: &str, to: &str, note: &str) {
+    check(from, line, to, Missing, "", note);
+}
+
+#[test]
+fn an_operation_goes_by_its_row_and_not_by_its_name() {
+    let add = "v_add_co_u32 v2, vcc, s0, v0";
+    check("gfx900", add, "gfx700", Respelled, "v_add_i32_e32 v2, vcc, s0, v0", "as v_add_i32");
+    check("gfx900", add, "gfx1030/64", AsWritten, add, "");
+    check(
+        "gfx803",
+        "v_add_u32 v2, vcc, s0, v0",
+        "gfx900",
+        Respelled,
+        "v_add_co_u32_e32 v2, vcc, s0, v0",
+        "as v_add_co_u32",
+    );
+    check(
+        "gfx900",
+        "v_add_u32 v0, v1, v2",
+        "gfx1030",
+        Respelled,
+        "v_add_nc_u32_e32 v0, v1, v2",
+        "as v_add_nc_u32",
+    );
+    missing("gfx900", "v_add_u32 v0, v1, v2", "gfx803", "added in GFX9; v_add_u32 here also writes a carry");
+    missing("gfx1010", "v_mac_f32 v0, v1, v2", "gfx1030", "removed in GFX10.3; nearest: v_fmac_f32");
+    missing(
+        "gfx900",
+        "global_load_dword v0, v[0:1], off",
+        "gfx803",
+        "added in GFX9; nearest: flat_load_dword",
+    );
+}
+
+#[test]
+fn the_f16_rows_of_gfx8_are_the_legacy_ones() {
+    let fma = "v_fma_f16 v0, v1, v2, v3";
+    check("gfx803", fma, "gfx900", Respelled, "v_fma_legacy_f16 v0, v1, v2, v3", "as v_fma_legacy_f16");
+    missing("gfx803", fma, "gfx1030", "removed in GFX10; v_fma_f16 here keeps the other half of its result");
+    missing("gfx900", fma, "gfx803", "added in GFX9; v_fma_f16 here clears the other half of its result");
+}
+
+#[test]
+fn a_suffix_holds_where_it_can_and_gives_way_where_it_cannot() {
+    let long = "v_add_co_u32_e64 v0, vcc, s1, v2";
+    check("gfx1030/64", long, "gfx900", AsWritten, long, "");
+    check(
+        "gfx1030/64",
+        "v_add_co_u32 v0, vcc, s1, v2",
+        "gfx900",
+        AsWritten,
+        "v_add_co_u32_e32 v0, vcc, s1, v2",
+        "",
+    );
+    check(
+        "gfx900",
+        "v_add_co_u32_e32 v0, vcc, s1, v2",
+        "gfx1030/64",
+        Respelled,
+        "v_add_co_u32 v0, vcc, s1, v2",
+        "as v_add_co_u32",
+    );
+    let short = "v_add_f32_e32 v0, 0x1234, v1";
+    check("gfx1030", "v_add_f32_e64 v0, 0x1234, v1", "gfx900", Respelled, short, "as v_add_f32_e32");
+    missing("gfx900", "v_add_co_u32_sdwa v0, vcc, v1, v2", "gfx1030/64", "its SDWA form: removed in GFX10");
+}
+
+#[test]
+fn scalar_offsets_keep_their_size_in_bytes() {
+    let load = |offset: &str| format!("s_load_dword s0, s[4:5], {offset}");
+    check("gfx900", &load("0x10"), "gfx700", Adapted, &load("0x4"), "offset 0x4: counts dwords");
+    check("gfx600", &load("0x4"), "gfx1030", Adapted, &load("0x10"), "offset 0x10: counts bytes");
+    check("gfx900", &load("0x1000"), "gfx700", Adapted, &load("0x400"), "offset 0x400: counts dwords");
+    check("gfx900", &load("s2"), "gfx700", AsWritten, &load("s2"), "");
+    check("gfx1030", &load("null"), "gfx900", Respelled, &load("0x0"), "0x0 for null");
+    check("gfx1030", &load("0x0"), "gfx600", AsWritten, &load("0x0"), "");
+    missing("gfx900", &load("0x1000"), "gfx600", "the offset runs from 0 to 255 dwords");
+    missing("gfx900", &load("6"), "gfx700", "the offset counts dwords, and 6 bytes is no whole number");
+    missing("gfx900", &load("-4"), "gfx803", "the offset runs from 0 to 1048575");
+    missing("gfx900", &load("s2 offset:4"), "gfx803", "a register plus an offset: added in GFX9");
+}
+
+#[test]
+fn an_offset_is_never_cut_to_fit() {
+    missing(
+        "gfx900",
+        "global_load_dword v0, v[0:1], off offset:4000",
+        "gfx1030",
+        "the offset runs from -2048 to 2047",
+    );
+    missing("gfx900", "flat_load_dword v0, v[0:1] offset:16", "gfx803", "offset: added in GFX9");
+}
+
+#[test]
+fn buffer_formats_go_by_name() {
+    let load = |format: &str| format!("tbuffer_load_format_x v0, off, s[0:3], 0 format:{format}");
+    let (split, unified) = (load("[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_FLOAT]"), load("[BUF_FMT_32_FLOAT]"));
+    check("gfx900", &load("116"), "gfx1030", Adapted, &unified, "format 22: 32_FLOAT");
+    check("gfx1030", &load("22"), "gfx700", Adapted, &split, "format: dfmt 4, nfmt 7");
+    missing("gfx900", &load("[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_UNORM]"), "gfx1030", "no such buffer format");
+    missing("gfx700", &load("[BUF_NUM_FORMAT_SNORM_OGL]"), "gfx803", "SNORM_OGL: removed in GFX8");
+}
+
+#[test]
+fn lane_masks_follow_the_wave_size() {
+    let compare = |mask: &str| format!("v_cmp_gt_f32_e64 {mask}, v1, v2");
+    check("gfx1030", &compare("s2"), "gfx900", Adapted, &compare("s[2:3]"), "wave64 mask: s[2:3]");
+    check("gfx900", &compare("s[2:3]"), "gfx1030", Adapted, &compare("s2"), "wave32 mask: s2");
+    check(
+        "gfx1030",
+        "v_cndmask_b32 v0, v1, v2, vcc_lo",
+        "gfx700",
+        Adapted,
+        "v_cndmask_b32_e32 v0, v1, v2, vcc",
+        "wave64 mask: vcc",
+    );
+    missing("gfx1030", &compare("s3"), "gfx900", "a wave64 lane mask needs an even pair of registers");
+    let and = "s_and_b32 exec_lo, exec_lo, vcc_lo";
+    check("gfx1030", and, "gfx900", AsWritten, and, "covers only lanes 0 to 31");
+    check("gfx1030/64", and, "gfx900", AsWritten, and, "");
+    missing(
+        "gfx1030",
+        "s_and_saveexec_b32 s0, vcc_lo",
+        "gfx900",
+        "added in GFX10; nearest: s_and_saveexec_b64",
+    );
+}
+
+#[test]
+fn a_compare_that_writes_exec_says_what_else_it_writes() {
+    check(
+        "gfx900",
+        "v_cmpx_gt_f32 vcc, v1, v2",
+        "gfx1030/64",
+        Adapted,
+        "v_cmpx_gt_f32_e32 v1, v2",
+        "writes only exec, not vcc",
+    );
+    check(
+        "gfx1030",
+        "v_cmpx_gt_f32 v1, v2",
+        "gfx900",
+        Adapted,
+        "v_cmpx_gt_f32_e32 vcc, v1, v2",
+        "also writes vcc",
+    );
+    check(
+        "gfx1030",
+        "v_cmpx_gt_f32 v1, s2",
+        "gfx900",
+        Adapted,
+        "v_cmpx_gt_f32_e64 exec, v1, s2",
+        "names exec as its result",
+    );
+}
+
+#[test]
+fn the_dimension_is_assumed_from_da_and_the_address() {
+    let sample = |address: &str, rest: &str| {
+        format!("image_sample v[0:3], {address}, s[0:7], s[8:11] dmask:0xf{rest}")
+    };
+    for (address, da, dim) in
+        [("v4", "", "1D"), ("v[4:5]", "", "2D"), ("v[4:6]", "", "3D"), ("v[4:6]", " da", "2D_ARRAY")]
+    {
+        let (old, new) = (sample(address, da), sample(address, &format!(" dim:SQ_RSRC_IMG_{dim}")));
+        check("gfx900", &old, "gfx1030", Adapted, &new, &format!("assumes dim:{dim}"));
+        assert_eq!(translate(&new, target("gfx1030"), target("gfx900")).unwrap().text, old);
+    }
+    check(
+        "gfx803",
+        &sample("v[4:7]", ""),
+        "gfx1030",
+        Adapted,
+        &sample("v[4:5]", " dim:SQ_RSRC_IMG_2D"),
+        "assumes dim:2D",
+    );
+    missing("gfx1030", &sample("[v4, v9]", " dim:2D"), "gfx900", "a scattered address (NSA) needs GFX10");
+    missing("gfx900", &sample("v[3:4]", ""), "gfx90a", "registers must start at a multiple of 2");
+}
+
+#[test]
+fn d16_data_is_packed_or_unpacked() {
+    let load = |data: &str| format!("buffer_load_format_d16_xyzw {data}, off, s[0:3], 0");
+    check("gfx900", &load("v[0:1]"), "gfx803", Adapted, &load("v[0:3]"), "unpacked D16: v[0:3]");
+    check("gfx803", &load("v[0:3]"), "gfx810", Adapted, &load("v[0:1]"), "packed D16: v[0:1]");
+}
+
+#[test]
+fn named_numbers_keep_their_meaning() {
+    missing(
+        "gfx900",
+        "s_getreg_b32 s0, hwreg(HW_REG_HW_ID)",
+        "gfx1030",
+        "HW_REG_HW_ID: removed in GFX10; nearest: HW_REG_HW_ID1",
+    );
+    missing("gfx942", "s_getreg_b32 s0, hwreg(20)", "gfx1030", "HW_REG_XCC_ID: only on CDNA3 and CDNA4");
+    missing("gfx900", "s_getreg_b32 s0, hwreg(20)", "gfx1030", "this number means HW_REG_FLAT_SCR_LO here");
+    missing("gfx900", "s_sendmsg 9", "gfx803", "MSG_GS_ALLOC_REQ: added in GFX9");
+    missing("gfx900", "ds_swizzle_b32 v0, v1 offset:0xc020", "gfx803", "ROTATE: added in GFX9");
+    missing("gfx900", "v_mov_b32 v0, v1 row_bcast:15", "gfx1030", "row_bcast: removed in GFX10");
+    missing("gfx1030", "exp prim v0, off, off, off", "gfx900", "prim: added in GFX10");
+}
+
+#[test]
+fn wait_counters_keep_their_counts() {
+    check("gfx900", "s_waitcnt vmcnt(20)", "gfx1030", AsWritten, "s_waitcnt vmcnt(20)", "");
+    check("gfx700", "s_waitcnt 0x7f", "gfx900", Respelled, "s_waitcnt lgkmcnt(0)", "as s_waitcnt lgkmcnt(0)");
+    check(
+        "gfx900",
+        "s_waitcnt vmcnt(20) lgkmcnt(0)",
+        "gfx700",
+        Adapted,
+        "s_waitcnt lgkmcnt(0)",
+        "vmcnt(15): counts no higher",
+    );
+}
+
+#[test]
+fn registers_go_by_name_where_codes_have_moved() {
+    let words = |line, to| translate(line, target("gfx700"), target(to)).unwrap().words;
+    assert_eq!(words("s_mov_b32 s0, ttmp0", "gfx900"), [0xbe80006c]);
+    assert_eq!(words("s_mov_b32 s0, flat_scratch_lo", "gfx803"), [0xbe800066]);
+    missing("gfx700", "s_mov_b32 s103, 0", "gfx900", "no s103: the last is s101");
+    missing("gfx803", "s_mov_b32 s0, tba_lo", "gfx900", "tba_lo: removed in GFX9");
+    missing("gfx1030", "v_add_co_u32 v0, null, v1, v2", "gfx900", "null: added in GFX10");
+    check("gfx1030", "s_mov_b32 s0, null", "gfx900", Adapted, "s_mov_b32 s0, 0", "0 for null");
+}
+
+#[test]
+fn constants_keep_their_value() {
+    check(
+        "gfx900",
+        "v_mul_f32 v1, 0.15915494, v1",
+        "gfx700",
+        AsWritten,
+        "v_mul_f32_e32 v1, 0x3e22f983, v1",
+        "",
+    );
+    check(
+        "gfx700",
+        "v_mul_f32 v1, 0x3e22f983, v1",
+        "gfx900",
+        AsWritten,
+        "v_mul_f32_e32 v1, 0.15915494, v1",
+        "",
+    );
+    missing("gfx900", "v_rcp_f64 v[0:1], 0.15915494309189532", "gfx700", "inline 0.15915494: added in GFX8");
+    missing("gfx1030", "v_fma_f32 v1, 0x1234, v1, v2", "gfx900", "a VOP3 literal needs GFX10");
+    missing("gfx1030", "v_fma_f32 v1, s1, s2, v2", "gfx900", "a second constant bus read needs GFX10");
+}
+
+#[test]
+fn cache_bits_are_carried_only_where_they_mean_the_same() {
+    let atomic = "flat_atomic_add v0, v[0:1], v2 sc0";
+    check("gfx900", "flat_atomic_add v0, v[0:1], v2 glc", "gfx942", Respelled, atomic, "sc0 for glc");
+    missing("gfx900", "flat_load_dword v0, v[0:1] glc", "gfx942", "glc: removed in CDNA3; nearest: sc0");
+    missing("gfx1030", "flat_load_dword v0, v[0:1] dlc", "gfx900", "dlc: added in GFX10");
+}
