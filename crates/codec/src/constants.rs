@@ -2,7 +2,6 @@
 
 use gfxasm_isa::{Constants, Group, INLINE_FLOATS, InlineFloat, Value, integer_code};
 
-use crate::float::parse_f64;
 use crate::syntax::cursor::Number;
 use crate::target::Target;
 
@@ -143,7 +142,7 @@ fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
 fn narrow(value: f64, kind: Constants) -> Result<u32, Unfit> {
     let is_brain_float = matches!(kind, Constants::BFloat16 | Constants::PackedBFloat16);
     // The bf16 form of 1/(2*pi) is cut and not rounded, so an inline float goes by its spelling.
-    let is_spelled = |float: &&InlineFloat| is_brain_float && parse_f64(float.text) == Some(value);
+    let is_spelled = |float: &&InlineFloat| is_brain_float && float.text.parse() == Ok(value);
     if let Some(float) = INLINE_FLOATS.iter().find(is_spelled) {
         return Ok(float.bf16.into());
     }

@@ -5,6 +5,7 @@ mod items;
 mod recent;
 mod text;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
@@ -16,8 +17,6 @@ pub use self::text::HEADER;
 use gfxasm_codec::decode::text::Text;
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::Span;
-use gfxasm_codec::names::Names;
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::NoSymbols;
 use gfxasm_codec::syntax::statement::{Content, Statement};
@@ -113,12 +112,11 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
         }
     }
     labels.0.iter_mut().zip(starts.0).for_each(|(labels, starts)| *labels &= starts);
-    let (mut is_label, mut symbols, mut taken) =
-        (vec![false; code.marks.len()], Vec::new(), Names::default());
+    let (mut is_label, mut symbols, mut taken) = (vec![false; code.marks.len()], Vec::new(), HashSet::new());
     for (index, mark) in code.marks.iter().enumerate() {
         if let MarkKind::Symbol(name) = &mark.kind
             && is_plain_label(name)
-            && taken.add(name).1
+            && taken.insert(name)
         {
             is_label[index] = true;
             symbols.push((mark.offset, name.as_str()));
@@ -139,7 +137,7 @@ fn segments(code: &Code) -> Vec<Segment> {
     }
     sections.push(code.bytes.len());
     cuts.extend(&sections);
-    sort_by_number(&mut cuts, |&cut| cut as u64);
+    cuts.sort_unstable();
     cuts.dedup();
     let (mut marks, mut data_end) = (code.marks.iter().peekable(), 0);
     let segment = |pair: &[usize]| {

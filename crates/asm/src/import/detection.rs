@@ -1,6 +1,5 @@
 //! What the caller may state about the input, and what was worked out about it.
 
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_codec::target::{Target, Wave};
 use gfxasm_isa::COMMONEST_PROCESSORS;
 use serde::Serialize;
@@ -190,14 +189,14 @@ impl Options {
             self.target.is_some() || self.wave.is_none_or(|wave| target.with_wave(wave).is_some())
         };
         let mut all: Vec<Target> = Target::all().filter(has_wave).collect();
-        sort_by_number(&mut all, |target| {
-            let ranks = [
+        all.sort_by_key(|target| {
+            let ranks: [u8; 4] = [
                 hint.is_none_or(|hint| hint.name() != target.name()).into(),
                 hint.is_none_or(|hint| hint.version().0 != target.version().0).into(),
                 COMMONEST_PROCESSORS.pairs().take_while(|pair| pair.0 != target.name()).count() as u8,
                 (!target.represents_series()).into(),
             ];
-            u32::from_be_bytes(ranks).into()
+            ranks
         });
         let mut distinct: Vec<Target> = Vec::new();
         for target in all {

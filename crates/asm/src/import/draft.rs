@@ -2,7 +2,6 @@
 
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::Mnemonic;
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
 use gfxasm_codec::syntax::statement::{Content, Statement};
@@ -68,7 +67,7 @@ impl Draft {
             draft.add_clrx_defaults(&speller.syntaxes, extends_sign);
         }
         if let Some(syntax) = speller.syntaxes.iter().find(|syntax| draft.suits(syntax)) {
-            sort_by_number(&mut draft.modifiers, |written| place(written, syntax).unwrap_or(0) as u64);
+            draft.modifiers.sort_by_key(|written| place(written, syntax).unwrap_or(0));
         }
         Some(draft)
     }

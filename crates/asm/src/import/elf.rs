@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_codec::target::{Target, TargetError, Wave};
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
@@ -95,7 +94,7 @@ fn read_object(data: &[u8]) -> Result<Object<'_>, InputError> {
         object.add_symbols(table)?;
     }
     sections.iter().try_for_each(|section| object.add_relocations(section))?;
-    sort_by_number(&mut object.code.marks, |mark| mark.offset as u64);
+    object.code.marks.sort_by_key(|mark| mark.offset);
     Ok(object)
 }
 

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span, counted};
-use gfxasm_codec::order::sort_by_number;
 
 use super::hex_reader::HexReader;
 use super::plausibility::infer_order;
@@ -129,7 +128,7 @@ impl Origins {
     fn truncate(&mut self, length: u32) {
         let kept = self.lines.partition_point(|line| line.1 < length) + 1;
         self.skipped.extend(self.lines.drain(kept.min(self.lines.len())..).map(|line| line.0));
-        sort_by_number(&mut self.skipped, |&line| line.into());
+        self.skipped.sort_unstable();
         self.lines.iter_mut().for_each(|line| line.1 = line.1.min(length));
     }
 }

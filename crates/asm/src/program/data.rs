@@ -1,7 +1,6 @@
 //! Directives that put values or padding into a section.
 
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span};
-use gfxasm_codec::float::{parse_f32, parse_f64};
 use gfxasm_codec::syntax::cursor::{Cursor, Number};
 
 use super::RowKind;
@@ -53,13 +52,14 @@ impl Reader<'_> {
                 self.contents.bytes.extend_from_slice(&known.to_le_bytes()[..size.into()]);
             }
             Unit::Octa => self.contents.bytes.extend(octa(operands)?.to_le_bytes()),
-            Unit::Float => self.contents.bytes.extend(
-                real(operands, parse_f32, |value| value as f32, f32::from_bits(!0 >> 1))?.to_le_bytes(),
-            ),
+            Unit::Float => self
+                .contents
+                .bytes
+                .extend(real(operands, |value| value as f32, f32::from_bits(!0 >> 1))?.to_le_bytes()),
             Unit::Double => self
                 .contents
                 .bytes
-                .extend(real(operands, parse_f64, |value| value, f64::from_bits(!0 >> 1))?.to_le_bytes()),
+                .extend(real(operands, |value| value, f64::from_bits(!0 >> 1))?.to_le_bytes()),
             Unit::Leb { is_signed } => {
                 let (expression, span) = self.expression(operands)?;
                 // Debug sections measure code with these; their own layout is of no use here.
@@ -224,9 +224,9 @@ fn octa(operands: &mut Cursor) -> Fallible<u128> {
 }
 
 /// Reads decimal text straight into the type, so that it is rounded only once.
-fn real<T: std::ops::Neg<Output = T>>(
+fn real<T: std::str::FromStr + std::ops::Neg<Output = T>>(
     operands: &mut Cursor,
-    parse: fn(&str) -> Option<T>,
+
     narrow: fn(f64) -> T,
     nan: T,
 ) -> Fallible<T> {
@@ -235,7 +235,7 @@ fn real<T: std::ops::Neg<Output = T>>(
     let (start, word) = (operands.position(), operands.peek_word());
     let value = if operands.at_number() {
         let number = operands.number()?;
-        parse(operands.slice(operands.since(start))).unwrap_or_else(|| match number {
+        operands.slice(operands.since(start)).parse().unwrap_or_else(|_| match number {
             Number::Integer(value) => narrow(value as f64),
             Number::Float(value) => narrow(value),
         })

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use gfxasm_codec::diagnostic::Span;
-use gfxasm_codec::order::sort_by_number;
 
 use super::RowKind;
 use super::symbols::{SymbolTable, Term};
@@ -138,7 +137,7 @@ impl Parsed {
                 rows: run.first_row as usize..end,
             });
         }
-        sort_by_number(&mut order, |run| u64::from(run.section) << 32 | u64::from(run.subsection));
+        order.sort_by_key(|run| u64::from(run.section) << 32 | u64::from(run.subsection));
         order
     }
 

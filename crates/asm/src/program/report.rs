@@ -2,7 +2,6 @@
 
 use gfxasm_codec::diagnostic::{Diagnostic, Severity};
 use gfxasm_codec::names::Names;
-use gfxasm_codec::order::sort_by_number;
 
 use super::limits::MAX_ERRORS;
 
@@ -55,7 +54,7 @@ impl Report {
         for &(_, index, more) in self.topics.iter().filter(|entry| entry.2 > 0) {
             self.diagnostics[index].message += &format!(" (and {more} more like it)");
         }
-        sort_by_number(&mut self.diagnostics, |diagnostic| diagnostic.span.start.into());
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         self.diagnostics
     }
 }

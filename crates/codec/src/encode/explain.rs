@@ -9,7 +9,6 @@ use super::attempt::Attempt;
 use super::wording;
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
-use crate::order::sort_by_number;
 use crate::registers;
 use crate::rules::Violation;
 use crate::syntax::cursor::Number;
@@ -205,7 +204,7 @@ pub(super) fn modifier_order(attempt: &Attempt, item: &Item) -> Box<Diagnostic> 
     let all = items.first().zip(items.last()).map_or(item.span, |(first, last)| first.1.span.to(last.1.span));
     let own = items.iter().find(|one| one.1.span == item.span).map_or(0, |one| one.0);
     let before = items.iter().find(|one| one.0 > own).map_or("", |one| one.1.word);
-    sort_by_number(&mut items, |one| one.0 as u64);
+    items.sort_by_key(|one| one.0);
     let sorted: Vec<&str> = items.iter().map(|one| attempt.statement.text(one.1.span)).collect();
     Diagnostic::error(Kind::Modifier, item.span, format!("`{}` must come before `{before}`", item.word))
         .with_fix(all, sorted.join(" "), "put the modifiers in order")

@@ -5,7 +5,6 @@ use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind, Symbols};
 use super::attempt::{Attempt, Distance, Step};
 use super::{explain, wording};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, counted, listed};
-use crate::order::sort_by_number;
 use crate::packed::{self, Reader, buffer_format, swizzle};
 use crate::syntax::expression;
 use crate::syntax::statement::{Content, Item};
@@ -164,7 +163,7 @@ impl Attempt<'_> {
                 if let Argument::Range { min, max } = choice.argument { Some((min, max)) } else { None }
             };
             let mut ranges: Vec<(u32, u32)> = options.clone().filter_map(range).collect();
-            sort_by_number(&mut ranges, |range| range.0.into());
+            ranges.sort_by_key(|range| range.0);
             let allowed = ranges
                 .iter()
                 .map(|(min, max)| if min == max { format!("{min}") } else { format!("from {min} to {max}") });

@@ -2,7 +2,6 @@
 
 use super::runs::{is_word_byte, word_length};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
-use crate::float;
 
 /// A place in one line of text. It always rests on a token, never on blanks.
 #[derive(Clone, Copy)]
@@ -289,7 +288,7 @@ fn parse_number(word: &str) -> Result<Number, &'static str> {
         return hex_float(&word[2..]).map(Number::Float).ok_or(MALFORMED);
     }
     if !is_hex(word) && word.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
-        return float::parse_f64(word).map(Number::Float).ok_or(MALFORMED);
+        return word.parse().map(Number::Float).or(Err(MALFORMED));
     }
     let word = word.trim_end_matches(['l', 'L']).trim_end_matches(['u', 'U']);
     let (digits, radix) = match word.as_bytes() {

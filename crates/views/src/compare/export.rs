@@ -1,12 +1,12 @@
 //! A column in the forms that people take away.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use gfxasm_asm::disassembly::HEADER;
 use gfxasm_asm::export::{push_number, write_c, write_hex};
 use gfxasm_asm::{Assembly, RowKind, disassemble};
 use gfxasm_codec::disassemble_instruction;
-use gfxasm_codec::names::Names;
 use gfxasm_codec::syntax::cursor::Cursor;
 
 use super::program::{Program, decoded, statement};
@@ -146,13 +146,13 @@ struct Label<'a> {
 
 /// The first label of each name in `rows`, which are in the order of their addresses.
 fn labels<'a>(code: &'a Assembly, rows: &[(u32, usize)], text: &'a str) -> Vec<Label<'a>> {
-    let (mut labels, mut names) = (Vec::new(), Names::default());
+    let (mut labels, mut names) = (Vec::new(), HashSet::new());
     for &(section, index) in rows {
         let row = code.row(index);
         if row.kind == RowKind::Label
             && code.is_output(section)
             && let Some(name) = Cursor::new(statement(&row, text), 0).identifier()
-            && names.add(name).1
+            && names.insert(name)
         {
             labels.push(Label { row: index, place: (section, row.offset as i64), name });
         }

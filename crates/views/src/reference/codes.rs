@@ -1,7 +1,6 @@
 //! Numbers that have names: operand codes, and the values and parts of packed operands.
 
 use gfxasm_codec::availability::{everywhere, names};
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
     FORMS, Field, Group, HARDWARE_REGISTERS, INDEX_MODES, INLINE_FLOATS, LITERAL_CODE, MESSAGES,
@@ -102,7 +101,7 @@ pub(super) fn operand_codes() -> Vec<Code> {
         add(float.text, float.code, 1, Group::Inline, float.processors);
     }
     add("literal", LITERAL_CODE, 1, Group::Literal, everywhere());
-    sort_by_number(&mut codes, |code| code.first.into());
+    codes.sort_by_key(|code| code.first);
     codes
 }
 

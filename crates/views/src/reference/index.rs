@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use gfxasm_codec::availability::everywhere;
-use gfxasm_codec::names::Names;
 use gfxasm_isa::{EffectKind, OPERATIONS, PROCESSORS, Processors, Topic};
+use indexmap::IndexSet;
 
 use super::{SECTIONS, Subject, formats, processors, spellings};
 
@@ -12,7 +12,7 @@ pub(super) static INDEX: LazyLock<Index> = LazyLock::new(Index::new);
 
 #[derive(Default)]
 pub(super) struct Index {
-    pub vocabulary: Names,
+    pub vocabulary: IndexSet<String>,
     /// The operations come first, in the order of the tables.
     pub items: Vec<Item>,
 }
@@ -153,7 +153,7 @@ impl Index {
     fn add(&mut self, item: usize, phrase: &str, source: Source) {
         let words = words_of(phrase);
         for (at, word) in words.iter().enumerate() {
-            let (number, _) = self.vocabulary.add(word);
+            let number = self.vocabulary.insert_full(word.clone()).0 as u32;
             let word = Word { number, source, starts_phrase: at == 0, ends_phrase: at + 1 == words.len() };
             self.items[item].words.push(word);
         }

@@ -43,14 +43,14 @@ impl Terms {
                 && found.iter().all(|fit| matches!(fit, None | Some(Fit::Abbreviated)))
             {
                 guesses += 1;
-                found = slip_for(term, &mut INDEX.vocabulary.iter()).map_or(found, fits);
+                found = slip_for(term, &mut INDEX.vocabulary.iter().map(String::as_str)).map_or(found, fits);
             }
             all.push(found);
         }
         // Names run words together, as in `readlane`.
         for second in 1..terms.len() {
-            if let Some(joined) = INDEX.vocabulary.find(&terms[second - 1..=second].concat()) {
-                all[second - 1..=second].iter_mut().for_each(|fits| fits[joined as usize] = Some(Fit::Whole));
+            if let Some(joined) = INDEX.vocabulary.get_index_of(&terms[second - 1..=second].concat()) {
+                all[second - 1..=second].iter_mut().for_each(|fits| fits[joined] = Some(Fit::Whole));
             }
         }
         Terms { fits: all, has_guessed: guesses > 0 }

@@ -1,6 +1,5 @@
 //! The operations worth a look from one entry.
 
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_isa::{Description, OPERATIONS, Operation};
 
 const MOST: usize = 16;
@@ -20,7 +19,7 @@ pub(super) fn to(operation: &'static Operation, description: &Description) -> Ve
             ranked.push((distance, other));
         }
     }
-    sort_by_number(&mut ranked, |one| one.0);
+    ranked.sort_by_key(|one| one.0);
     ranked.truncate(MOST);
     ranked
 }

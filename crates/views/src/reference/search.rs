@@ -5,7 +5,6 @@ use gfxasm_codec::availability::{everywhere, names, those};
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::excerpt;
 use gfxasm_codec::encode::Mnemonic;
-use gfxasm_codec::order::sort_by_number;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{Form, Operation, Processor, Processors, Term, Topic};
 
@@ -243,7 +242,7 @@ impl Search {
                 self.add(item_of(operation), String::new());
             }
         }
-        sort_by_number(&mut ranked, |one| u64::from(!one.0));
+        ranked.sort_by_key(|one| std::cmp::Reverse(one.0));
         let named = self.hits.len();
         for (_, item, remark) in ranked {
             if !self.hits[..named].iter().any(|hit| std::ptr::eq(hit.item, item)) {
