@@ -23,12 +23,6 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
-/// Takes the text of `prose.txt`, which a [`Session`] needs to describe instructions.
-#[wasm_bindgen(js_name = supplyProse)]
-pub fn supply_prose(text: String) {
-    gfxasm_isa::supply_prose(text);
-}
-
 /// Errors reach JavaScript as `Error` objects.
 type JsResult<T = JsValue> = Result<T, JsValue>;
 

@@ -80,12 +80,8 @@ export async function loadModule(page: Page): Promise<JSHandle<Module>> {
   );
   await page.goto("pkg/");
   const module = await page.evaluateHandle<Module>(`import("./gfxasm.js")`);
-  await module.evaluate(
-    async ({ default: init, supplyProse }, prose) => {
-      await init();
-      supplyProse(prose);
-    },
-    readFileSync("web/pkg/prose.txt", "utf8"),
-  );
+  await module.evaluate(async ({ default: init }) => {
+    await init();
+  });
   return module;
 }

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { initSync, supplyProse } from "../../web/pkg/gfxasm.js";
+import { initSync } from "../../web/pkg/gfxasm.js";
 import { type Claim, readLesson } from "../build/lessons";
 import type { View } from "../src/core";
 import { LinkingSession } from "../src/engine/links";
@@ -10,7 +10,6 @@ import type { Snippet } from "../src/lessons/lesson";
 import { contentOf, measure, viewOf } from "../src/lessons/measure";
 
 initSync({ module: readFileSync("web/pkg/gfxasm_bg.wasm") });
-supplyProse(readFileSync("web/pkg/prose.txt", "utf8"));
 const session = new LinkingSession();
 const engine: Parameters<typeof viewOf>[0] = {
   call: async (method, ...args) => Reflect.apply(session[method], session, args),

@@ -33,7 +33,13 @@ impl TargetFlags {
         let mut options = Options::default();
         (options.target, options.wave) = (self.target, self.wave);
         if let Some((target, wave)) = self.target.zip(self.wave) {
-            let lacks = || Failure::Usage(format!("{target} has no wave{}: that needs GFX10", wave.lanes()));
+            let lacks = || {
+                Failure::Usage(format!(
+                    "{target} has no wave{}: that needs {}",
+                    wave.lanes(),
+                    wave.first_series()
+                ))
+            };
             options.target = Some(target.with_wave(wave).ok_or_else(lacks)?);
         }
         Ok(options)

@@ -245,3 +245,8 @@ pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count: u64 = count.into();
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// "a counter", "an operation".
+pub fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use gfxasm_isa::{
-    DIMENSIONS, Form, Group, ImageAddress, LITERAL_CODE, MAX_DWORDS, Operand, Syntax, Value, Width, Words,
+    DIMENSIONS, Flow, Form, Group, ImageAddress, LITERAL_CODE, MAX_DWORDS, Operand, Syntax, Value, Width,
+    Words,
 };
 
 use crate::target::Target;
@@ -65,7 +66,7 @@ impl Instruction {
 
     #[doc(hidden)]
     pub fn ends_program(&self) -> bool {
-        self.syntax().ends_program
+        self.form.operation().flow == Flow::End
     }
 
     /// The dword after the format's own.
@@ -115,47 +116,27 @@ pub fn operand_dwords(value: &Value, words: &Words, target: Target) -> Option<u8
 /// the image descriptor, and not the instruction, gives the dimension.
 pub fn address_dwords(address: &ImageAddress, words: &Words, target: Target) -> (u8, u8) {
     let a16 = address.a16.is_set(words);
-    if address.ray != 0 {
-        // With a16 the direction and its inverse take three dwords in place of six.
-        let dwords = address.ray - 3 * u8::from(a16);
-        return (dwords, dwords);
-    }
-    let dimension = DIMENSIONS.by_value(address.dim.get(words), target.processor);
-    match dimension
-        .filter(|_| address.dim.exists())
-        .map(|dimension| address_size(address, dimension.counts, a16))
-    {
-        Some(dwords) => (dwords, dwords),
-        None => (address.extra + 1 + u8::from(address.gradients), volume_address_size(address)),
+    let dimension =
+        DIMENSIONS.by_value(address.dim.get(words), target.processor).filter(|_| address.dim.exists());
+    match dimension.map(|dimension| dimension.counts).or(address.is_fixed.then_some([0, 0])) {
+        Some(counts) => [address.dwords(counts, a16); 2].into(),
+        None => (address.least_dwords(), longest_address(address)),
     }
 }
 
-pub fn address_size(address: &ImageAddress, [coordinates, gradients]: [u8; 2], a16: bool) -> u8 {
-    let components = coordinates * u8::from(address.coordinates) + u8::from(address.level);
-    let gradients = if address.half_gradients { (gradients / 2).next_multiple_of(2) } else { gradients };
-    address.extra + components.div_ceil(1 + u8::from(a16)) + gradients * u8::from(address.gradients)
-}
-
-/// The size with three coordinates, which is the most that an instruction is made for.
-fn volume_address_size(address: &ImageAddress) -> u8 {
-    address_size(address, [3, 6], false).max(3)
+/// The size for the largest of the usual dimensions, which is the most that an instruction is made for.
+fn longest_address(address: &ImageAddress) -> u8 {
+    let usual = DIMENSIONS.entries.iter().filter(|dimension| dimension.is_usual);
+    usual.map(|dimension| address.dwords(dimension.counts, false).max(dimension.counts[0])).max().unwrap_or(0)
 }
 
 /// Whether the instruction comes with an address of that size at all. A fourth coordinate fits only
 /// where it fills up a tuple of 4 or 8, or the list of an instruction that does not sample.
 pub(crate) fn address_exists(address: &ImageAddress, dwords: u8, is_scattered: bool) -> bool {
-    let most = volume_address_size(address).max(address.ray);
+    let most = longest_address(address);
     dwords <= most
         || (dwords == 4 && !(is_scattered && address.sampled))
         || (dwords == 8 && most > 4 && !is_scattered)
-}
-
-/// The field that holds the register of address dword `index`, when each has its own.
-pub fn address_field(operand: &Operand, syntax: &Syntax, index: u8) -> gfxasm_isa::Field {
-    match index {
-        0 => operand.field,
-        _ => gfxasm_isa::Field::bits(32 * syntax.format.dwords + 8 * (index - 1), 8),
-    }
 }
 
 impl PartialEq for Instruction {

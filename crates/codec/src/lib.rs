@@ -17,7 +17,9 @@ pub mod rules;
 pub mod slots;
 pub mod syntax;
 pub mod target;
+pub mod target_instruction;
 pub mod translate;
+pub mod usage;
 
 pub use decode::disassemble_instruction;
 pub use diagnostic::{Diagnostic, Fix, Kind, Severity, Span};

@@ -53,7 +53,7 @@ fn constant_bus(instruction: &Instruction, target: Target) -> Option<Violation> 
     let syntax = instruction.syntax();
     let mut reads: ArrayVec<(u16, u8), 8> = ArrayVec::new();
     let unnamed = match syntax.implicit_read {
-        Some(name) => registers::named(name, target),
+        Some(state) => registers::named(state.name(), target),
         None => syntax.summary.reads_mask.then(|| registers::implied_mask(2)),
     };
     reads.extend(unnamed.map(|register| (register.code, register.dwords)));

@@ -2,16 +2,15 @@
 
 use std::fmt;
 
+pub use gfxasm_isa::COVERAGE;
 use gfxasm_isa::{Feature, LATER_PROCESSORS, PROCESSORS, Processor};
 
 use crate::diagnostic::{closest, excerpt};
 
-pub const COVERAGE: &str = "gfxasm covers GFX6 to GFX10, and CDNA up to gfx950";
-
 /// How many lanes a wave has. It decides whether a lane mask is one register or two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wave {
-    /// 32 lanes, which GFX10 added.
+    /// 32 lanes.
     W32,
     /// 64 lanes.
     W64,
@@ -21,6 +20,12 @@ impl Wave {
     /// 32 or 64.
     pub fn lanes(self) -> u32 {
         if self == Wave::W32 { 32 } else { 64 }
+    }
+
+    /// The oldest series that has waves of this size.
+    #[doc(hidden)]
+    pub fn first_series(self) -> &'static str {
+        PROCESSORS.iter().find(|one| one.wave_sizes().contains(&self.lanes())).map_or("", |one| one.series)
     }
 
     #[doc(hidden)]
@@ -60,7 +65,7 @@ pub enum TargetError {
 
 impl Target {
     /// Reads `gfx900`, a code name such as `Tahiti`, or a target id such as `gfx90a:xnack-`.
-    /// GFX10 starts in wave32, as in LLVM.
+    /// A processor that has wave32 starts in it, as in LLVM.
     pub fn parse(text: &str) -> Result<Target, TargetError> {
         let text = text.trim().to_ascii_lowercase();
         let mut parts = text.split(':');
@@ -92,7 +97,7 @@ impl Target {
 
     #[doc(hidden)]
     pub fn new(processor: &'static Processor) -> Target {
-        Target { processor, wave: if processor.has(Feature::Wave32) { Wave::W32 } else { Wave::W64 } }
+        Target { processor, wave: if processor.wave_sizes()[0] == 32 { Wave::W32 } else { Wave::W64 } }
     }
 
     /// The processor that the low byte of a code object's ELF flags names.
@@ -103,7 +108,7 @@ impl Target {
 
     /// The same processor in that wave size, if it has it.
     pub fn with_wave(self, wave: Wave) -> Option<Target> {
-        (wave == Wave::W64 || self.has(Feature::Wave32)).then_some(Target { wave, ..self })
+        self.processor.wave_sizes().contains(&wave.lanes()).then_some(Target { wave, ..self })
     }
 
     /// LLVM's name, such as `gfx900`.

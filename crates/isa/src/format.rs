@@ -29,6 +29,19 @@ pub struct Format {
 pub struct NamedField {
     pub name: &'static str,
     pub field: Field,
+    pub holds: Holds,
+}
+
+/// What a field is for in its format. An operation may put it to another use: see [`Access`](crate::Access).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    Result,
+    /// The registers that are loaded or stored.
+    Data,
+    /// The first, second or third of the things that are read.
+    Source(u8),
+    /// A prefix, an opcode or a modifier.
+    Other,
 }
 
 /// The suffixes of the short and the long form of an operation, which stand in for each other.

@@ -5,48 +5,48 @@
 //! The build resolves every condition in the data for every processor, so nothing here depends on
 //! a generation: a [`Form`] lists exactly the operands and modifiers that its processors take.
 
-mod description;
 mod difference;
+mod effect;
+mod enums;
 mod field;
 mod format;
 mod glossary;
-mod mnemonic;
+mod image;
+mod lanes;
+mod lookup;
 mod modifier;
 mod opcodes;
 mod operand;
 mod operation;
+mod packed;
 mod plain;
 mod processor;
-mod prose;
 mod register;
 mod spelling;
 mod summary;
 mod symbols;
-mod template;
-mod unpack;
+mod syntax;
+mod tables;
 
-pub use description::*;
 pub use difference::*;
+pub use effect::*;
+pub use enums::*;
 pub use field::*;
 pub use format::*;
 pub use glossary::*;
-pub use mnemonic::*;
+pub use image::*;
+pub use lanes::*;
+pub use lookup::*;
 pub use modifier::*;
 pub use opcodes::*;
 pub use operand::*;
 pub use operation::*;
+pub use packed::*;
 pub use plain::*;
 pub use processor::*;
-pub use prose::supply_prose;
 pub use register::*;
 pub use spelling::*;
 pub use summary::*;
 pub use symbols::*;
+pub use syntax::*;
 pub use tables::*;
-pub use unpack::{FORMS, OPERATIONS};
-
-mod tables {
-    use super::*;
-
-    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
-}

@@ -1,6 +1,6 @@
 //! The modifiers that may follow a form's operands.
 
-use crate::{Field, Number, Symbols};
+use crate::{Field, LaneMove, Number, Symbols};
 
 #[derive(Debug)]
 pub struct Modifier {
@@ -17,6 +17,18 @@ pub struct Modifier {
     /// If not empty, the only values allowed.
     pub only: &'static [u32],
     pub kind: ModifierKind,
+    pub purpose: Option<Purpose>,
+}
+
+/// What a modifier does, where code has to know that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// It says what shape an image has.
+    Dimension,
+    /// Each bit lets a run of so many lanes write, and the pattern repeats. `noun` names such a run.
+    EnablesLanes { noun: &'static str, lanes: u32 },
+    /// A lane with no lane to read gets zero, and otherwise writes nothing.
+    ZeroFill,
 }
 
 #[derive(Debug)]
@@ -53,6 +65,7 @@ pub struct Choice {
     pub word: &'static str,
     pub argument: Argument,
     pub code: u32,
+    pub lanes: Option<LaneMove>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +108,11 @@ impl Modifier {
 }
 
 impl Choice {
+    /// The argument that a code stands for. That of a list is its packed entries.
+    pub fn amount(&self, code: u32) -> u32 {
+        code - self.code + if let Argument::Range { min, .. } = self.argument { min } else { 0 }
+    }
+
     pub fn covers(&self, code: u32) -> bool {
         let span = match self.argument {
             Argument::None => 0,

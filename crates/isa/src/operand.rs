@@ -1,6 +1,6 @@
 //! The operands that a form takes, and where each goes.
 
-use crate::{Field, Groups, Part, Plain, Symbols};
+use crate::{Field, Group, Groups, ImageAddress, Packed, Plain, Symbols};
 
 #[derive(Debug)]
 pub struct Operand {
@@ -8,12 +8,66 @@ pub struct Operand {
     pub name: &'static str,
     pub field: Field,
     pub kind: OperandKind,
+    pub access: Access,
     pub plain: Plain,
 }
 
 impl Operand {
-    pub(crate) const fn new(name: &'static str, field: Field, kind: OperandKind) -> Operand {
-        Operand { name, field, plain: Plain::of(field, &kind), kind }
+    pub(crate) const fn new(name: &'static str, field: Field, access: Access, kind: OperandKind) -> Operand {
+        Operand { name, field, plain: Plain::of(field, &kind), kind, access }
+    }
+
+    /// The groups of registers and constants that it can name.
+    pub fn groups(&self) -> Groups {
+        match &self.kind {
+            OperandKind::Value(value) => value.groups,
+            OperandKind::Vcc { .. } => Groups::of(&[Group::Vcc]),
+            OperandKind::Export { .. } | OperandKind::ImageAddress(_) => Groups::of(&[Group::Vgpr]),
+            _ => Groups::default(),
+        }
+    }
+
+    pub fn is_lane_mask(&self) -> bool {
+        matches!(
+            self.kind,
+            OperandKind::Vcc { .. } | OperandKind::Value(Value { width: Width::LaneMask, .. })
+        )
+    }
+}
+
+/// What an instruction does with an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// This does not promise that every bit is replaced: see docs/tables.md.
+    Write,
+    /// The old value goes into the new, or a part of it stays.
+    ReadWrite,
+    /// An atomic's data: read, and where `when` is set also written. With `is_half`, only the first
+    /// half of it is.
+    Returning {
+        when: Field,
+        is_half: bool,
+    },
+}
+
+impl Access {
+    pub fn reads(self) -> bool {
+        self != Access::Write
+    }
+
+    /// Whether any instruction of the form writes the operand.
+    pub fn may_write(self) -> bool {
+        self != Access::Read
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Access::Read => "read",
+            Access::Write => "write",
+            Access::ReadWrite => "read_write",
+            Access::Returning { .. } => "returning",
+        }
     }
 }
 
@@ -30,15 +84,7 @@ pub enum OperandKind {
     Number(Number),
     /// A label, or a signed count of dwords from the next instruction.
     Branch,
-    /// Counters such as `vmcnt(0)`. A saturating one also takes `vmcnt_sat(99)`.
-    Counters {
-        parts: &'static [Part],
-        saturating: bool,
-    },
-    HardwareRegister,
-    Message,
-    IndexModes,
-    Version,
+    Packed(&'static Packed),
     /// One name out of a list.
     Symbol(&'static Symbols),
     /// `attr3.x`.
@@ -132,23 +178,4 @@ pub struct Number {
     pub quiet: bool,
     /// An offset in dwords, where other processors have one in bytes.
     pub counts_dwords: bool,
-}
-
-/// What the address of an image instruction holds.
-#[derive(Debug)]
-pub struct ImageAddress {
-    /// Dwords that come first whatever the dimension: offset, bias and compare value.
-    pub extra: u8,
-    pub sampled: bool,
-    pub coordinates: bool,
-    /// A mip level, level of detail or clamp follows the coordinates.
-    pub level: bool,
-    pub gradients: bool,
-    pub half_gradients: bool,
-    /// For ray intersection, the dwords in all with 32-bit directions; otherwise zero.
-    pub ray: u8,
-    /// Absent before GFX10, where the length of the address is not encoded.
-    pub dim: Field,
-    pub a16: Field,
-    pub nsa: Field,
 }

@@ -1,14 +1,43 @@
 //! Operations, and the forms in which processors encode them.
 
-use crate::tables::NAMES;
-use crate::{Format, Modifier, OPERATIONS, Operand, Processor, Processors, Summary, Words};
+use std::fmt;
+
+use crate::{Effect, Feature, Flow, Processor, Processors, Syntax, Words};
 
 /// One operation through all generations, whatever each calls it.
-#[derive(Debug)]
 pub struct Operation {
     pub name: &'static str,
-    pub(crate) forms: Vec<&'static Form>,
+    pub flow: Flow,
+    pub effects: &'static [Effect],
+    pub(crate) forms: &'static [&'static Form],
+    /// Those that its row's condition names.
+    pub(crate) features: &'static [Feature],
     pub(crate) nearest: Option<&'static Nearest>,
+    pub(crate) description: &'static Description,
+}
+
+/// What an operation does, for people to read.
+pub struct Description {
+    /// One sentence.
+    pub summary: &'static str,
+    /// Lines in the notation that [`Topic::Notation`](crate::Topic) explains; empty outside the ALUs.
+    pub pseudocode: &'static [&'static str],
+    /// The name of a [`Topic::Category`](crate::Topic) term.
+    pub category: &'static str,
+    /// Names of [`Topic::Type`](crate::Topic) terms.
+    pub types: &'static [&'static str],
+    /// Other words and phrases that people know it by, in lower case.
+    pub words: &'static [&'static str],
+    pub notes: &'static [Note],
+    /// Operations that go with it, although their names do not show that.
+    pub related: &'static [&'static Operation],
+}
+
+/// A trap, in whole sentences.
+pub struct Note {
+    pub text: &'static str,
+    /// Those of the operation's processors for which it holds; never none.
+    pub processors: Processors,
 }
 
 /// What to use where an operation is missing.
@@ -18,12 +47,12 @@ pub struct Nearest {
     pub difference: &'static str,
     /// Whether changing the mnemonic is all that it takes.
     pub same_operands: bool,
-    pub(crate) operation: u16,
+    pub(crate) operation: &'static Operation,
 }
 
 impl Nearest {
     pub fn operation(self) -> &'static Operation {
-        &OPERATIONS[usize::from(self.operation)]
+        self.operation
     }
 }
 
@@ -32,9 +61,8 @@ impl Nearest {
 pub struct Form {
     pub opcode: u16,
     pub role: Role,
-    pub(crate) name_start: u16,
-    pub(crate) name_length: u8,
-    pub(crate) operation: u16,
+    pub(crate) name: &'static str,
+    pub(crate) operation: &'static Operation,
     pub(crate) syntax: &'static Syntax,
     pub(crate) processors: Processors,
 }
@@ -47,30 +75,6 @@ pub enum Role {
     Alias,
     /// A spelling that older tools printed and LLVM no longer takes.
     Former,
-}
-
-/// The operands, modifiers and rules that forms share.
-#[derive(Debug)]
-pub struct Syntax {
-    pub format: &'static Format,
-    pub operands: &'static [&'static Operand],
-    /// In the order in which they are written.
-    pub modifiers: &'static [&'static Modifier],
-    /// The instruction before its opcode and operands go in: prefix, set fields and defaults.
-    pub fixed: Words,
-    /// The bits of `fixed` that tell this form from others with its opcode.
-    pub selector: Words,
-    /// The bits that the text determines. All others must be as in `fixed`.
-    pub used: Words,
-    /// The length without a source literal or extra addresses.
-    pub dwords: u8,
-    pub prints_suffix: bool,
-    /// How many scalar values it can read; zero where there is no such limit.
-    pub bus_limit: u8,
-    /// The scalar register that it reads without naming it.
-    pub implicit_read: Option<&'static str>,
-    pub ends_program: bool,
-    pub summary: Summary,
 }
 
 impl Operation {
@@ -90,24 +94,28 @@ impl Operation {
     pub fn nearest(&self) -> Option<Nearest> {
         self.nearest.copied()
     }
+
+    pub fn description(&self) -> &'static Description {
+        self.description
+    }
+}
+
+/// Only the name, since its forms lead back to it.
+impl fmt::Debug for Operation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name)
+    }
 }
 
 impl Form {
     /// The mnemonic that is printed, without suffix.
     #[inline]
     pub fn name(&self) -> &'static str {
-        let start = usize::from(self.name_start);
-        &NAMES[start..start + usize::from(self.name_length)]
-    }
-
-    /// The bytes from the start of the name on, and how many of them it is.
-    #[inline(always)]
-    pub fn padded_name(&self) -> (&'static [u8], usize) {
-        (&NAMES.as_bytes()[usize::from(self.name_start)..], self.name_length.into())
+        self.name
     }
 
     pub fn operation(&self) -> &'static Operation {
-        &OPERATIONS[usize::from(self.operation)]
+        self.operation
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Processors and sets of them.
 
-use crate::{Feature, Format, PROCESSORS};
+use crate::{Feature, Format};
 
 #[derive(Debug)]
 pub struct Processor {
@@ -31,15 +31,20 @@ impl Processor {
         self.features >> feature as u8 & 1 != 0
     }
 
-    /// The place in [`PROCESSORS`].
+    /// The lanes that its waves can have, the default first.
+    pub fn wave_sizes(&self) -> &'static [u32] {
+        if self.has(Feature::Wave32) { &[32, 64] } else { &[64] }
+    }
+
+    /// The place in [`PROCESSORS`](crate::PROCESSORS).
     pub fn index(&self) -> usize {
         usize::from(self.index)
     }
 }
 
-/// The processors that have something.
+/// The processors that have something, with a bit for the index of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Processors(pub(crate) u64);
+pub struct Processors(pub u64);
 
 impl Processors {
     #[inline(always)]
@@ -53,10 +58,6 @@ impl Processors {
 
     pub fn is_empty(self) -> bool {
         self.0 == 0
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = &'static Processor> + Clone {
-        PROCESSORS.iter().filter(move |processor| self.contains(processor))
     }
 }
 

@@ -61,7 +61,7 @@ impl Groups {
     }
 
     #[inline(always)]
-    pub fn contains(self, group: Group) -> bool {
+    pub const fn contains(self, group: Group) -> bool {
         self.0 >> group as u8 & 1 != 0
     }
 

@@ -1,9 +1,9 @@
 //! What follows from a syntax's operands and modifiers, worked out once so that the codec need not
 //! search them for each instruction.
 
-use crate::{Field, Group, LITERAL_CODE, Operand, OperandKind, Syntax, Width, Words, joined};
+use crate::{Field, Format, Group, LITERAL_CODE, Modifier, Operand, OperandKind, Width, Words, joined};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Summary {
     /// The bits of all modifiers.
     pub modifier_bits: u128,
@@ -32,49 +32,69 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn of(syntax: &Syntax) -> Summary {
-        let takes_literal = |operand: &&&Operand| {
-            matches!(&operand.kind, OperandKind::Value(value) if value.groups.contains(Group::Literal))
-                && !operand.field.is_dword()
-        };
-        let literals =
-            LiteralTests::of(syntax.operands.iter().filter(takes_literal).map(|operand| operand.field));
-        let (mut summary, mut modifier_bits) = (Summary { literals, ..Summary::default() }, Words::default());
-        let suffix = if syntax.prints_suffix { syntax.format.suffix } else { "" };
-        summary.printed_suffix = ([b' '; 8], suffix.len() as u8 + 1);
-        summary.printed_suffix.0[..suffix.len()].copy_from_slice(suffix.as_bytes());
-        for (index, modifier) in syntax.modifiers.iter().enumerate() {
-            modifier.field.set(&mut modifier_bits, u32::MAX);
-            summary.required_modifiers |= u32::from(modifier.required) << index;
+    pub(crate) const EMPTY: Summary = Summary {
+        modifier_bits: 0,
+        unused_bits: 0,
+        wrapper_bits: 0,
+        risky_scalars: 0,
+        required_modifiers: 0,
+        always_has_modifiers: false,
+        has_dependent_sizes: false,
+        reads_mask: false,
+        whole_or_apart: None,
+        branch: None,
+        printed_suffix: ([b' '; 8], 1),
+        literals: LiteralTests([LiteralTests::NEVER; 3]),
+    };
+
+    /// Runs when the tables are compiled, where there are no iterators.
+    pub(crate) const fn of(
+        format: &Format,
+        mut operands: &[&Operand],
+        mut modifiers: &[&Modifier],
+        used: &Words,
+        prints_suffix: bool,
+        bus_limit: u8,
+        has_implicit_read: bool,
+    ) -> Summary {
+        let mut summary = Summary::EMPTY;
+        let suffix = if prints_suffix { format.suffix } else { "" };
+        summary.printed_suffix.0.split_at_mut(suffix.len()).0.copy_from_slice(suffix.as_bytes());
+        summary.printed_suffix.1 += suffix.len() as u8;
+        while let [earlier @ .., modifier] = modifiers {
+            summary.modifier_bits |= joined(&modifier.field.mask());
+            summary.required_modifiers |= (modifier.required as u32) << earlier.len();
             summary.always_has_modifiers |= modifier.always;
+            modifiers = earlier;
         }
-        for (index, operand) in syntax.operands.iter().enumerate() {
+        let mut literals = 0;
+        while let [earlier @ .., operand] = operands {
             summary.wrapper_bits |= operand.plain.other_bits;
             match &operand.kind {
                 OperandKind::Value(value) => {
                     summary.has_dependent_sizes |= matches!(value.width, Width::By { .. });
                     if value.whole_or_apart {
-                        summary.whole_or_apart = Some(index as u8);
+                        summary.whole_or_apart = Some(earlier.len() as u8);
+                    }
+                    if value.groups.contains(Group::Literal) && !operand.field.is_dword() {
+                        summary.literals.0[literals] = LiteralTests::test(operand.field);
+                        literals += 1;
                     }
                 }
                 OperandKind::ImageAddress(_) => summary.has_dependent_sizes = true,
-                OperandKind::Vcc { read } => summary.reads_mask |= read,
-                OperandKind::Branch => summary.branch = Some(index as u8),
+                OperandKind::Vcc { read } => summary.reads_mask |= *read,
+                OperandKind::Branch => summary.branch = Some(earlier.len() as u8),
                 _ => {}
             }
+            operands = earlier;
         }
-        let unnamed = u8::from(syntax.implicit_read.is_some() || summary.reads_mask);
-        summary.risky_scalars = match syntax.bus_limit {
+        summary.risky_scalars = match bus_limit {
             _ if summary.whole_or_apart.is_some() => 0,
             0 => u8::MAX,
-            limit => limit + 1 - unnamed,
+            limit => limit + 1 - (has_implicit_read || summary.reads_mask) as u8,
         };
-        let own_bits = u128::MAX >> (128 - 32 * u32::from(syntax.format.dwords));
-        Summary {
-            modifier_bits: joined(&modifier_bits),
-            unused_bits: own_bits & !joined(&syntax.used),
-            ..summary
-        }
+        summary.unused_bits = u128::MAX >> (128 - 32 * format.dwords as u32) & !joined(used);
+        summary
     }
 
     /// Whether no rule about several operands can be broken, with so many on the constant bus.
@@ -101,10 +121,14 @@ impl LiteralTests {
     pub fn of(fields: impl Iterator<Item = Field>) -> LiteralTests {
         let mut tests = [Self::NEVER; 3];
         for (index, field) in fields.enumerate() {
-            let low = field.0[0].low;
-            tests[index] = (u64::from(field.max()) << low, u64::from(LITERAL_CODE) << low);
+            tests[index] = Self::test(field);
         }
         LiteralTests(tests)
+    }
+
+    const fn test(field: Field) -> (u64, u64) {
+        let low = field.0[0].low;
+        ((field.max() as u64) << low, (LITERAL_CODE as u64) << low)
     }
 
     /// One bit for each field that announces a literal.

@@ -1,6 +1,6 @@
-//! Names for values, and for the parts of packed immediates.
+//! Names for values.
 
-use crate::{Field, Processor, Processors};
+use crate::{Processor, Processors};
 
 #[derive(Debug)]
 pub struct Symbols {
@@ -36,25 +36,5 @@ impl Symbols {
 
     pub fn by_name(&self, name: &str, processor: &Processor) -> Option<&'static Symbol> {
         self.on(processor).find(|symbol| symbol.name == name)
-    }
-}
-
-/// A part of a 16-bit immediate. Its bits count from the immediate's lowest.
-#[derive(Debug)]
-pub struct Part {
-    pub name: &'static str,
-    pub field: Field,
-    pub processors: Processors,
-}
-
-impl Part {
-    pub fn get(&self, packed: u32) -> u32 {
-        self.field.get(&[packed, 0, 0, 0, 0])
-    }
-
-    pub fn with(&self, packed: u32, value: u32) -> u32 {
-        let mut words = [packed, 0, 0, 0, 0];
-        self.field.set(&mut words, value);
-        words[0]
     }
 }

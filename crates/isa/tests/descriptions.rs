@@ -1,6 +1,5 @@
 //! Every operation is described, and the descriptions agree with the tables and with themselves.
 
-use gfxasm_isa::EffectKind::{self, *};
 use gfxasm_isa::*;
 
 fn operation(name: &str) -> &'static Operation {
@@ -12,7 +11,7 @@ fn processor(name: &str) -> &'static Processor {
 }
 
 /// Fails with every operation for which `fault` finds something.
-fn assert_all(fault: impl Fn(&'static Operation, Description) -> Option<String>) {
+fn assert_all(fault: impl Fn(&'static Operation, &'static Description) -> Option<String>) {
     let found = |one: &'static Operation| Some(format!("{}: {}", one.name, fault(one, one.description())?));
     let faults: Vec<String> = OPERATIONS.iter().filter_map(found).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -23,30 +22,31 @@ fn is_alu(operation: &'static Operation) -> bool {
     ["SOP", "VOP", "VINTRP"].iter().any(|start| name.starts_with(start))
 }
 
-fn identifiers(lines: &[String]) -> Vec<&str> {
+fn identifiers(lines: &[&'static str]) -> Vec<&'static str> {
     lines
         .iter()
         .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
         .collect()
 }
 
-/// The effects of one kind on one processor, as `what when, ...`.
-fn effects(name: &str, kind: EffectKind, on: &str) -> String {
-    let effects = operation(name).description().effects;
-    let held =
-        effects.iter().filter(|effect| effect.kind == kind && effect.processors.contains(processor(on)));
+/// The effects with one verb on one processor, as `what when, ...`.
+fn effects(name: &str, verb: &str, on: &str) -> String {
+    let effects = operation(name).effects;
+    let fitting = effects
+        .iter()
+        .filter(|effect| effect.action.words().0 == verb && effect.processors.contains(processor(on)));
     let mut texts: Vec<String> =
-        held.map(|effect| format!("{} {}", effect.what, effect.when).trim().into()).collect();
+        fitting.map(|effect| format!("{} {}", effect.action.words().1, effect.when).trim().into()).collect();
     texts.sort();
     texts.join(", ")
 }
 
 #[test]
 fn every_operation_has_one_sentence_and_a_category() {
-    assert_all(|_, Description { summary, category, .. }| {
+    assert_all(|_, &Description { summary, category, .. }| {
         let is_sentence =
             summary.starts_with(char::is_uppercase) && summary.ends_with('.') && !summary.contains(". ");
-        (!is_sentence || Topic::Category.term(category).is_none()).then_some(summary)
+        (!is_sentence || Topic::Category.term(category).is_none()).then(|| summary.to_owned())
     });
 }
 
@@ -59,25 +59,25 @@ fn every_alu_operation_has_pseudocode() {
 fn no_text_has_a_placeholder_a_gap_or_a_twin() {
     assert_all(|_, description| {
         let mut texts = vec![description.summary];
-        texts.extend(description.pseudocode.into_iter().chain(description.words));
-        texts.extend(description.notes.into_iter().map(|note| note.text));
-        let is_odd = |text: &&String| {
+        texts.extend(description.pseudocode.iter().chain(description.words));
+        texts.extend(description.notes.iter().map(|note| note.text));
+        let is_odd = |text: &&&str| {
             !text.is_ascii()
                 || ["{", "}", "  ", " ,", ",,", "[:"].iter().any(|odd| text.contains(odd))
                 || texts.iter().filter(|other| other == text).count() > 1
         };
-        texts.iter().find(is_odd).cloned()
+        texts.iter().find(is_odd).map(|text| text.to_string())
     });
 }
 
 #[test]
 fn no_effect_is_given_twice() {
-    assert_all(|_, Description { effects, .. }| {
+    assert_all(|Operation { effects, .. }, _| {
         let overlap = |a: &Effect, b: &Effect| {
-            (a.kind, a.what) == (b.kind, b.what) && a.processors.iter().any(|one| b.processors.contains(one))
+            a.action == b.action && a.processors.iter().any(|one| b.processors.contains(one))
         };
         let twice = effects.iter().find(|a| effects.iter().filter(|b| overlap(a, b)).count() > 1)?;
-        Some(twice.what.to_owned())
+        Some(format!("{:?}", twice.action))
     });
 }
 
@@ -91,25 +91,25 @@ fn pseudocode_names_only_operands_that_the_syntax_has() {
         }
         let is_stray =
             |name: &&str| *name != "offset" && Topic::Operand.term(name).is_some() && !known.contains(name);
-        identifiers(&description.pseudocode).into_iter().find(is_stray).map(str::to_owned)
+        identifiers(description.pseudocode).into_iter().find(is_stray).map(str::to_owned)
     });
 }
 
 #[test]
 fn pseudocode_and_effects_agree_on_implicit_registers() {
     assert_all(|one, description| {
-        let named = identifiers(&description.pseudocode);
+        let named = identifiers(description.pseudocode);
         let differs = |register: &&str| {
-            let listed = description.effects.iter().any(|effect| effect.what == *register);
+            let listed = one.effects.iter().any(|effect| effect.action.words().1 == *register);
             if *register == "scc" {
                 named.contains(register) != listed
             } else {
                 named.contains(register) && !listed
             }
         };
-        let implied = one.forms().filter_map(|form| form.syntax().implicit_read);
+        let implied = one.forms().filter_map(|form| form.syntax().implicit_read).map(State::name);
         let mut unlisted =
-            implied.filter(|name| !description.effects.iter().any(|effect| effect.what == *name));
+            implied.filter(|name| !one.effects.iter().any(|effect| effect.action.words().1 == *name));
         ["scc", "m0", "exec", "vcc", "status"]
             .into_iter()
             .find(differs)
@@ -120,12 +120,14 @@ fn pseudocode_and_effects_agree_on_implicit_registers() {
 
 #[test]
 fn notes_and_effects_name_only_modifiers_that_the_processor_has() {
-    assert_all(|one, Description { notes, effects, .. }| {
+    assert_all(|one, Description { notes, .. }| {
         let quoted = notes
             .iter()
             .flat_map(|note| note.text.split('`').skip(1).step_by(2).map(|word| (word, note.processors)));
-        let needed =
-            effects.iter().filter_map(|effect| Some((effect.when.strip_prefix("with ")?, effect.processors)));
+        let needed = one.effects.iter().filter_map(|effect| match effect.when {
+            When::With(modifier) | When::Without(modifier) => Some((modifier, effect.processors)),
+            _ => None,
+        });
         let takes = |processor, word| {
             one.forms_on(processor)
                 .flat_map(|form| form.syntax().modifiers)
@@ -166,14 +168,17 @@ fn templates_are_filled_in() {
         description.pseudocode,
         ["exec[lane] = !(src0.f16 >= src1.f16)", "vdst = exec // before GFX10"]
     );
-    assert_eq!((description.category, description.types), ("compare", vec!["f16".to_owned()]));
+    assert_eq!((description.category, description.types), ("compare", &["f16"][..]));
     assert_eq!(operation("v_lshlrev_b64").description().pseudocode, ["vdst.b64 = src1.b64 << src0[5:0]"]);
     assert_eq!(operation("v_mfma_f32_16x16x32_bf8_fp8").description().types, ["f32", "bf8", "fp8"]);
 }
 
 #[test]
 fn loads_stores_and_branches() {
-    let flags = |name| [Loads, Stores, Branches].map(|kind| operation(name).description().has(kind));
+    let flags = |name| {
+        ["loads", "stores", "branches"]
+            .map(|verb| operation(name).effects.iter().any(|effect| effect.action.words().0 == verb))
+    };
     assert_eq!(flags("s_load_dword"), [true, false, false]);
     assert_eq!(flags("ds_write2_b32"), [false, true, false]);
     assert_eq!(flags("ds_write_src2_b32"), [true, true, false]);
@@ -185,21 +190,24 @@ fn loads_stores_and_branches() {
 
 #[test]
 fn counters_by_generation() {
-    assert_eq!(effects("buffer_store_dword", Counts, "gfx600"), "expcnt until the data has been read, vmcnt");
-    assert_eq!(effects("buffer_store_dword", Counts, "gfx900"), "vmcnt");
-    assert_eq!(effects("buffer_store_dword", Counts, "gfx1030"), "vscnt");
-    assert_eq!(effects("flat_atomic_add", Counts, "gfx1010"), "lgkmcnt, vmcnt with glc, vscnt without glc");
-    assert_eq!(effects("ds_read_b32", Counts, "gfx90a"), "lgkmcnt");
-    assert_eq!(effects("exp", Counts, "gfx803"), "expcnt");
+    assert_eq!(
+        effects("buffer_store_dword", "counts", "gfx600"),
+        "expcnt until the data has been read, vmcnt"
+    );
+    assert_eq!(effects("buffer_store_dword", "counts", "gfx900"), "vmcnt");
+    assert_eq!(effects("buffer_store_dword", "counts", "gfx1030"), "vscnt");
+    assert_eq!(effects("flat_atomic_add", "counts", "gfx1010"), "lgkmcnt, vmcnt with glc, vscnt without glc");
+    assert_eq!(effects("ds_read_b32", "counts", "gfx90a"), "lgkmcnt");
+    assert_eq!(effects("exp", "counts", "gfx803"), "expcnt");
 }
 
 #[test]
 fn implicit_registers_by_generation() {
-    assert_eq!(effects("ds_read_b32", Reads, "gfx803"), "exec, m0");
-    assert_eq!(effects("ds_read_b32", Reads, "gfx900"), "exec, m0 with gds");
-    assert_eq!(effects("v_cmpx_eq_u32", Writes, "gfx900"), "exec, vcc in forms that imply it");
-    assert_eq!(effects("v_cmpx_eq_u32", Writes, "gfx1030"), "exec");
-    assert_eq!(effects("v_readlane_b32", Reads, "gfx900"), "");
+    assert_eq!(effects("ds_read_b32", "reads", "gfx803"), "exec, m0");
+    assert_eq!(effects("ds_read_b32", "reads", "gfx900"), "exec, m0 with gds");
+    assert_eq!(effects("v_cmpx_eq_u32", "writes", "gfx900"), "exec, vcc in forms that imply it");
+    assert_eq!(effects("v_cmpx_eq_u32", "writes", "gfx1030"), "exec");
+    assert_eq!(effects("v_readlane_b32", "reads", "gfx900"), "");
 }
 
 #[test]

@@ -73,7 +73,6 @@ impl Package {
             .omit_default_module_path(false)
             .web(true)?
             .generate(&self.out_dir)
-            .context("wasm-bindgen failed")?;
-        Ok(fs::write(self.out_dir.join("prose.txt"), gfxasm_isa::PROSE)?)
+            .context("wasm-bindgen failed")
     }
 }

@@ -1,21 +1,12 @@
 /** The worker: holds the core and a copy of the text, and answers the page's calls in order. */
 
-import init, { supplyProse } from "../../../web/pkg/gfxasm";
+import init from "../../../web/pkg/gfxasm";
 import { LinkingSession } from "./links";
 import type { Reply, Request } from "./protocol";
 
 const reply = (message: Reply): void => postMessage(message);
 
-async function fetchProse(): Promise<string> {
-  const response = await fetch(new URL("../../../web/pkg/prose.txt", import.meta.url));
-  if (!response.ok) throw new Error(`${response.url} did not load: status ${response.status}`);
-  return response.text();
-}
-
-const started = Promise.all([fetchProse(), init()]).then(([prose]) => {
-  supplyProse(prose);
-  return new LinkingSession();
-});
+const started = init().then(() => new LinkingSession());
 started.catch((error) => reply({ type: "unavailable", message: String(error) }));
 
 // The lock is released when this worker ends, which is how the page learns of a silent death.

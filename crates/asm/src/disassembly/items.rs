@@ -104,7 +104,7 @@ impl Walk<'_> {
         recent: &mut Recent,
     ) -> ControlFlow<(), usize> {
         let Disassembly { code, labels, target, .. } = self.disassembly;
-        let (all, forms, heads) = (&code.bytes[..], *FORMS, Heads::of(*target));
+        let (all, forms, heads) = (&code.bytes[..], &FORMS, Heads::of(*target));
         // A mark at the first instruction is one of its relocations.
         let end =
             (segment.bytes.end - 3).min(self.next_mark_offset.max(offset + 1)).min(offset + LONGEST_RUN);

@@ -6,10 +6,9 @@
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::encode::{FixupKind, Mnemonic, assemble_instruction};
 use gfxasm_codec::instruction::Instruction;
-use gfxasm_codec::packed::counters;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::target::Target;
-use gfxasm_isa::OperandKind;
+use gfxasm_isa::{Notation, OperandKind, Packed};
 
 use super::Accepted;
 use super::scan::Scan;
@@ -51,8 +50,9 @@ pub fn agrees(accepted: &Accepted, statement: Cursor, listed: &[u32], target: Ta
 
 fn canonical(mut instruction: Instruction, target: Target) -> Option<Instruction> {
     for operand in instruction.syntax().operands {
-        if let OperandKind::Counters { parts, .. } = operand.kind {
-            let counts = operand.field.get(&instruction.words) & counters::idle(parts, target);
+        if let OperandKind::Packed(packed @ Packed { notation: Notation::Keyed { .. }, .. }) = operand.kind {
+            let counts =
+                operand.field.get(&instruction.words) & !packed.stray_bits(u32::MAX, target.processor);
             operand.field.set(&mut instruction.words, counts);
         }
     }

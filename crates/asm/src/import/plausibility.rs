@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use gfxasm_codec::decode::text::Text;
 use gfxasm_codec::decode::{Decoded, Flaw, Printer, decode};
 use gfxasm_codec::instruction::Instruction;
-use gfxasm_codec::packed::counters;
 use gfxasm_codec::target::{Target, Wave};
-use gfxasm_isa::{OperandKind, WAVE_HINTS};
+use gfxasm_isa::{Notation, OperandKind, Packed, WAVE_HINTS};
 
 use super::detection::is_alike;
 use super::scan::Scan;
@@ -66,10 +65,14 @@ impl Reading {
 /// Whether wait counters look packed for fields of other widths: stray bits, or a long run of ones.
 fn has_foreign_counts(instruction: &Instruction, target: Target) -> bool {
     instruction.syntax().operands.iter().any(|operand| {
-        let OperandKind::Counters { parts, saturating: true } = operand.kind else { return false };
-        let packed = operand.field.get(&instruction.words);
-        let is_run = |part: &gfxasm_isa::Part| part.get(packed) == 15 && part.field.max() > 15;
-        packed & !counters::idle(parts, target) != 0 || counters::on(parts, target).any(is_run)
+        let OperandKind::Packed(packed @ Packed { notation: Notation::Keyed { saturating: true, .. }, .. }) =
+            operand.kind
+        else {
+            return false;
+        };
+        let bits = operand.field.get(&instruction.words);
+        let is_run = |part: &gfxasm_isa::Part| part.get(bits) == 15 && part.field.max() > 15;
+        packed.stray_bits(bits, target.processor) != 0 || packed.parts_on(target.processor).any(is_run)
     })
 }
 

@@ -6,8 +6,8 @@ use gfxasm_codec::syntax::statement::{Content, Item};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
     ABSENT_MESSAGE_PARTS, Argument, DATA_FORMATS, FORM_WORDS, HARDWARE_REGISTERS, MESSAGES, Modifier,
-    ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, OTHER_REGISTER_PREFIXES, Operand, OperandKind,
-    REGISTER_FILES, SHORT_VALUES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
+    ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, OTHER_REGISTER_PREFIXES, Operand, OperandKind,
+    Packed, REGISTER_FILES, SHORT_VALUES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
 };
 
 use super::is_decimal;
@@ -49,7 +49,9 @@ impl Speller<'_> {
             return Some(format!("{prefix}{digits}"));
         }
         let names_operand = |operand: &&Operand| match operand.kind {
-            OperandKind::Counters { parts, .. } => parts.iter().any(|part| part.name == lower),
+            OperandKind::Packed(Packed { notation: Notation::Keyed { .. }, parts, .. }) => {
+                parts.iter().any(|part| part.name == lower)
+            }
             OperandKind::Symbol(names) => names.by_name(&lower, self.target.processor).is_some(),
             OperandKind::Attribute { .. } => lower.starts_with("attr"),
             _ => false,

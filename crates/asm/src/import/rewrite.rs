@@ -7,7 +7,6 @@ use gfxasm_codec::registers;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
 use gfxasm_codec::target::{Target, Wave};
-use gfxasm_codec::translate::is_lane_mask;
 use gfxasm_isa::{CLRX_DEFAULTS, Constants, Form, OVERSIZED_ADDRESSES, Operand, OperandKind, Role, Value};
 
 use super::draft::Draft;
@@ -138,7 +137,7 @@ impl Rewriter<'_> {
         let places = |is_wanted: fn(&Operand) -> bool| -> Vec<usize> {
             (0..operands.len()).filter(|&at| is_wanted(operands[at])).collect()
         };
-        let (masks, repeats) = (places(is_lane_mask), places(is_repeat));
+        let (masks, repeats) = (places(Operand::is_lane_mask), places(is_repeat));
         // On GFX10, leaving out the carry is the usual slip for the instruction that has none.
         let may_lack_masks = self.dialect.is_listing() || target.with_wave(Wave::W32).is_none();
         if may_lack_masks && missing <= masks.len() && form.syntax().format.is_short() {

@@ -180,8 +180,8 @@ impl<'s> Reader<'s> {
         }
         let forms = gfxasm_codec::encode::Mnemonic::find(peeled.cursor().peek_word())
             .map_or(&[][..], |mnemonic| mnemonic.forms);
-        self.listing.is_past_end |=
-            !peeled.words.is_empty() && forms.first().is_some_and(|form| form.syntax().ends_program);
+        self.listing.is_past_end |= !peeled.words.is_empty()
+            && forms.first().is_some_and(|form| form.operation().flow == gfxasm_isa::Flow::End);
         // The rows of a macro call are still to come, and rows must stay in the order of their lines.
         if self.expander.is_active() {
             return;

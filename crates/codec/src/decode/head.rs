@@ -49,12 +49,8 @@ impl Head {
     /// Writes the shortest head: the mnemonic, with its suffix if that is printed.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn mnemonic(form: &Form, pen: &mut Pen) -> Head {
-        let ((name, length), (suffix, suffix_length)) =
-            (form.padded_name(), &form.syntax().summary.printed_suffix);
-        match name.first_chunk::<32>() {
-            Some(chunk) if length <= chunk.len() => pen.push_first(chunk, length as u8),
-            _ => name[..length].iter().for_each(|&byte| pen.push_first(&[byte], 1)),
-        }
+        let (suffix, suffix_length) = &form.syntax().summary.printed_suffix;
+        form.name().bytes().for_each(|byte| pen.push_first(&[byte], 1));
         pen.push_first(suffix, *suffix_length);
         Head::default()
     }

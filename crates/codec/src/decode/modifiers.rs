@@ -24,8 +24,10 @@ impl Printer<'_> {
                 }
             }
             ModifierKind::Choice(choices) => self.choice(modifier, choices, value),
-            ModifierKind::Swizzle => swizzle::print(value, self.target, self.out),
-            ModifierKind::Format { unified } => buffer_format::print(value, *unified, self.target, self.out),
+            ModifierKind::Swizzle => self.out.push_str(&swizzle::text(value, self.target)),
+            ModifierKind::Format { unified } => {
+                self.out.push_str(&buffer_format::text(value, *unified, self.target))
+            }
         }
         if !modifier.allows(value) {
             self.reject(modifier.name, value, "this instruction does not allow");
@@ -41,13 +43,13 @@ impl Printer<'_> {
         self.out.push_str(choice.word);
         match choice.argument {
             Argument::None => {}
-            Argument::Range { min, .. } => {
+            Argument::Range { .. } => {
                 self.out.push(':');
-                self.out.decimal(min + code - choice.code);
+                self.out.decimal(choice.amount(code));
             }
             Argument::Lanes { count, bits } => {
                 self.out.push(':');
-                self.list(code - choice.code, count, bits);
+                self.list(choice.amount(code), count, bits);
             }
         }
     }

@@ -7,10 +7,9 @@ use gfxasm_isa::{
 
 use super::printer::Printer;
 use super::spelling::{self, Code};
-use crate::instruction::{address_dwords, address_exists, address_field, operand_dwords};
-use crate::packed::{counters, hardware_register, index_modes, message, version};
+use crate::instruction::{address_dwords, address_exists, operand_dwords};
 use crate::syntax::cursor;
-use crate::{constants, float, registers, rules};
+use crate::{constants, float, packed, registers, rules};
 
 impl Printer<'_> {
     #[inline(never)]
@@ -27,14 +26,11 @@ impl Printer<'_> {
                 Some(label) => self.out.push_str(label),
                 None => self.out.decimal(raw),
             },
-            OperandKind::Counters { parts, .. } => counters::print(raw, parts, target, self.out),
-            OperandKind::HardwareRegister => hardware_register::print(raw, target, self.out),
-            OperandKind::Message => message::print(raw, target, self.out),
-            OperandKind::Version => version::print(raw, self.out),
-            OperandKind::IndexModes => {
-                index_modes::print(raw, self.out);
-                if raw > index_modes::all() {
-                    self.reject(operand.name, raw, "has bits beyond the index modes");
+            OperandKind::Packed(packed) => {
+                // Writing to memory cannot fail.
+                _ = packed::print(packed, raw, target.processor, self.out);
+                if let Some(limit) = packed.raw.as_ref().filter(|_| !packed.allows_raw(raw.into())) {
+                    self.reject(operand.name, raw, limit.excess);
                 }
             }
             OperandKind::Symbol(symbols) => self.symbol(operand.name, raw, symbols),
@@ -252,16 +248,17 @@ impl Printer<'_> {
         if extra_dwords == 0 {
             return self.vector_tuple(operand.name, self.get(operand.field), dwords);
         }
-        let (syntax, room) = (self.instruction.syntax(), 1 + 4 * extra_dwords);
-        for index in 0..dwords.min(room) {
+        let fields = address.registers_within(self.instruction.dwords);
+        let (used, spare) = fields.split_at(fields.len().min(dwords.into()));
+        for (index, register) in used.iter().enumerate() {
             self.out.push_str(if index == 0 { "[" } else { ", " });
-            self.vector_tuple(operand.name, self.get(address_field(operand, syntax, index)), 1);
+            self.vector_tuple(operand.name, self.get(register.field), 1);
         }
         self.out.push(']');
-        if (dwords - 1).div_ceil(4) != extra_dwords {
+        if address.extra_dwords(dwords.into()) != u32::from(extra_dwords) {
             self.reject("nsa", u32::from(extra_dwords), "does not match the size of the address");
         }
-        (dwords..room).for_each(|index| self.expect_zero(address_field(operand, syntax, index)));
+        spare.iter().for_each(|register| self.expect_zero(register.field));
     }
 }
 

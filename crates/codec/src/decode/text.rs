@@ -18,6 +18,13 @@ pub struct Text {
     length: u32,
 }
 
+impl std::fmt::Write for Text {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.push_str(text);
+        Ok(())
+    }
+}
+
 impl Text {
     #[inline(always)]
     #[expect(clippy::len_without_is_empty, reason = "the length is used as a position")]

@@ -1,18 +1,16 @@
 //! Says why an item does not fit a form, and where it would.
 
 use gfxasm_isa::{
-    Form, Group, INLINE_INTEGERS, Modifier, ModifierKind, NAMED_REGISTERS, NamedRegister, Operand,
-    OperandKind, Processors, REGISTER_FILES, RegisterFile, Value,
+    Form, Group, INLINE_INTEGERS, Modifier, ModifierKind, NAMED_REGISTERS, Operand, OperandKind, Processors,
+    Value,
 };
 
 use super::attempt::Attempt;
 use super::wording;
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
-use crate::registers;
 use crate::rules::Violation;
 use crate::syntax::cursor::Number;
-use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
 
@@ -261,27 +259,4 @@ pub(super) fn violation(attempt: &Attempt, violation: Violation) -> Box<Diagnost
             "this must be the same registers as the result, or share none with it",
         ),
     }
-}
-
-/// For a register that the target lacks.
-pub(super) fn missing_register(register: Register, span: Span, target: Target) -> Box<Diagnostic> {
-    let (what, having) = match register {
-        Register::Named(NamedRegister { name, .. }) => {
-            let same = NAMED_REGISTERS.iter().filter(|register| register.name == *name);
-            (format!("`{name}`"), same.map(|register| register.processors).collect())
-        }
-        Register::Numbered { file: RegisterFile { prefix, .. }, .. } => {
-            if let Some(file) = registers::file(prefix, target) {
-                let message = format!("{target} has only {prefix}0 to {prefix}{}", file.count - 1);
-                return Diagnostic::error(Kind::Range, span, message);
-            }
-            let same = REGISTER_FILES.iter().filter(|file| file.prefix == *prefix);
-            (format!("`{prefix}` registers"), same.map(|file| file.processors).collect())
-        }
-    };
-    Diagnostic::error(
-        Kind::Unavailable,
-        span,
-        format!("{target} has no {what}: {}", history(having, target.processor)),
-    )
 }

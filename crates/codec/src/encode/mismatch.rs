@@ -1,10 +1,10 @@
 //! Says why no form took a statement, with a look at other spellings and processors.
 
-use gfxasm_isa::{Form, Operand, OperandKind, Operation, Processors, Value, Width, mnemonics};
+use gfxasm_isa::{Form, OperandKind, Operation, Processors, mnemonics};
 
 use super::attempt::Attempt;
 use super::explain::{expected_form, too_few_operands};
-use super::{Mnemonic, split_suffix};
+use super::mnemonic::{Mnemonic, split_suffix};
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, closest_where, excerpt};
 use crate::registers;
@@ -131,17 +131,11 @@ fn missing_operand(
     target: Target,
     symbols: &dyn Symbols,
 ) -> Option<Box<Diagnostic>> {
-    let is_mask = |operand: &Operand| {
-        matches!(
-            operand.kind,
-            OperandKind::Vcc { .. } | OperandKind::Value(Value { width: Width::LaneMask, .. })
-        )
-    };
     let places = mnemonic
         .forms_on(target)
         .flat_map(|form| (0..form.syntax().operands.len()).map(move |index| (form, index)));
     let mut fitting = places.filter(|&(form, index)| {
-        is_mask(form.syntax().operands[index])
+        form.syntax().operands[index].is_lane_mask()
             || matches!(form.syntax().operands[index].kind, OperandKind::Off)
     });
     let (form, index) = fitting.find(|&(form, index)| {
@@ -151,14 +145,10 @@ fn missing_operand(
     })?;
     let operand = form.syntax().operands[index];
     let mask = registers::implied_mask(target.wave().mask_dwords()).name;
-    let is_read = matches!(
-        operand.kind,
-        OperandKind::Vcc { read: true } | OperandKind::Value(Value { read: true, .. })
-    );
-    let (what, text) = match (is_mask(operand), index) {
+    let (what, text) = match (operand.is_lane_mask(), index) {
         (false, _) => ("an address operand", "off"),
         (true, 0) => ("the result operand", mask),
-        (true, _) if is_read => ("the lane mask to read", mask),
+        (true, _) if operand.access.reads() => ("the lane mask to read", mask),
         (true, _) => ("the carry operand", mask),
     };
     let (place, insertion) = match index.checked_sub(1).and_then(|before| statement.items.get(before)) {

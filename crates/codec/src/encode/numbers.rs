@@ -3,11 +3,12 @@
 use gfxasm_isa::{Constants, LITERAL_CODE, Value};
 
 use super::attempt::{Attempt, Distance, Step};
-use super::{Fixup, FixupKind, explain};
+use super::encoded::{Fixup, FixupKind};
+use super::explain;
 use crate::constants::{self, Unfit};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::syntax::cursor::Number;
-use crate::syntax::statement::Item;
+use crate::syntax::statement::{Item, Wrappers};
 
 impl Attempt<'_> {
     #[inline(never)]
@@ -70,6 +71,22 @@ impl Attempt<'_> {
             );
         }
         Ok(code)
+    }
+
+    /// Sets the bits for `neg`, `abs` and `sext`.
+    pub(super) fn wrappers(&mut self, value: &Value, wrappers: Wrappers, item: &Item) -> Step {
+        for (name, wanted, field) in &[
+            ("neg", wrappers.neg, value.neg),
+            ("abs", wrappers.abs, value.abs),
+            ("sext", wrappers.sext, value.sext),
+        ] {
+            if *wanted && !field.exists() {
+                return self.miss(Distance::Far, || explain::no_source_modifier(self, name, item));
+            } else if *wanted {
+                field.set(&mut self.words, 1);
+            }
+        }
+        Ok(())
     }
 
     fn unfit(&self, unfit: Unfit, value: &Value, item: &Item) -> Box<Diagnostic> {

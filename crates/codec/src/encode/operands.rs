@@ -1,23 +1,26 @@
 //! Fits an item to each kind of operand, other than registers and constants.
 
 use gfxasm_isa::{
-    ATTRIBUTES, CHANNELS, Field, Group, ImageAddress, Number, Operand, OperandKind, Part, VECTOR_CODE,
+    ATTRIBUTES, CHANNELS, Field, Group, Notation, Number, Operand, OperandKind, Packed, VECTOR_CODE,
 };
 
 use super::attempt::{Attempt, Distance, Step};
-use super::{Fixup, FixupKind, wording};
+use super::encoded::{Fixup, FixupKind};
+use super::wording;
 use crate::constants::fits;
-use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, counted};
-use crate::instruction::{address_dwords, address_exists, address_field};
-use crate::packed::{self, Reader, counters, hardware_register, index_modes, message, version};
-use crate::registers::{self, Located};
+use crate::diagnostic::{Diagnostic, Kind, Span, counted};
+use crate::packed::{self, Parser};
+use crate::syntax::cursor;
 use crate::syntax::statement::{Content, Item, Wrappers};
-use crate::syntax::{cursor, expression};
 
 /// Whether LLVM reads a number here as it does a source's, with floats and `lit()`, and not as a bare
 /// expression.
 fn is_immediate(operand: &Operand) -> bool {
-    matches!(operand.kind, OperandKind::Number(Number { quiet: false, .. }) | OperandKind::Version)
+    matches!(
+        operand.kind,
+        OperandKind::Number(Number { quiet: false, .. })
+            | OperandKind::Packed(Packed { notation: Notation::Expression, .. })
+    )
 }
 
 impl Attempt<'_> {
@@ -49,34 +52,7 @@ impl Attempt<'_> {
             OperandKind::Branch => {
                 self.within("a branch offset", self.integer(operand, item)?, half_word, item.span)?
             }
-            OperandKind::Counters { parts, saturating } if item.content == Content::Call => {
-                self.counters(item, parts, *saturating)?
-            }
-            OperandKind::Counters { saturating: false, .. } => {
-                self.within("a raw counter value", self.integer(operand, item)?, half_word, item.span)?
-            }
-            OperandKind::Counters { .. } => self.cut(operand.field, self.integer(operand, item)?, item.span),
-            OperandKind::HardwareRegister if item.content == Content::Call && item.word.is_empty() => {
-                self.read(item, hardware_register::read_by_name)?
-            }
-            OperandKind::HardwareRegister => {
-                self.call(operand, item, "hwreg", operand.field.max(), hardware_register::read)?
-            }
-            OperandKind::Message => {
-                self.call(operand, item, "sendmsg", operand.field.max(), message::read)?
-            }
-            OperandKind::IndexModes => {
-                self.call(operand, item, "gpr_idx", index_modes::all(), index_modes::read)?
-            }
-            OperandKind::Version if item.content != Content::Symbolic => {
-                self.within("a version", self.integer(operand, item)?, half_word, item.span)?
-            }
-            OperandKind::Version => {
-                let symbols = version::WithVersions(self.symbols);
-                let (value, span) =
-                    self.read(item, |reader| expression::constant(&mut reader.cursor, &symbols))?;
-                self.within("a version", value, half_word, span)?
-            }
+            OperandKind::Packed(packed) => self.packed(operand, packed, item)?,
             OperandKind::Symbol(_) | OperandKind::Attribute { .. } if item.bare_word().is_empty() => {
                 return self.wrong_class(operand, item);
             }
@@ -147,49 +123,18 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    /// `name(...)`, or the number that it stands for.
-    fn call(
-        &self,
-        operand: &Operand,
-        item: &Item,
-        name: &str,
-        max: u32,
-        read: fn(&mut Reader) -> Fallible<u32>,
-    ) -> Step<u32> {
-        if item.content == Content::Call && item.word == name {
-            return Ok(self.read(item, read)?);
+    /// The operand in its own notation, which may take further items, or a bare number.
+    fn packed(&mut self, operand: &Operand, packed: &'static Packed, item: &Item) -> Step<u32> {
+        let Attempt { statement, symbols, target, .. } = *self;
+        self.next -= 1;
+        let mut parser = Parser { packed, statement, symbols, target, warnings: &mut self.warnings };
+        if let Some(bits) = parser.parse(&mut self.next)? {
+            return Ok(bits);
         }
-        self.within(&format!("a raw {name}"), self.integer(operand, item)?, 0..=i64::from(max), item.span)
-    }
-
-    /// Takes `first` and all the counters after it.
-    fn counters(&mut self, first: &Item, parts: &'static [Part], saturating: bool) -> Step<u32> {
-        let (mut packed, mut given) = (counters::idle(parts, self.target), 0);
-        let mut item = *first;
-        loop {
-            let name = Span::new(item.span.start as usize, item.span.start as usize + item.word.len());
-            let (part, count) =
-                self.read(&item, |reader| counters::read(reader, item.word, name, parts, saturating))?;
-            if part.get(given) != 0 {
-                let message = format!("{} is given twice", part.name);
-                if !saturating {
-                    return Err(Diagnostic::error(Kind::Conflict, item.span, message).into());
-                }
-                self.warn_lost(item.span, message + ", and only the last counts");
-            }
-            (packed, given) = (part.with(packed, count), part.with(given, 1));
-            match self.peek().filter(|next| next.content == Content::Call).and_then(|_| self.take()) {
-                Some(next) => item = *next,
-                None if item.comma_follows => {
-                    return Err(Diagnostic::error(
-                        Kind::Syntax,
-                        item.span.after(),
-                        "expected another counter after the comma",
-                    )
-                    .into());
-                }
-                None => return Ok(packed),
-            }
+        let number = self.integer(operand, item)?;
+        match &packed.raw {
+            Some(raw) => self.within(raw.noun, number, raw.min..=raw.max, item.span),
+            None => Ok(self.cut(operand.field, number, item.span)),
         }
     }
 
@@ -215,16 +160,6 @@ impl Attempt<'_> {
         }
     }
 
-    /// A vector register or tuple that must fit the file and its alignment, but may be of any size.
-    fn vector(&self, operand: &Operand, item: &Item) -> Step<Located> {
-        match self.locate(item)? {
-            Some(found) if found.group == Group::Vgpr => {
-                self.aligned(found, found.dwords, item).map(|()| found)
-            }
-            _ => self.wrong_class(operand, item),
-        }
-    }
-
     fn export(&mut self, index: usize, operand: &Operand, enable: Field, repeats: bool, item: &Item) -> Step {
         let register = match item.bare_word() {
             "off" => None,
@@ -244,75 +179,5 @@ impl Attempt<'_> {
             self.warn_lost(item.span, format!("a compressed export holds two registers, so this is ignored and `{before}` stands for the pair"));
         }
         Ok(())
-    }
-
-    fn image_address(
-        &mut self,
-        index: usize,
-        operand: &Operand,
-        address: &ImageAddress,
-        item: &Item,
-    ) -> Step {
-        let scattered = if item.content == Content::List && address.nsa.exists() {
-            self.members(item)?
-        } else {
-            Vec::new()
-        };
-        if scattered.len() < 2 {
-            let found = self.vector(operand, item)?;
-            operand.field.set(&mut self.words, u32::from(found.code - VECTOR_CODE));
-            self.sizes[index] = Some(found.dwords);
-            return Ok(());
-        }
-        let room = 1 + 4 * address.nsa.max() as usize;
-        for (at, (member, span)) in scattered.iter().enumerate().take(room) {
-            if member.group != Group::Vgpr || member.dwords != 1 {
-                return Err(Diagnostic::error(
-                    Kind::OperandClass,
-                    *span,
-                    "each address in a list is one vector register",
-                )
-                .into());
-            }
-            address_field(operand, self.syntax, at as u8)
-                .set(&mut self.words, u32::from(member.code - VECTOR_CODE));
-        }
-        address.nsa.set(&mut self.words, (scattered.len().min(room) as u32 - 1).div_ceil(4));
-        self.sizes[index] = Some(scattered.len().min(usize::from(u8::MAX)) as u8);
-        Ok(())
-    }
-
-    pub(super) fn image_address_size(
-        &self,
-        operand: &Operand,
-        address: &ImageAddress,
-        written: u8,
-        item: &Item,
-    ) -> Step {
-        let (least, most) = address_dwords(address, &self.words, self.target);
-        let is_scattered = address.nsa.is_set(&self.words);
-        // Older compilers had only tuples of 4 and 8, and rounded up to those.
-        let is_rounded = |from: u8, to: u8| written == to && least <= to && most >= from && !is_scattered;
-        if (least..=most).contains(&written) || is_rounded(5, 8) || (is_rounded(3, 4) && least != most) {
-            if address_exists(address, written, is_scattered) {
-                return Ok(());
-            }
-            let message = || format!("{} cannot take a multisampled array", self.form.name());
-            return self.miss(Distance::Near, || Diagnostic::error(Kind::Conflict, item.span, message()));
-        }
-        self.miss(Distance::Near, || {
-            let needed = if least == most {
-                counted(least, "register")
-            } else {
-                format!("{least} to {most} registers")
-            };
-            let because = if address.dim.exists() && address.ray == 0 { " with this dim" } else { "" };
-            let a16 = if address.a16.is_set(&self.words) && least == most { " and a16" } else { "" };
-            let message = format!("the address takes {needed}{because}{a16}, not {written}");
-            let error = Diagnostic::error(Kind::Width, item.span, message);
-            let first = operand.field.get(&self.words);
-            let fixed = registers::tuple_text("v", first, u32::from(written.clamp(least, most)));
-            if is_scattered { error } else { error.with_replacement(fixed) }
-        })
     }
 }

@@ -1,16 +1,13 @@
 //! Fits an item to an operand that takes registers and constants. `numbers` sees to the constants.
 
-use gfxasm_isa::{Feature, Group, Operand, OperandKind, VECTOR_CODE, Value, Width};
+use gfxasm_isa::{Group, Operand, VECTOR_CODE, Value, Width};
 
 use super::attempt::{Attempt, Distance, Step};
 use super::{explain, wording};
-use crate::diagnostic::{Diagnostic, Kind, Span, counted};
-use crate::instruction::operand_dwords;
+use crate::diagnostic::{Diagnostic, Kind, counted};
 use crate::registers::{self, Located};
 use crate::rules;
-use crate::syntax::cursor::Cursor;
-use crate::syntax::register::{Register, register};
-use crate::syntax::statement::{Content, Item, Wrappers};
+use crate::syntax::statement::{Content, Item};
 
 impl Attempt<'_> {
     #[inline(always)]
@@ -117,75 +114,6 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    /// The register or tuple that an item names on the target, or `None` if it is no register.
-    #[inline(never)]
-    pub(super) fn locate(&self, item: &Item) -> Step<Option<Located>> {
-        self.locate_inline(item)
-    }
-
-    #[inline(always)]
-    fn locate_inline(&self, item: &Item) -> Step<Option<Located>> {
-        Ok(Some(match item.content {
-            Content::Register(register) => self.locate_register(register, item.inner)?,
-            Content::List => self.joined(item)?,
-            _ => return Ok(None),
-        }))
-    }
-
-    #[inline(always)]
-    fn locate_register(&self, register: Register, span: Span) -> Step<Located> {
-        match registers::locate(register, self.target) {
-            Some(found) => Ok(found),
-            None => self.miss(Distance::Near, || explain::missing_register(register, span, self.target)),
-        }
-    }
-
-    /// Each register of a list such as `[v0, v4]`.
-    pub(super) fn members(&self, item: &Item) -> Step<Vec<(Located, Span)>> {
-        let mut cursor: Cursor = self.statement.line.within(item.inner);
-        cursor.expect(b'[')?;
-        let mut members = Vec::new();
-        loop {
-            let start = cursor.position();
-            let register =
-                register(&mut cursor, self.symbols)?.ok_or_else(|| cursor.expected("a register"))?;
-            members.push((self.locate_register(register, cursor.since(start))?, cursor.since(start)));
-            if !cursor.eat(b',') || members.len() > usize::from(u8::MAX) {
-                cursor.expect(b']')?;
-                return Ok(members);
-            }
-        }
-    }
-
-    /// The tuple that a list of neighbours, such as `[s0, s1]` or `[exec_lo, exec_hi]`, makes.
-    fn joined(&self, item: &Item) -> Step<Located> {
-        let members = self.members(item)?;
-        let (first, dwords) = (members[0].0, members.len().min(usize::from(u8::MAX)) as u8);
-        let file = |member: Located| {
-            registers::file_at(member.code, member.group == Group::Agpr, self.target).map(|file| file.prefix)
-        };
-        let is_stray = |(member, _): &(Located, Span), code: u16| {
-            member.code != code || member.dwords > 1 || file(*member) != file(first)
-        };
-        let stray = members
-            .iter()
-            .zip(first.code..)
-            .find(|&(member, code)| is_stray(member, code))
-            .map(|(member, _)| member.1);
-        let exists = dwords == 1
-            || file(first).is_some()
-            || registers::named_at(first.code, dwords, self.target).is_some();
-        match stray.or((!exists).then_some(item.inner)) {
-            Some(span) => Err(Diagnostic::error(
-                Kind::OperandClass,
-                span,
-                "this list must be single registers of one kind, in a row",
-            )
-            .into()),
-            None => Ok(if dwords == 1 { first } else { Located { dwords, ..first } }),
-        }
-    }
-
     #[inline(always)]
     pub(super) fn wrong_class<T>(&self, operand: &Operand, item: &Item) -> Step<T> {
         self.miss(Distance::Far, || explain::wrong_class(self, operand, item))
@@ -228,6 +156,16 @@ impl Attempt<'_> {
         Some(registers::tuple_text(file.prefix, u32::from(first), u32::from(dwords)))
     }
 
+    /// A vector register or tuple that must fit the file and its alignment, but may be of any size.
+    pub(super) fn vector(&self, operand: &Operand, item: &Item) -> Step<Located> {
+        match self.locate(item)? {
+            Some(found) if found.group == Group::Vgpr => {
+                self.aligned(found, found.dwords, item).map(|()| found)
+            }
+            _ => self.wrong_class(operand, item),
+        }
+    }
+
     /// Checks that the registers start where a tuple of `dwords` may.
     #[inline]
     pub(super) fn aligned(&self, found: Located, dwords: u8, item: &Item) -> Step {
@@ -261,9 +199,9 @@ impl Attempt<'_> {
             let (text, lanes) = (self.quote(item), u32::from(found.dwords) * 32);
             let message =
                 format!("`{text}` is a lane mask for wave{lanes}, but this is wave{}", wave.lanes());
-            let help = match self.target.has(Feature::Wave32) {
+            let help = match self.target.processor.wave_sizes().len() > 1 {
                 true => format!("if the code is for wave{lanes}, set the wave size to {lanes}"),
-                false => format!("{} runs only in wave64", self.target),
+                false => format!("{} runs only in wave{}", self.target, wave.lanes()),
             };
             let error = Diagnostic::error(Kind::WaveSize, item.inner, message).with_help(help);
             match self.resized(found, wave.mask_dwords()) {
@@ -285,59 +223,6 @@ impl Attempt<'_> {
         }
         value.acc.set(&mut self.decided, 1);
         value.acc.set(&mut self.words, u32::from(is_accumulator));
-        Ok(())
-    }
-
-    /// Sets the bits for `neg`, `abs` and `sext`.
-    pub(super) fn wrappers(&mut self, value: &Value, wrappers: Wrappers, item: &Item) -> Step {
-        for (name, wanted, field) in &[
-            ("neg", wrappers.neg, value.neg),
-            ("abs", wrappers.abs, value.abs),
-            ("sext", wrappers.sext, value.sext),
-        ] {
-            if *wanted && !field.exists() {
-                return self.miss(Distance::Far, || explain::no_source_modifier(self, name, item));
-            } else if *wanted {
-                field.set(&mut self.words, 1);
-            }
-        }
-        Ok(())
-    }
-
-    /// Checks the sizes that had to wait for the modifiers.
-    #[inline(never)]
-    pub(super) fn dependent_sizes(&self) -> Step {
-        for (index, operand) in self.syntax.operands.iter().enumerate() {
-            let Some((written, item)) = self.sizes[index].zip(self.item_of(index)) else { continue };
-            match &operand.kind {
-                OperandKind::ImageAddress(address) => {
-                    self.image_address_size(operand, address, written, item)?
-                }
-                OperandKind::Value(value @ Value { width: Width::By { names, .. }, .. }) => {
-                    match operand_dwords(value, &self.words, self.target) {
-                        Some(needed) if needed == written => {}
-                        Some(needed) => {
-                            let off = Located { code: VECTOR_CODE, dwords: 0, group: Group::Vgpr };
-                            return self.wrong_width(
-                                operand,
-                                self.locate(item)?.unwrap_or(off),
-                                item,
-                                needed,
-                                names,
-                            );
-                        }
-                        None => {
-                            let message =
-                                || format!("{} has no form with these values of {names}", self.form.name());
-                            return self.miss(Distance::Near, || {
-                                Diagnostic::error(Kind::Conflict, item.span, message())
-                            });
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
         Ok(())
     }
 }

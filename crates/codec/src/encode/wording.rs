@@ -1,8 +1,8 @@
 //! Words for the parts of a form, for messages.
 
-use gfxasm_isa::{Form, Group, Modifier, ModifierKind, Operand, OperandKind, Value, Width};
+use gfxasm_isa::{Form, Group, Modifier, ModifierKind, Notation, Operand, OperandKind, Packed, Value, Width};
 
-use crate::diagnostic::listed;
+use crate::diagnostic::{listed, with_article};
 use crate::registers;
 use crate::target::Target;
 
@@ -37,14 +37,9 @@ pub fn expected(operand: &Operand, target: Target) -> String {
             return format!("`{}`", registers::implied_mask(target.wave().mask_dwords()).name);
         }
         OperandKind::Off => "`off`",
-        OperandKind::Number(_) | OperandKind::Version => "a number",
+        OperandKind::Number(_) => "a number",
         OperandKind::Branch => "a label or a number",
-        OperandKind::Counters { parts, .. } => {
-            return format!("a counter such as `{}(0)`, or a number", parts[0].name);
-        }
-        OperandKind::HardwareRegister => "`hwreg(...)` or a number",
-        OperandKind::Message => "`sendmsg(...)` or a number",
-        OperandKind::IndexModes => "`gpr_idx(...)` or a number",
+        OperandKind::Packed(packed) => return expected_packed(packed),
         OperandKind::Symbol(names) => return format!("a name such as `{}`", names.entries[0].name),
         OperandKind::Attribute { .. } => "an attribute such as `attr0.x`",
         OperandKind::Export { .. } => "a vector register or `off`",
@@ -53,14 +48,25 @@ pub fn expected(operand: &Operand, target: Target) -> String {
     text.to_owned()
 }
 
+fn expected_packed(packed: &Packed) -> String {
+    let first = &packed.parts[0];
+    match packed.notation {
+        Notation::Keyed { .. } => {
+            let value = first.own_names().map_or("0", |names| names.entries[0].name);
+            format!("{} such as `{}({value})`, or a number", with_article(packed.word), first.name)
+        }
+        Notation::Call => format!("`{}(...)` or a number", packed.word),
+        Notation::Expression => "a number".to_owned(),
+    }
+}
+
 fn expected_value(value: &Value, target: Target) -> String {
     let has = |group: Group| value.groups.contains(group);
     let files = [(Group::Vgpr, "vector"), (Group::Agpr, "accumulation"), (Group::Sgpr, "scalar")];
     let files = listed(files.iter().filter(|file| has(file.0)).map(|file| file.1), "or");
-    let article = if files.starts_with('a') { "an" } else { "a" };
     let mut choices = match value.width {
         _ if files.is_empty() => Vec::new(),
-        Width::Dwords(1) => vec![format!("{article} {files} register")],
+        Width::Dwords(1) => vec![format!("{} register", with_article(&files))],
         Width::Dwords(dwords) => vec![format!("{dwords} {files} registers")],
         Width::LaneMask => vec![format!("a wave{} lane mask in scalar registers", target.wave().lanes())],
         Width::By { dwords: [Some(0), ..], .. } => vec![format!("{files} registers"), "`off`".to_owned()],

@@ -2,8 +2,7 @@
 
 use gfxasm_isa::{DATA_FORMATS, Modifier, NUMBER_FORMATS, Symbol, Symbols, UNIFIED_FORMATS};
 
-use super::Reader;
-use crate::decode::text::Text;
+use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::target::Target;
 
@@ -59,17 +58,13 @@ pub fn read(reader: &mut Reader, modifier: &Modifier, unified: bool) -> Fallible
     })
 }
 
-pub fn print(format: u32, unified: bool, target: Target, out: &mut Text) {
+pub fn text(format: u32, unified: bool, target: Target) -> String {
     let named = |names: &'static Symbols, value: u32| {
-        Some((names.prefix, names.by_value(value, target.processor)?.name))
+        Some(format!("{}{}", names.prefix, names.by_value(value, target.processor)?.name))
     };
     let halves = split(format);
     let half = |at: usize| named(HALVES[at], halves[at]).filter(|_| halves[at] != DEFAULTS[at]);
     let names = if unified { [named(&UNIFIED_FORMATS, format), None] } else { [half(0), half(1)] };
-    if names == [None, None] {
-        return out.decimal(format);
-    }
-    out.push('[');
-    out.separated(",", names.into_iter().flatten(), |out, (prefix, name)| out.extend(&[prefix, name]));
-    out.push(']');
+    let names: Vec<String> = names.into_iter().flatten().collect();
+    if names.is_empty() { format.to_string() } else { format!("[{}]", names.join(",")) }
 }

@@ -2,8 +2,7 @@
 
 use gfxasm_isa::SWIZZLE_MODES;
 
-use super::Reader;
-use crate::decode::text::Text;
+use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::target::Target;
 
@@ -35,6 +34,21 @@ impl Swizzle {
             Swizzle::Masks { .. } => "BITMASK_PERM",
             Swizzle::Rotate { .. } => "ROTATE",
             Swizzle::Fft(_) => "FFT",
+        }
+    }
+
+    /// The lane that a lane reads.
+    pub fn source(self, lane: u32) -> u32 {
+        const GROUP: u32 = LANE_MASK + 1;
+        let (group, place) = (lane - lane % GROUP, lane % GROUP);
+        match self {
+            Swizzle::Quad(lanes) => lane - lane % 4 + lanes[lane as usize % 4],
+            Swizzle::Masks { and, or, xor } => group + ((place & and | or) ^ xor),
+            Swizzle::Rotate { direction: 0, lanes } => group + (place + lanes) % GROUP,
+            Swizzle::Rotate { lanes, .. } => group + (place + GROUP - lanes) % GROUP,
+            Swizzle::Fft(mask) => {
+                group + (place.reverse_bits() >> (32 - LANE_BITS) >> mask.count_ones() | place & mask)
+            }
         }
     }
 
@@ -125,8 +139,8 @@ fn letters(reader: &mut Reader) -> Fallible<Swizzle> {
     }
 }
 
-pub fn print(packed: u32, target: Target, out: &mut Text) {
-    let Some(pattern) = Swizzle::unpack(packed, target) else { return out.decimal(packed) };
+pub fn text(packed: u32, target: Target) -> String {
+    let Some(pattern) = Swizzle::unpack(packed, target) else { return packed.to_string() };
     let (mode, numbers): (&str, Vec<u32>) = match pattern {
         Swizzle::Quad(lanes) => (pattern.mode(), lanes.to_vec()),
         Swizzle::Rotate { direction, lanes } => (pattern.mode(), vec![direction, lanes]),
@@ -138,23 +152,21 @@ pub fn print(packed: u32, target: Target, out: &mut Text) {
         Swizzle::Masks { and, or, xor } => {
             let size = LANE_MASK + 1 - and;
             if size < 2 || !size.is_power_of_two() || or >= size || xor != 0 {
-                return print_letters(packed, [and, or, xor], out);
+                return letters_text(packed, [and, or, xor]);
             }
             ("BROADCAST", vec![size, or])
         }
     };
-    out.extend(&["swizzle(", mode, ","]);
-    out.separated(",", numbers, |out, number| out.decimal(number));
-    out.push(')');
+    format!("swizzle({mode},{})", numbers.iter().map(u32::to_string).collect::<Vec<String>>().join(","))
 }
 
 /// Masks that say the same thing in a roundabout way have no letters, and are printed as a number.
-fn print_letters(packed: u32, masks: [u32; 3], out: &mut Text) {
+fn letters_text(packed: u32, masks: [u32; 3]) -> String {
     let letter = |bit: u32| {
         LETTERS.iter().find(|known| known.1 == masks.map(|mask| mask >> bit & 1)).map(|known| known.0)
     };
     match (0..LANE_BITS).rev().map(letter).collect::<Option<String>>() {
-        Some(letters) => out.extend(&["swizzle(BITMASK_PERM,\"", &letters, "\")"]),
-        None => out.decimal(packed),
+        Some(letters) => format!("swizzle(BITMASK_PERM,\"{letters}\")"),
+        None => packed.to_string(),
     }
 }

@@ -152,6 +152,14 @@ fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible
     if matches!(content, Content::Call) && !comma_follows && cursor.eat(b'&') && cursor.at_end() {
         return Err(cursor.expected("another counter"));
     }
+    // A bar between two calls parts them, and opens no absolute value.
+    let mut ahead = *cursor;
+    if matches!(content, Content::Call) && !comma_follows && ahead.eat(b'|') {
+        let after_bar = ahead;
+        if is_call(ahead.identifier().unwrap_or_default(), &ahead) {
+            *cursor = after_bar;
+        }
+    }
     Ok(Item { span, word, content, inner, wrappers, comma_follows })
 }
 

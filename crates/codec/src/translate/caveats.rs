@@ -3,9 +3,8 @@
 use gfxasm_isa::{About, CAVEATS, Caveat, Group, OperandKind};
 
 use super::change::Wording;
-use super::{Held, TargetInstruction, is_lane_mask};
-use crate::packed::counters;
 use crate::target::Wave;
+use crate::target_instruction::{Held, TargetInstruction};
 
 /// The sentences from the tables that concern this instruction on these two targets.
 pub fn caveats<'a>(
@@ -35,8 +34,9 @@ fn is_about(targeted: &TargetInstruction, about: About, name: &str) -> bool {
             matches!(targeted.held(operand), Some((Held::Named(register), _)) if register.name.starts_with(name))
         }),
         About::Counter => syntax.operands.iter().any(|operand| match operand.kind {
-            OperandKind::Counters { parts, .. } => counters::on(parts, targeted.target)
-                .any(|part| part.name == name && part.get(operand.field.get(words)) != part.field.max()),
+            OperandKind::Packed(packed) => {
+                packed.waits(operand.field.get(words), targeted.target.processor).any(|wait| wait.part.name == name)
+            }
             _ => false,
         }),
         // An operation that can choose a half of its result has always kept the other.
@@ -53,7 +53,7 @@ fn is_about(targeted: &TargetInstruction, about: About, name: &str) -> bool {
 pub(super) fn partial_mask(source: &TargetInstruction, there: &TargetInstruction) -> Option<Wording> {
     let wave = there.target.wave();
     let is_partial = |operand: &&gfxasm_isa::Operand| match there.held(operand) {
-        Some((Held::Named(register), dwords)) if !is_lane_mask(operand) => {
+        Some((Held::Named(register), dwords)) if !operand.is_lane_mask() => {
             (matches!(register.group, Group::Vcc | Group::Exec) && dwords != wave.mask_dwords())
                 || (register.group == Group::ExecHi && wave == Wave::W32)
         }

@@ -2,9 +2,9 @@
 
 use gfxasm_isa::{Feature, Operand, OperandKind, UNIFIED_FORMATS};
 
-use super::TargetInstruction;
-use crate::packed::buffer_format;
+use crate::packed::{CountChange, buffer_format};
 use crate::target::Wave;
+use crate::target_instruction::{Held, TargetInstruction};
 
 #[derive(Clone, Copy)]
 pub enum Change {
@@ -29,9 +29,7 @@ pub enum Change {
     WritesMask {
         overwrites: bool,
     },
-    /// A count past the target's largest.
-    Counter(&'static str, u32),
-    NoCounter(&'static str),
+    Count(CountChange),
     NullAsZero,
     /// The new offset of a branch that is written as a number.
     Branch(i16),
@@ -140,11 +138,11 @@ impl Change {
                     sentence,
                 )
             }
-            Change::Counter(name, most) => (
+            Change::Count(CountChange::Capped(name, most)) => (
                 format!("{name}({most}): counts no higher"),
                 format!("{name} counts only to {most} on {to}, so there is nothing to wait for."),
             ),
-            Change::NoCounter(name) => {
+            Change::Count(CountChange::Dropped(name)) => {
                 (format!("without {name}"), format!("{to} has no {name} to wait for."))
             }
             Change::Branch(offset) => (
@@ -162,5 +160,5 @@ impl Change {
 /// Whether a lane mask has grown into a numbered register that the source did not name.
 fn takes_next_register(operand: &Operand, there: &TargetInstruction) -> bool {
     matches!(operand.kind, OperandKind::Value(_))
-        && matches!(there.held(operand), Some((super::Held::Numbered(..), 2)))
+        && matches!(there.held(operand), Some((Held::Numbered(..), 2)))
 }

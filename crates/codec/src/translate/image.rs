@@ -1,21 +1,16 @@
 //! Carries an image address. GFX10 names the dimension in the instruction, and earlier processors
 //! take it from the descriptor, with only `da` to say that the image is an array.
 
-use gfxasm_isa::{DIMENSIONS, Field, ImageAddress, Modifier, Operand, Symbol, VECTOR_CODE};
+use gfxasm_isa::{DIMENSIONS, ImageAddress, Operand, Symbol, VECTOR_CODE};
 
-use super::{Change, MissingReason, Step, Transfer};
-use crate::instruction::{address_dwords, address_field};
+use super::change::Change;
+use super::missing::MissingReason;
+use super::transfer::{Step, Transfer};
+use crate::instruction::address_dwords;
 use crate::registers;
 
-const ARRAY: &str = "da";
-const DIMENSION: &str = "dim";
 /// A two-dimensional image, which most are, has this many gradients.
 const PLANE_GRADIENTS: u8 = 4;
-
-/// Whether it is one of the two modifiers that are carried with the address.
-pub(super) fn gives_dimension(modifier: &Modifier) -> bool {
-    matches!(modifier.name, ARRAY | DIMENSION)
-}
 
 impl Transfer<'_> {
     pub(super) fn image_address(
@@ -26,13 +21,13 @@ impl Transfer<'_> {
         address: &ImageAddress,
     ) -> Step {
         let source = self.source;
-        if was.dim.exists() != address.dim.exists() && was.gradients && self.get(was.a16) != 0 {
+        if was.dim.exists() != address.dim.exists() && was.has_gradients() && self.get(was.a16) != 0 {
             return Err(MissingReason::HalfGradients);
         }
         let (least, _) = address_dwords(was, &source.instruction.words, source.target);
         let dwords = match (was.dim.exists(), address.dim.exists()) {
-            (false, true) => self.assume_dimension(address)?,
-            (true, false) => self.drop_dimension(was).map(|()| least)?,
+            (false, true) => self.assume_dimension(was, address)?,
+            (true, false) => self.drop_dimension(was, address).map(|()| least)?,
             _ => source.address_dwords.unwrap_or(least),
         };
         if !address.dim.exists() {
@@ -43,12 +38,12 @@ impl Transfer<'_> {
         }
         let (first, extra_dwords) = (self.get(from.field), self.get(was.nsa));
         to.field.set(&mut self.words, first);
-        let scattered = if extra_dwords == 0 { 0 } else { dwords.min(1 + 4 * extra_dwords as u8) };
-        for index in 1..scattered {
-            let register = self.get(address_field(from, source.instruction.syntax(), index));
-            if address.nsa.exists() {
-                address_field(to, self.form.syntax(), index).set(&mut self.words, register);
-            } else if register != first + u32::from(index) {
+        let scattered = was.registers_within(source.instruction.dwords).iter().take(dwords.into());
+        for (index, named) in scattered.enumerate().skip(1) {
+            let register = self.get(named.field);
+            if let Some(named) = address.registers.get(index) {
+                named.field.set(&mut self.words, register);
+            } else if register != first + index as u32 {
                 return Err(MissingReason::ScatteredAddress);
             }
         }
@@ -62,9 +57,8 @@ impl Transfer<'_> {
     }
 
     /// Takes the usual dimension whose address is as long as the written one, and failing that a plane.
-    fn assume_dimension(&mut self, address: &ImageAddress) -> Step<u8> {
-        let is_array =
-            self.get(self.source.instruction.syntax().format.field(ARRAY).unwrap_or(Field::ABSENT)) != 0;
+    fn assume_dimension(&mut self, was: &ImageAddress, address: &ImageAddress) -> Step<u8> {
+        let is_array = self.get(was.array) != 0;
         let size = |dimension: &Symbol| {
             let mut words = self.words;
             address.dim.set(&mut words, dimension.value);
@@ -82,12 +76,11 @@ impl Transfer<'_> {
         Ok(dwords)
     }
 
-    fn drop_dimension(&mut self, was: &ImageAddress) -> Step {
+    fn drop_dimension(&mut self, was: &ImageAddress, address: &ImageAddress) -> Step {
         let dimension = DIMENSIONS
             .by_value(self.get(was.dim), self.source.target.processor)
             .ok_or(MissingReason::Invalid)?;
-        let array = self.form.syntax().format.field(ARRAY).unwrap_or(Field::ABSENT);
-        array.set(&mut self.words, u32::from(dimension.is_array));
+        address.array.set(&mut self.words, u32::from(dimension.is_array));
         self.note(Change::DroppedDimension { name: dimension.name, is_array: dimension.is_array });
         Ok(())
     }

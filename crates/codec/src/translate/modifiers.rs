@@ -1,8 +1,10 @@
 //! Carries modifiers, each to the one of its name.
 
-use gfxasm_isa::{COUNTERPARTS, Choice, Modifier, ModifierKind};
+use gfxasm_isa::{COUNTERPARTS, Choice, Modifier, ModifierKind, Purpose};
 
-use super::{MissingReason, Step, Transfer, image};
+use super::missing::MissingReason;
+use super::transfer::{Step, Transfer};
+use crate::packed::carry_symbol;
 
 /// The modifier that took this one's place, or whose place it took.
 pub(super) fn counterpart(modifier: &Modifier) -> Option<&'static str> {
@@ -25,15 +27,14 @@ impl Transfer<'_> {
                     given |= 1 << index;
                     self.modifier(from, targets[index], value)?;
                 }
-                None if is_active && !image::gives_dimension(from) => {
+                None if is_active && !gives_dimension(from) => {
                     return Err(MissingReason::Modifier(from));
                 }
                 None => {}
             }
         }
-        let is_unmet = |(index, to): (usize, &&Modifier)| {
-            to.required && given >> index & 1 == 0 && !image::gives_dimension(to)
-        };
+        let is_unmet =
+            |(index, to): (usize, &&Modifier)| to.required && given >> index & 1 == 0 && !gives_dimension(to);
         if targets.iter().enumerate().any(is_unmet) { Err(MissingReason::Form) } else { Ok(()) }
     }
 
@@ -49,7 +50,7 @@ impl Transfer<'_> {
                 let is_same = |choice: &Choice| choice.word == was.word && choice.covers(value);
                 choices.iter().any(is_same).then_some(value).ok_or(MissingReason::Choice(was))?
             }
-            (ModifierKind::Symbol { symbols, .. }, _) => self.symbol(value, symbols)?,
+            (ModifierKind::Symbol { symbols, .. }, _) => carry_symbol(value, symbols, self.processors())?,
             (ModifierKind::Swizzle, _) => self.swizzle(value)?,
             (ModifierKind::Format { unified: was }, ModifierKind::Format { unified }) => {
                 self.buffer_format(value, *was, *unified)?
@@ -62,4 +63,9 @@ impl Transfer<'_> {
         to.field.set(&mut self.words, value);
         if to.allows(value) { Ok(()) } else { Err(MissingReason::Form) }
     }
+}
+
+/// Such a modifier is carried with the image's address.
+fn gives_dimension(modifier: &Modifier) -> bool {
+    modifier.purpose == Some(Purpose::Dimension)
 }

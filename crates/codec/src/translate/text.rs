@@ -1,8 +1,7 @@
 //! An instruction's text: as the user wrote it, and as it reads on a target.
 
-use gfxasm_isa::{LONG_SUFFIX, Operand, OperandKind};
+use gfxasm_isa::{LONG_SUFFIX, Notation, Operand, OperandKind, Packed};
 
-use super::{Held, TargetInstruction};
 use crate::decode::{Token, TokenRole};
 use crate::diagnostic::Span;
 use crate::encode::{Encoded, Encoder, FixupKind, Mnemonic};
@@ -13,6 +12,7 @@ use crate::syntax::expression::{NoSymbols, Symbols};
 use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
+use crate::target_instruction::{Held, TargetInstruction};
 
 /// Lets a statement be split into items without knowing the program's symbols.
 struct AnySymbol;
@@ -57,13 +57,20 @@ impl<'a> Spelling<'a> {
             Spelling { mnemonic: Some(statement.mnemonic_span), modifiers, ..Spelling::default() };
         let mut rest = items.iter();
         for operand in syntax.operands {
-            if left_out > 0 && super::is_lane_mask(operand) {
+            if left_out > 0 && operand.is_lane_mask() {
                 left_out -= 1;
                 spelling.operands.push(None);
                 continue;
             }
             let item = rest.next();
-            let last = if matches!(operand.kind, OperandKind::Counters { .. }) { items.last() } else { item };
+            let last = if matches!(
+                operand.kind,
+                OperandKind::Packed(Packed { notation: Notation::Keyed { .. }, .. })
+            ) {
+                items.last()
+            } else {
+                item
+            };
             spelling.operands.push(item.zip(last).map(|(item, last)| item.span.to(last.span)));
             if let (OperandKind::ImageAddress(_), Some(Content::Register(Register::Numbered { count, .. }))) =
                 (&operand.kind, item.map(|item| item.content))

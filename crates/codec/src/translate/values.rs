@@ -5,65 +5,13 @@ use gfxasm_isa::{
     RegisterFile, VECTOR_CODE, Value, Width, coded_integer, integer_code,
 };
 
-use super::{Change, MissingReason, Step, TargetInstruction, Transfer};
+use super::change::Change;
+use super::missing::MissingReason;
+use super::transfer::{Step, Transfer};
 use crate::instruction::operand_dwords;
 use crate::syntax::cursor::Number;
+use crate::target_instruction::Held;
 use crate::{constants, registers};
-
-/// What a register-or-constant operand holds.
-#[derive(Clone, Copy)]
-pub enum Held {
-    Numbered(&'static RegisterFile, u16),
-    Named(&'static NamedRegister),
-    Inline(u16),
-    Literal(u32),
-    Off,
-}
-
-impl Held {
-    pub fn is_null(self) -> bool {
-        matches!(self, Held::Named(register) if register.group == Group::Null)
-    }
-}
-
-pub fn is_lane_mask(operand: &Operand) -> bool {
-    matches!(operand.kind, OperandKind::Vcc { .. } | OperandKind::Value(Value { width: Width::LaneMask, .. }))
-}
-
-impl TargetInstruction {
-    /// What an operand holds and how many dwords that is, if it is a valid register or constant.
-    #[inline]
-    pub fn held(&self, operand: &Operand) -> Option<(Held, u8)> {
-        let (instruction, target) = (&self.instruction, self.target);
-        let value = match &operand.kind {
-            OperandKind::Value(value) => value,
-            OperandKind::Vcc { .. } => {
-                let dwords = target.wave().mask_dwords();
-                return Some((Held::Named(registers::implied_mask(dwords)), dwords));
-            }
-            _ => return None,
-        };
-        let (code, dwords) =
-            (instruction.code(operand, value), operand_dwords(value, &instruction.words, target)?);
-        let held = if dwords == 0 {
-            Held::Off
-        } else if let Some(file) = registers::file_at(code, instruction.is_accumulator(value), target) {
-            Held::Numbered(file, code - file.code)
-        } else if coded_integer(code).is_some() {
-            Held::Inline(code)
-        } else if code == LITERAL_CODE && value.groups.contains(Group::Literal) {
-            Held::Literal(instruction.literal())
-        } else if let Some(register) = registers::named_at(code, dwords, target) {
-            Held::Named(register)
-        } else {
-            INLINE_FLOATS
-                .iter()
-                .find(|float| float.code == code && float.processors.contains(target.processor))?;
-            Held::Inline(code)
-        };
-        Some((held, dwords))
-    }
-}
 
 impl Transfer<'_> {
     #[inline]
@@ -78,7 +26,7 @@ impl Transfer<'_> {
         };
         let dwords = operand_dwords(value, &self.words, self.target).ok_or(MissingReason::Operand)?;
         if dwords != had && !held.is_null() {
-            if is_lane_mask(to) {
+            if to.is_lane_mask() {
                 self.note(Change::LaneMask(to));
             } else if self.source.target.has(Feature::UnpackedD16) != self.target.has(Feature::UnpackedD16) {
                 self.note(Change::Packing(to));

@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
+use super::carry::Carried;
 use super::caveats::{caveats, partial_mask};
-use super::change::Wording;
-use super::text::{ends_in, split_mnemonic};
-use super::{Carried, Change, MissingReason, TargetInstruction, Written};
-use crate::decode::{Decoded, decode};
+use super::change::{Change, Wording};
+use super::missing::MissingReason;
+use super::text::{Written, ends_in, split_mnemonic};
 use crate::diagnostic::Diagnostic;
 use crate::encode::assemble_instruction;
 use crate::target::Target;
+use crate::target_instruction::TargetInstruction;
 
 /// What became of a line on a target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -49,7 +50,7 @@ pub struct Translation {
 ///
 /// ```
 /// use gfxasm_codec::Target;
-/// use gfxasm_codec::compare::{Status, translate};
+/// use gfxasm_codec::translate::{Status, translate};
 ///
 /// let (vega, kaveri) = (Target::parse("gfx900")?, Target::parse("gfx700")?);
 /// let load = translate("s_load_dwordx4 s[0:3], s[4:5], 0x10", vega, kaveri).unwrap();
@@ -72,18 +73,6 @@ pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Bo
     })
 }
 
-impl TargetInstruction {
-    /// The instruction that `words` start with, in the form that the decoder gives.
-    #[inline]
-    pub fn decoded(words: &[u32], target: Target) -> Option<TargetInstruction> {
-        words.first()?;
-        match decode(words, target) {
-            Decoded::Instruction(instruction) => Some(TargetInstruction::new(instruction, target)),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Verdict {
     pub status: Status,
@@ -104,7 +93,7 @@ impl Verdict {
     ) -> Verdict {
         let Carried { targeted: there, changes } = match carried {
             Ok(carried) => carried,
-            Err(lack) => return Verdict::missing(lack.wording(source, target)),
+            Err(missing) => return Verdict::missing(missing.wording(source, target)),
         };
         let mut verdict = Verdict { there: Some(there), ..Verdict::default() };
         if target == source.target {
@@ -140,7 +129,7 @@ impl Verdict {
         }
         let Some(there) = written.on(target, source) else {
             return Verdict::missing(match source.carry(target) {
-                Err(lack) => lack.wording(source, target),
+                Err(missing) => missing.wording(source, target),
                 Ok(same) => {
                     let text = same.targeted.text(written.symbol.as_deref());
                     let error = assemble_instruction(&written.text, target)
@@ -222,17 +211,17 @@ fn other_meaning(source: &TargetInstruction, there: &TargetInstruction) -> Optio
     if !std::ptr::eq(operations[0], operations[1]) {
         let same = match carried {
             Ok(same) => format!("The same operation is {} there.", same.targeted.instruction.form.name()),
-            Err(lack) => lack.wording(source, to).sentence,
+            Err(missing) => missing.wording(source, to).sentence,
         };
         let sentence = format!("On {to} this text is another operation. {same}");
         return Some(Wording { note: "another operation here".to_owned(), sentence });
     }
     let same = match carried {
         Ok(same) => same,
-        Err(lack) => {
+        Err(missing) => {
             let sentence = format!(
                 "The text assembles, but means something else. {}",
-                lack.wording(source, to).sentence
+                missing.wording(source, to).sentence
             );
             return Some(Wording { note: "means something else here".to_owned(), sentence });
         }

@@ -1,7 +1,7 @@
 //! A column's target, and its totals.
 
 use gfxasm_codec::diagnostic::counted;
-use gfxasm_codec::instruction::{address_dwords, address_field};
+use gfxasm_codec::instruction::address_dwords;
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::{Held, TargetInstruction};
 use gfxasm_isa::{Group, OperandKind};
@@ -64,7 +64,7 @@ impl Column {
     /// The processor, with the wave size where it has a choice: "gfx1030 wave64".
     #[doc(hidden)]
     pub fn title(&self) -> String {
-        match self.target.has(gfxasm_isa::Feature::Wave32) {
+        match self.target.processor.wave_sizes().len() > 1 {
             true => format!("{} wave{}", self.target, self.target.wave().lanes()),
             false => self.target.to_string(),
         }
@@ -101,8 +101,9 @@ pub(super) fn registers(targeted: &TargetInstruction) -> Registers {
             OperandKind::ImageAddress(address) => {
                 let dwords =
                     targeted.address_dwords.unwrap_or(address_dwords(address, words, targeted.target).0);
-                let own_fields = 0..dwords.min(1 + 4 * address.nsa.get(words) as u8);
-                let highest = own_fields.map(|at| address_field(operand, syntax, at).get(words) as u16).max();
+                let own_fields =
+                    address.registers_within(targeted.instruction.dwords).iter().take(dwords.into());
+                let highest = own_fields.map(|named| named.field.get(words) as u16).max();
                 let end = if address.nsa.is_set(words) {
                     highest.unwrap_or(0) + 1
                 } else {

@@ -3,16 +3,15 @@
 use gfxasm_asm::import::scan::find;
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::{Mnemonic, wording};
-use gfxasm_codec::packed::counters;
+use gfxasm_codec::packed::names_within;
 use gfxasm_codec::syntax::runs::is_word_byte;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
-    DATA_FORMATS, Group, HARDWARE_REGISTERS, INDEX_MODES, MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS,
-    NUMBER_FORMATS, Operand, OperandKind, REGISTER_FILES, SWIZZLE_MODES, Symbols, UNIFIED_FORMATS, VERSIONS,
-    mnemonics,
+    DATA_FORMATS, Group, Modifier, ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, Operand,
+    OperandKind, Packed, REGISTER_FILES, SWIZZLE_MODES, Symbols, UNIFIED_FORMATS, mnemonics,
 };
 
-use super::{TokenKind, tokens};
+use super::tokens::{TokenKind, tokens};
 
 /// The registers of a larger file are quicker to type than to pick.
 const LONGEST_LISTED_FILE: u16 = 16;
@@ -130,7 +129,9 @@ impl Offer {
         for form in forms {
             for operand in form.syntax().operands {
                 match (inside, setting) {
-                    (Some(inside), _) => self.inside_operand(operand, inside),
+                    (Some(inside), _) => {
+                        self.inside_operand(operand, &lead[..lead.len() - inside.len() - 1], inside)
+                    }
                     (None, None) => self.operand(operand, labels),
                     _ => {}
                 }
@@ -143,7 +144,6 @@ impl Offer {
             OperandKind::Value(value) => return self.registers(&|group| value.groups.contains(group)),
             OperandKind::Vcc { .. } => return self.registers(&|group| group == Group::Vcc),
             OperandKind::Symbol(names) => return self.names(names),
-            OperandKind::Version => return self.names(&VERSIONS),
             OperandKind::Branch => {
                 return labels(&mut |label| {
                     if self.options.len() < MOST_LABELS {
@@ -151,19 +151,39 @@ impl Offer {
                     }
                 });
             }
-            OperandKind::Counters { parts, .. } => {
-                for part in counters::on(parts, self.target) {
-                    self.add(part.name, TokenKind::Modifier, &format!("0 to {}", part.field.max()));
-                }
-                return;
-            }
+            OperandKind::Packed(packed) => return self.packed(packed),
             OperandKind::Off | OperandKind::Export { .. } => "off",
-            OperandKind::HardwareRegister => "hwreg",
-            OperandKind::Message => "sendmsg",
-            OperandKind::IndexModes => "gpr_idx",
             _ => return,
         };
         self.add(word, TokenKind::Modifier, "");
+    }
+
+    fn packed(&mut self, packed: &Packed) {
+        let mut parts = packed.parts_on(self.target.processor);
+        match packed.notation {
+            Notation::Keyed { .. } => {
+                parts.for_each(|part| {
+                    self.add(part.name, TokenKind::Modifier, &format!("0 to {}", part.field.max()))
+                });
+            }
+            Notation::Call => self.add(packed.word, TokenKind::Modifier, ""),
+            Notation::Expression => {
+                parts.next().and_then(|part| part.own_names()).into_iter().for_each(|names| self.names(names))
+            }
+        }
+    }
+
+    /// `lead` is the line up to the open bracket, and `inside` what follows that.
+    fn inside_operand(&mut self, operand: &Operand, lead: &str, inside: &str) {
+        let word = lead
+            .rsplit(|letter: char| !letter.is_ascii() || !is_word_byte(letter as u8))
+            .next()
+            .unwrap_or(lead);
+        if let OperandKind::Packed(packed) = operand.kind
+            && let Some(names) = names_within(packed, word, inside, self.target.processor)
+        {
+            self.names(names);
+        }
     }
 
     fn registers(&mut self, is_allowed: &dyn Fn(Group) -> bool) {
@@ -179,22 +199,6 @@ impl Offer {
             for number in (0..file.count).filter(|_| file.count <= LONGEST_LISTED_FILE) {
                 self.add(&format!("{}{number}", file.prefix), TokenKind::Scalar, "register");
             }
-        }
-    }
-
-    fn inside_operand(&mut self, operand: &Operand, inside: &str) {
-        match operand.kind {
-            OperandKind::HardwareRegister if !inside.contains(',') => self.names(&HARDWARE_REGISTERS),
-            OperandKind::IndexModes => self.names(&INDEX_MODES),
-            OperandKind::Message => {
-                let (mut next, mut rest) = (Some(&MESSAGES), inside);
-                while let (Some(names), Some((name, later))) = (next, rest.split_once(',')) {
-                    next = names.by_name(name.trim_ascii(), self.target.processor).and_then(|one| one.next);
-                    rest = later;
-                }
-                next.into_iter().for_each(|names| self.names(names));
-            }
-            _ => {}
         }
     }
 

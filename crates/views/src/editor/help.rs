@@ -6,7 +6,7 @@ use gfxasm_codec::encode::{Mnemonic, wording};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{Form, NAMED_REGISTERS, Operation, Processors};
 
-use super::TokenKind;
+use super::tokens::TokenKind;
 use crate::reference::Brief;
 
 /// What to show while the pointer rests on a token.

@@ -2,10 +2,12 @@
 
 use gfxasm_codec::decode::{Decoded, TokenRole, decode};
 use gfxasm_codec::diagnostic::Span;
-use gfxasm_codec::instruction::{address_dwords, address_field};
+use gfxasm_codec::instruction::address_dwords;
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::{Held, Spelling, TargetInstruction};
-use gfxasm_isa::{Field, Format, Modifier, ModifierKind, NamedField, Operand, OperandKind, Topic, Words};
+use gfxasm_isa::{
+    Access, Field, Format, Holds, Modifier, ModifierKind, NamedField, Operand, OperandKind, Words,
+};
 
 use super::{BitField, FieldRole};
 
@@ -84,7 +86,11 @@ pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
     for named in format.fields {
         let role = match identifying(named, format, words) {
             Some(region) => region.role,
-            None => role_by_name(named),
+            None => match named.holds {
+                Holds::Result | Holds::Data => FieldRole::Destination,
+                Holds::Source(place) => SOURCES[usize::from(place)],
+                Holds::Other => FieldRole::Modifier,
+            },
         };
         regions.push(Region::new(named.name, named.field, String::new(), role));
     }
@@ -97,18 +103,6 @@ pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
         layout.push(fields);
     }
     layout
-}
-
-/// With no instruction to go by, a field's name has to tell whether it holds an operand.
-fn role_by_name(named: &NamedField) -> FieldRole {
-    let is_operand = Topic::Operand.term(named.name).is_some() && Topic::Modifier.term(named.name).is_none();
-    match named.name.as_bytes() {
-        _ if named.field.width() <= WIDEST_SWITCH || !is_operand => FieldRole::Modifier,
-        _ if named.name.ends_with("dst") || named.name.ends_with("data") => FieldRole::Destination,
-        [.., digit @ b'0'..=b'2'] => SOURCES[usize::from(digit - b'0')],
-        _ if named.name.ends_with("addr") => FieldRole::Source1,
-        _ => FieldRole::Source2,
-    }
 }
 
 fn split_word(value: u32, word: usize, regions: &[Region], spare: &'static str) -> Vec<BitField> {
@@ -184,14 +178,9 @@ impl Labeller<'_> {
         for (index, operand) in syntax.operands.iter().enumerate() {
             let span = self.operand_span(index);
             if let OperandKind::ImageAddress(address) = &operand.kind {
-                const NAMES: [&str; 12] = [
-                    "vaddr1", "vaddr2", "vaddr3", "vaddr4", "vaddr5", "vaddr6", "vaddr7", "vaddr8", "vaddr9",
-                    "vaddr10", "vaddr11", "vaddr12",
-                ];
                 let (dwords, _) = address_dwords(address, &instruction.words, self.targeted.target);
-                let room = 1 + 4 * address.nsa.get(&instruction.words) as u8;
-                for (at, name) in (1..dwords.min(room)).zip(NAMES) {
-                    let field = address_field(operand, syntax, at);
+                let registers = address.registers_within(instruction.dwords).iter().take(dwords.into());
+                for &NamedField { name, field, .. } in registers.skip(1) {
                     regions.push(
                         Region::new(name, field, format!("v{}", self.get(field)), self.role(index)).at(span),
                     );
@@ -241,9 +230,19 @@ impl Labeller<'_> {
     }
 
     fn role(&self, index: usize) -> FieldRole {
-        let operands = self.targeted.instruction.syntax().operands;
-        let is_destination = |at: usize| {
-            operands[at].name.ends_with("dst") || (at == 0 && operands[at].name.ends_with("data"))
+        let syntax = self.targeted.instruction.syntax();
+        let operands = syntax.operands;
+        let is_data = |operand: &Operand| {
+            syntax
+                .format
+                .fields
+                .iter()
+                .any(|named| named.holds == Holds::Data && named.field == operand.field)
+        };
+        // A later operand that is both read and written, as in a swap, keeps its place among the sources.
+        let is_destination = |at: usize| match operands[at] {
+            operand if at == 0 => operand.access.may_write() || is_data(operand),
+            operand => operand.access == Access::Write,
         };
         let earlier =
             (0..index).filter(|&at| !is_destination(at) && (1..32).contains(&operands[at].field.width()));

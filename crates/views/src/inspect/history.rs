@@ -5,7 +5,6 @@
 
 use gfxasm_codec::availability;
 use gfxasm_codec::diagnostic::listed;
-use gfxasm_codec::packed::counters;
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::{Held, TargetInstruction};
 use gfxasm_isa::{Form, Format, OperandKind, Operation};
@@ -41,7 +40,7 @@ pub(crate) fn sentences(source: &TargetInstruction, columns: &[Target]) -> Vec<S
             |step| layout::prefix(step.formats()?, step.name),
             |step| layout::new_fields(step.formats()?, step.name),
             Step::fixed_values,
-            Step::counters,
+            Step::packed_parts,
             Step::operand_codes,
         ],
     )
@@ -202,12 +201,12 @@ impl Step<'_> {
         ))
     }
 
-    fn counters(&self) -> Option<String> {
-        let OperandKind::Counters { parts, .. } = self.forms[1].syntax().operands.first()?.kind else {
+    fn packed_parts(&self) -> Option<String> {
+        let OperandKind::Packed(packed) = self.forms[1].syntax().operands.first()?.kind else {
             return None;
         };
-        let changes = counters::on(parts, self.stops[1].target).filter_map(|part| {
-            let was = counters::on(parts, self.stops[0].target).find(|was| was.name == part.name);
+        let changes = packed.parts_on(self.stops[1].target.processor).filter_map(|part| {
+            let was = packed.part(part.name, self.stops[0].target.processor);
             let moved =
                 was.map_or(Some("was added".to_owned()), |was| layout::motion(was.field, part.field))?;
             Some(format!("{} {moved}", part.name))

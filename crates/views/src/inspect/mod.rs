@@ -2,7 +2,6 @@
 
 mod fields;
 mod history;
-mod lanes;
 pub(crate) mod layout;
 mod packed;
 

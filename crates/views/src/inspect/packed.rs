@@ -2,15 +2,14 @@
 
 use gfxasm_codec::decode::TokenRole;
 use gfxasm_codec::packed::swizzle::Swizzle;
-use gfxasm_codec::packed::{buffer_format, counters};
+use gfxasm_codec::packed::{Explanation, buffer_format, explain, symbol_text};
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::TargetInstruction;
 use gfxasm_isa::{
-    Choice, DATA_FORMATS, HARDWARE_REGISTER_PARTS, HARDWARE_REGISTERS, INDEX_MODES, MESSAGE_PARTS, MESSAGES,
-    Modifier, ModifierKind, NUMBER_FORMATS, OperandKind, Part, Symbols, UNIFIED_FORMATS,
+    DATA_FORMATS, LaneMove, ModifierKind, NUMBER_FORMATS, Notation, OperandKind, Purpose, Symbols,
+    UNIFIED_FORMATS,
 };
 
-use super::lanes::{dpp_source, is_enabled, swizzle_source};
 use super::{PackedOperand, bit_range};
 
 type Parts = Vec<(String, String)>;
@@ -28,17 +27,17 @@ pub(crate) fn packed_operands(targeted: &TargetInstruction) -> Vec<PackedOperand
         });
     };
     for (index, operand) in syntax.operands.iter().enumerate() {
-        let packed = operand.field.get(words);
-        let parts = match operand.kind {
-            OperandKind::Counters { parts, .. } => counts(packed, parts, target),
-            OperandKind::HardwareRegister => hardware_register(packed, target),
-            OperandKind::Message => message(packed, target),
-            OperandKind::IndexModes => {
-                let state = |bit: u32| if packed & bit != 0 { "indexed" } else { "not indexed" };
-                INDEX_MODES.entries.iter().map(|mode| entry(mode.name, state(mode.value))).collect()
-            }
-            _ => continue,
+        let OperandKind::Packed(packed) = operand.kind else { continue };
+        // The text of an expression already gives each part as a term of its own.
+        if packed.notation == Notation::Expression {
+            continue;
+        }
+        let titled = |Explanation { name, field, meaning }| match field {
+            Some(field) => (format!("{name}, {}", bit_range(field)), meaning),
+            None => (name.to_owned(), meaning),
         };
+        let parts =
+            explain(packed, operand.field.get(words), target.processor).into_iter().map(titled).collect();
         add(TokenRole::Operand(index), operand.name, parts, Vec::new());
     }
     for (index, modifier) in syntax.modifiers.iter().enumerate() {
@@ -46,12 +45,12 @@ pub(crate) fn packed_operands(targeted: &TargetInstruction) -> Vec<PackedOperand
         let (parts, lanes) = match modifier.kind {
             ModifierKind::Format { unified } => (format(packed, unified, target), Vec::new()),
             ModifierKind::Swizzle => swizzle(packed, target),
-            // The one choice that a form cannot do without is the way in which it moves lanes.
-            ModifierKind::Choice(choices) if modifier.required => {
-                match choices.iter().find(|one| one.covers(packed)) {
-                    Some(choice) => dpp(choice, packed, targeted),
-                    None => continue,
-                }
+            ModifierKind::Choice(choices) => {
+                let choice = choices.iter().find(|one| one.covers(packed));
+                let Some((choice, lanes)) = choice.and_then(|choice| Some((choice, choice.lanes?))) else {
+                    continue;
+                };
+                dpp(lanes, choice.amount(packed), targeted)
             }
             _ => continue,
         };
@@ -64,52 +63,16 @@ fn entry(name: &str, value: impl ToString) -> (String, String) {
     (name.to_owned(), value.to_string())
 }
 
-fn part_entry(part: &Part, value: String) -> (String, String) {
-    (format!("{}, {}", part.name, bit_range(part.field)), value)
-}
-
-/// "HW_REG_MODE (1)", or just the number.
-fn named(value: u32, names: Option<&Symbols>, target: Target) -> String {
-    match names.and_then(|names| names.by_value(value, target.processor)) {
-        Some(symbol) if symbol.name != value.to_string() => format!("{} ({value})", symbol.name),
-        _ => value.to_string(),
-    }
-}
-
-fn counts(packed: u32, parts: &'static [Part], target: Target) -> Parts {
-    let count = |part: &Part| match part.get(packed) {
-        count if count == part.field.max() => format!("{count}: no wait"),
-        0 => "0: waits for all".to_owned(),
-        count => format!("{count}: waits until at most {count} left"),
-    };
-    counters::on(parts, target).map(|part| part_entry(part, count(part))).collect()
-}
-
-fn hardware_register(packed: u32, target: Target) -> Parts {
-    let [register, offset, size] = &HARDWARE_REGISTER_PARTS;
-    vec![
-        part_entry(register, named(register.get(packed), Some(&HARDWARE_REGISTERS), target)),
-        part_entry(offset, offset.get(packed).to_string()),
-        part_entry(size, format!("{}, stored as {}", size.get(packed) + 1, size.get(packed))),
-    ]
-}
-
-fn message(packed: u32, target: Target) -> Parts {
-    let mut names = Some(&MESSAGES);
-    let open = |part: &Part| {
-        let value = named(part.get(packed), names, target);
-        names = names.and_then(|names| names.by_value(part.get(packed), target.processor)?.next);
-        part_entry(part, value)
-    };
-    MESSAGE_PARTS.iter().map(open).collect()
+fn named(value: u32, names: &Symbols, target: Target) -> String {
+    symbol_text(value, names.by_value(value, target.processor))
 }
 
 fn format(packed: u32, unified: bool, target: Target) -> Parts {
     if !unified {
         let [data, number] = buffer_format::split(packed);
         return vec![
-            entry("data format", named(data, Some(&DATA_FORMATS), target)),
-            entry("number format", named(number, Some(&NUMBER_FORMATS), target)),
+            entry("data format", named(data, &DATA_FORMATS, target)),
+            entry("number format", named(number, &NUMBER_FORMATS, target)),
         ];
     }
     let halves =
@@ -117,7 +80,7 @@ fn format(packed: u32, unified: bool, target: Target) -> Parts {
     let halves = halves
         .into_iter()
         .flat_map(|(data, number)| [entry("data format", data), entry("number format", number)]);
-    [entry("format", named(packed, Some(&UNIFIED_FORMATS), target))].into_iter().chain(halves).collect()
+    [entry("format", named(packed, &UNIFIED_FORMATS, target))].into_iter().chain(halves).collect()
 }
 
 fn swizzle(packed: u32, target: Target) -> (Parts, Vec<Option<u8>>) {
@@ -134,28 +97,30 @@ fn swizzle(packed: u32, target: Target) -> (Parts, Vec<Option<u8>>) {
         }
         Swizzle::Fft(mask) => vec![entry("FFT mask", format!("{mask:05b}"))],
     };
-    (parts, (0..target.wave().lanes()).map(|lane| Some(swizzle_source(pattern, lane) as u8)).collect())
+    (parts, (0..target.wave().lanes()).map(|lane| Some(pattern.source(lane) as u8)).collect())
 }
 
-fn dpp(choice: &Choice, code: u32, targeted: &TargetInstruction) -> (Parts, Vec<Option<u8>>) {
-    let setting = |name: &str| {
-        let found = targeted.instruction.syntax().modifiers.iter().find(|modifier| modifier.name == name);
-        found.map(|modifier: &&Modifier| modifier.field.get(&targeted.instruction.words))
-    };
-    let (rows, banks) = (setting("row_mask"), setting("bank_mask"));
+fn dpp(movement: LaneMove, amount: u32, targeted: &TargetInstruction) -> (Parts, Vec<Option<u8>>) {
+    let wave = targeted.target.wave().lanes();
+    let mut sources: Vec<Option<u8>> =
+        (0..wave).map(|lane| movement.source(amount, lane, wave).map(|source| source as u8)).collect();
     let mut parts = Parts::new();
-    for (name, mask) in [("rows that write", rows), ("banks that write", banks)] {
-        parts.extend(mask.map(|mask| entry(name, format!("{mask:04b}"))));
+    for modifier in targeted.instruction.syntax().modifiers {
+        let (value, width) = (modifier.field.get(&targeted.instruction.words), modifier.field.width());
+        match modifier.purpose {
+            Some(Purpose::EnablesLanes { noun, lanes }) => {
+                parts.push(entry(&format!("{noun}s that write"), format!("{value:00$b}", width as usize)));
+                let disabled = (0..wave).filter(|lane| value >> (lane / lanes % width) & 1 == 0);
+                disabled.for_each(|lane| sources[lane as usize] = None);
+            }
+            Some(Purpose::ZeroFill) => {
+                parts.push(entry(
+                    "with no lane to read",
+                    if value != 0 { "reads 0" } else { "does not write" },
+                ));
+            }
+            _ => {}
+        }
     }
-    parts.extend(
-        setting("bound_ctrl").map(|zeros| {
-            entry("with no lane to read", if zeros != 0 { "reads 0" } else { "does not write" })
-        }),
-    );
-    let lanes = targeted.target.wave().lanes();
-    let source = |lane: u32| {
-        let is_enabled = is_enabled(lane, rows.unwrap_or(u32::MAX), banks.unwrap_or(u32::MAX));
-        dpp_source(choice, code, lane, lanes).filter(|_| is_enabled).map(|source| source as u8)
-    };
-    (parts, (0..lanes).map(source).collect())
+    (parts, sources)
 }

@@ -13,7 +13,7 @@ pub struct Brief {
 
 impl Brief {
     pub(crate) fn of_operation(operation: &'static Operation) -> Brief {
-        Brief { summary: operation.description().summary, path: operation.name.to_owned() }
+        Brief { summary: operation.description().summary.to_owned(), path: operation.name.to_owned() }
     }
 
     pub(crate) fn of_register(name: &str) -> Option<Brief> {

@@ -122,7 +122,7 @@ pub(super) fn opening([from, to]: [&'static Processor; 2], current: &str) -> Pag
     let route = format!("differences/{}/{}", from.name, to.name);
     let state = |name: &str| if name == current { "current" } else { "" };
     line!(page, Tab, "{}\t{}", state(""), link("Changes", &route));
-    for name in Topic::Format.terms().into_iter().map(|term| term.name()) {
+    for name in Topic::Format.terms().iter().map(|term| term.name()) {
         if formats::base(name, from).or(formats::base(name, to)).is_some() {
             line!(page, Tab, "{}\t{}", state(name), link(name, &format!("{route}/{name}")));
         }

@@ -3,9 +3,8 @@
 use gfxasm_codec::availability::{everywhere, names};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
-    FORMS, Field, Group, HARDWARE_REGISTERS, INDEX_MODES, INLINE_FLOATS, LITERAL_CODE, MESSAGES,
-    NAMED_REGISTERS, Operand, OperandKind, Operation, Processors, REGISTER_FILES, Symbols, Topic,
-    integer_code,
+    FORMS, Field, Group, INLINE_FLOATS, LITERAL_CODE, NAMED_REGISTERS, Notation, Operand, OperandKind,
+    Operation, Processors, REGISTER_FILES, Symbols, Topic, integer_code,
 };
 
 use super::page::{Kind, Page, Variants, line, with_links};
@@ -116,14 +115,17 @@ pub(super) fn operand_values() -> Vec<Code> {
 
 fn values_of(operand: &Operand, having: Processors, codes: &mut Vec<Code>) {
     match operand.kind {
-        OperandKind::HardwareRegister => symbol_values("hwreg", &HARDWARE_REGISTERS, having, codes),
-        OperandKind::Message => symbol_values("sendmsg", &MESSAGES, having, codes),
-        OperandKind::IndexModes => symbol_values("gpr_idx", &INDEX_MODES, having, codes),
         OperandKind::Symbol(symbols) => symbol_values(operand.name, symbols, having, codes),
-        OperandKind::Counters { parts, .. } => {
-            for part in parts {
-                let code = Code::new("counter", part.name.to_owned(), 0, 0, part.processors & having);
-                Code { bits: part.field, ..code }.add_to(codes);
+        OperandKind::Packed(packed) if packed.notation != Notation::Expression => {
+            for part in packed.parts {
+                let (having, is_keyed) = (part.processors & having, packed.notation != Notation::Call);
+                if is_keyed {
+                    Code { bits: part.field, ..Code::new(packed.word, part.name.to_owned(), 0, 0, having) }
+                        .add_to(codes);
+                }
+                if let Some(names) = part.own_names() {
+                    symbol_values(packed.word, names, having, codes);
+                }
             }
         }
         _ => {}

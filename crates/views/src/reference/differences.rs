@@ -161,7 +161,7 @@ impl Differences {
 /// A field that several variants of a format have counts as the first of them lays it out.
 fn field_changes(sides: [&Processor; 2]) -> Vec<FieldChange> {
     let mut changes: Vec<FieldChange> = Vec::new();
-    for format in Topic::Format.terms().into_iter().map(|term| term.name()) {
+    for format in Topic::Format.terms().iter().map(|term| term.name()) {
         let layouts = [formats::variants(format, sides[0]), formats::variants(format, sides[1])];
         if layouts.iter().any(Vec::is_empty) {
             continue;

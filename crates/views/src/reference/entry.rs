@@ -2,28 +2,25 @@
 
 use gfxasm_codec::availability::{self, names};
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Description, EffectKind, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
+use gfxasm_isa::{Description, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
 
 use super::page::{Kind, Page, Phrases, Variants, append, entry_link, line, link, with_links};
 use super::spellings::{self, Spelling, meanings};
 use super::{codes, example, formats, home, meaning, narrowed, processors, related, syntax};
 use crate::inspect;
 
-type Verbs = &'static [(EffectKind, &'static str)];
+/// The name of a fact, how it words each verb of the effects that it tells of, and what it says if there are none.
+type EffectFact = (&'static str, &'static [(&'static str, &'static str)], &'static str);
 
-/// The name of a fact, the effects that it tells of, and what it says if there are none.
-const EFFECTS: [(&str, Verbs, &str); 3] = {
-    use EffectKind::{Branches, Counts, Loads, Reads, Stores, Writes};
-    [
-        (
-            "Effects",
-            &[(Loads, "loads from "), (Stores, "stores to "), (Branches, "branches")],
-            "no load, store or branch",
-        ),
-        ("Implicit registers", &[(Reads, "reads "), (Writes, "writes ")], "none"),
-        ("Wait counter", &[(Counts, "")], "none"),
-    ]
-};
+const EFFECTS: [EffectFact; 3] = [
+    (
+        "Effects",
+        &[("loads", "loads from "), ("stores", "stores to "), ("branches", "branches")],
+        "no load, store or branch",
+    ),
+    ("Implicit registers", &[("reads", "reads "), ("writes", "writes ")], "none"),
+    ("Wait counter", &[("counts", "")], "none"),
+];
 
 /// An operation's own name always gives its entry. Any other spelling gives the operation that it
 /// names, or a choice where that depends on the processor.
@@ -51,20 +48,20 @@ pub(super) fn named(word: &str, target: Option<Target>) -> Option<Page> {
 fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     let (description, having) = (operation.description(), operation.processors());
     let shown = narrowed(having, target);
-    let mut page = Page::new(&format!("`{}`", operation.name), &with_links(&description.summary));
+    let mut page = Page::new(&format!("`{}`", operation.name), &with_links(description.summary));
     if let Some(target) = target.filter(|target| !having.contains(target.processor)) {
         line!(page, Warning, "Not on {target}: {}.", availability::history(having, target.processor));
     }
     let spellings = spellings::of(operation);
     homonyms(&mut page, operation, &spellings);
-    for code in &description.pseudocode {
+    for code in description.pseudocode {
         line!(page, Code, "{code}");
     }
-    facts(&mut page, operation, &description, &spellings);
+    facts(&mut page, operation, description, &spellings);
 
     page.heading("Notes");
-    for note in &description.notes {
-        match with_links(&note.text) {
+    for note in description.notes {
+        match with_links(note.text) {
             text if note.processors == having => line!(page, Item, "{text}"),
             text => line!(page, Item, "On {}: {text}", names(note.processors)),
         }
@@ -80,7 +77,7 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     syntax::add(&mut page, operation, shown);
     codes::add_operand_values(&mut page, operation, shown);
     page.heading("Related");
-    for (_, other) in related::to(operation, &description) {
+    for (_, other) in related::to(operation, description) {
         line!(page, Link, "{}", entry_link(other.name, other));
     }
     page.heading("Processors");
@@ -126,7 +123,7 @@ fn facts(page: &mut Page, operation: &'static Operation, description: &Descripti
     let category = description.category;
     line!(page, Fact, "Category\t[{}](#/reference?category={category})", meaning(Topic::Category, category));
     let mut types = Phrases::default();
-    for name in &description.types {
+    for name in description.types {
         types.add(&link(name, &format!("reference?type={name}")));
     }
     if !types.0.is_empty() {
@@ -136,10 +133,11 @@ fn facts(page: &mut Page, operation: &'static Operation, description: &Descripti
     for (name, verbs, otherwise) in EFFECTS {
         let mut effects = Variants::default();
         for &(kind, verb) in verbs {
-            for effect in description.effects.iter().filter(|effect| effect.kind == kind) {
-                let what = codes::link(effect.what).unwrap_or_else(|| effect.what.to_owned());
-                let gap = if effect.when.is_empty() { "" } else { " " };
-                effects.add(format!("{verb}{what}{gap}{}", effect.when), effect.processors);
+            for effect in operation.effects.iter().filter(|effect| effect.action.words().0 == kind) {
+                let object = effect.action.words().1;
+                let object = codes::link(object).unwrap_or_else(|| object.to_owned());
+                effects
+                    .add(format!("{verb}{object} {}", effect.when).trim_end().to_owned(), effect.processors);
             }
         }
         fact(page, name, effects, having, otherwise);

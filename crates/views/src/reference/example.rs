@@ -1,14 +1,12 @@
 //! A plain instruction for any operation, made as bits so that it needs no table of its own.
 
 use gfxasm_codec::availability::{foremost, names};
-use gfxasm_codec::instruction::{Instruction, address_dwords, address_size, operand_dwords};
-use gfxasm_codec::packed::counters;
+use gfxasm_codec::instruction::{Instruction, address_dwords, operand_dwords};
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::TargetInstruction;
 use gfxasm_isa::{
-    Constants, DIMENSIONS, Field, Form, Group, HARDWARE_REGISTER_PARTS, ImageAddress, Modifier, ModifierKind,
-    Number, Operand, OperandKind, Operation, Processor, Processors, Syntax, VECTOR_CODE, Value, Width, Words,
-    integer_code,
+    Constants, DIMENSIONS, Field, Form, Group, ImageAddress, Modifier, ModifierKind, Number, Operand,
+    OperandKind, Operation, Processor, Processors, Syntax, VECTOR_CODE, Value, Width, Words, integer_code,
 };
 
 use super::formats::diagram_cells;
@@ -117,15 +115,14 @@ impl Example {
     fn operand(&mut self, operand: &Operand, has_bus_limit: bool) -> u32 {
         match &operand.kind {
             OperandKind::Value(value) => self.value(operand.field, value, has_bus_limit),
-            OperandKind::Number(Number { quiet: true, .. }) | OperandKind::Version => 0,
+            OperandKind::Number(Number { quiet: true, .. }) => 0,
             OperandKind::Number(Number { counts_dwords: true, .. }) => OFFSET_BYTES / 4,
             OperandKind::Number(Number { optional: true, .. }) => OFFSET_BYTES,
-            OperandKind::Counters { parts, .. } => {
-                let first = counters::on(parts, self.target).next();
-                first.map_or(0, |first| first.with(counters::idle(parts, self.target), 0))
-            }
-            // The whole of the first register.
-            OperandKind::HardwareRegister => HARDWARE_REGISTER_PARTS[2].with(1, u32::MAX),
+            // The first part has its first name, or waits for all.
+            OperandKind::Packed(packed) => packed.parts_on(self.target.processor).next().map_or(0, |first| {
+                let value = first.own_names().map_or(0, |names| names.entries[0].value);
+                first.with(packed.default_bits(self.target.processor), value)
+            }),
             OperandKind::Symbol(symbols) => symbols.entries[0].value,
             OperandKind::Export { enable, .. } => {
                 enable.set(&mut self.words, u32::MAX);
@@ -153,7 +150,7 @@ impl Example {
     fn image_address(&mut self, address: &ImageAddress) -> u32 {
         let mut dwords = address_dwords(address, &self.words, self.target).0;
         if !address.dim.exists() {
-            dwords = address_size(address, FLAT_IMAGE, false);
+            dwords = address.dwords(FLAT_IMAGE, false);
             self.address_dwords = Some(dwords);
         }
         self.take(Group::Vgpr, dwords)

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use gfxasm_codec::availability::everywhere;
-use gfxasm_isa::{EffectKind, OPERATIONS, PROCESSORS, Processors, Topic};
+use gfxasm_isa::{OPERATIONS, PROCESSORS, Processors, Topic};
 use indexmap::IndexSet;
 
 use super::{SECTIONS, Subject, formats, processors, spellings};
@@ -22,7 +22,7 @@ pub(super) struct Item {
     pub summary: String,
     pub processors: Processors,
     pub category: &'static str,
-    pub types: Vec<String>,
+    pub types: &'static [&'static str],
     /// What it is called other than by mnemonics, parted by commas.
     pub names: String,
     pub words: Vec<Word>,
@@ -71,7 +71,7 @@ impl Index {
             let description = operation.description();
             index.start(
                 Subject::Operation(operation),
-                description.summary.clone(),
+                description.summary.to_owned(),
                 operation.processors(),
                 "",
             );
@@ -80,12 +80,12 @@ impl Index {
             {
                 index.add(last, spelling.name, Source::OtherName);
             }
-            for phrase in &description.words {
+            for phrase in description.words {
                 index.add(last, phrase, Source::Keyword);
             }
-            for name in &description.types {
+            for name in description.types {
                 index.add(last, name, Source::Text);
-                let term = types.iter().find(|term| term.names == name);
+                let term = types.iter().find(|term| term.names == *name);
                 index.add(last, term.map_or("", |term| term.meaning), Source::Text);
             }
             index.add(last, description.category, Source::Text);
@@ -95,7 +95,7 @@ impl Index {
                 .for_each(|form| index.add(last, form.syntax().format.shown, Source::Text));
             let item = &mut index.items[last];
             let is_usual = description.types.iter().all(|name| name.ends_with("32"));
-            let computes = !description.has(EffectKind::Loads) && !description.has(EffectKind::Stores);
+            let computes = !operation.effects.iter().any(|effect| effect.action.accesses_memory());
             item.standing += item.processors.iter().count() as u32 / 7;
             item.standing += 2 * u32::from(is_usual) + u32::from(computes);
             (item.category, item.types) = (description.category, description.types);
@@ -133,13 +133,13 @@ impl Index {
         let (place, name) = (self.items.len(), subject.name());
         let standing = 12u32.saturating_sub(2 * words_of(name).len() as u32);
         let names = format!("{name},{other_names}");
-        let (category, types, words) = ("", Vec::new(), Vec::new());
+        let (category, words) = ("", Vec::new());
         self.items.push(Item {
             subject,
             summary: summary.clone(),
             processors,
             category,
-            types,
+            types: &[],
             names,
             words,
             standing,

@@ -22,7 +22,7 @@ mod spellings;
 mod syntax;
 mod tables;
 
-use gfxasm_isa::{Form, OPERATIONS, Operation, Processor, Processors, Term, Topic};
+use gfxasm_isa::{ALL_SERIES, Form, OPERATIONS, Operation, Processor, Processors, Term, Topic};
 
 pub use self::brief::Brief;
 pub use self::differences::Differences;
@@ -125,7 +125,7 @@ impl Subject {
 
 fn front_page() -> Page {
     let summary = format!(
-        "All {} operations of GFX6 to GFX10 and CDNA, from the tables that the assembler runs on.",
+        "All {} operations of {ALL_SERIES}, from the tables that the assembler runs on.",
         OPERATIONS.len()
     );
     let mut page = Page::new("Reference", &summary);

@@ -2,7 +2,7 @@
 
 use gfxasm_codec::availability::{self, names, predecessor, those};
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Feature, OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
+use gfxasm_isa::{OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
 
 use super::page::{self, Page, append, line};
 use super::{Section, formats, home};
@@ -32,9 +32,9 @@ pub(super) fn summary(processor: &Processor) -> String {
 
 pub(super) fn features(processor: &Processor) -> Vec<Term> {
     let mut features = Vec::new();
-    for (index, term) in Topic::Feature.terms().into_iter().enumerate() {
+    for (index, term) in Topic::Feature.terms().iter().enumerate() {
         if processor.features >> index & 1 != 0 {
-            features.push(term);
+            features.push(*term);
         }
     }
     features
@@ -53,7 +53,7 @@ fn member(name: &str, _: Option<Target>) -> Option<Page> {
     let mut page = Page::new(name, &summary(processor));
     let count = OPERATIONS.iter().filter(|operation| home(operation, processor).is_some()).count();
     line!(page, Fact, "Operations\t[{count}](#/reference?processor={name})");
-    line!(page, Fact, "Lanes in a wave\t{}", if processor.has(Feature::Wave32) { "32 or 64" } else { "64" });
+    line!(page, Fact, "Lanes in a wave\t{}", gfxasm_codec::diagnostic::listed(processor.wave_sizes(), "or"));
     let mut files = Vec::new();
     for file in REGISTER_FILES.iter().filter(|file| file.processors.contains(processor)) {
         files.push(format!("`{0}0` to `{0}{1}`", file.prefix, file.count - 1));

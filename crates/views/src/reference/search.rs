@@ -50,7 +50,7 @@ impl Hit {
 
 /// The names and meanings that the filters take: formats, categories and data types.
 pub fn filter_choices() -> [Vec<Term>; 3] {
-    [Topic::Format.terms(), Topic::Category.terms(), Topic::Type.terms()]
+    [Topic::Format.terms(), Topic::Category.terms(), Topic::Type.terms()].map(<[Term]>::to_vec)
 }
 
 /// Everything that matches, the best first. The error is a sentence on a filter that names nothing.
@@ -307,7 +307,7 @@ impl Search {
 
     fn admits(&self, item: &Item) -> bool {
         (self.category.is_empty() || item.category == self.category)
-            && (self.data_type.is_empty() || item.types.iter().any(|name| name == self.data_type))
+            && (self.data_type.is_empty() || item.types.contains(&self.data_type))
             && match item.subject {
                 Subject::Operation(operation) if !self.format.is_empty() => {
                     operation.forms().any(|form| self.admits_form(form))

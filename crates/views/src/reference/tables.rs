@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use gfxasm_codec::availability::{foremost, those};
 use gfxasm_codec::encode::wording::operand_name;
 use gfxasm_isa::{
-    Feature, Field, Form, Format, Group, Modifier, OPERATIONS, Operand, OperandKind, Operation, PROCESSORS,
-    Processor, Processors, Topic, Width, Words,
+    Field, Form, Format, Group, Modifier, OPERATIONS, Operand, OperandKind, Operation, PROCESSORS, Processor,
+    Processors, Topic, Width, Words,
 };
 
 use super::codes::{self, Code};
@@ -35,7 +35,7 @@ pub fn tables_json() -> String {
     values.append(&mut modifiers::values());
     let terms = |topic: Topic| {
         each(
-            &topic.terms(),
+            topic.terms(),
             &|term| object! { names: term.names.split(',').collect::<Vec<_>>(), meaning: term.meaning },
         )
     };
@@ -150,7 +150,7 @@ fn processor(one: &Processor) -> Json {
         code_names: one.code_names,
         products: one.products,
         elf_machine: one.elf_machine,
-        wave_sizes: &[32u32, 64][usize::from(!one.has(Feature::Wave32))..],
+        wave_sizes: one.wave_sizes(),
         features: list(processors::features(one).iter().map(|feature| feature.name())),
     }
 }
@@ -213,10 +213,10 @@ fn operation(operation: &'static Operation) -> Json {
             let role = ["primary", "alias", "former"][one.role as usize];
             object! { name: one.name, role, processors: processor_names(one.processors) }
         }),
-        notes: each(&description.notes, &|note| object! { text: note.text, processors: processor_names(note.processors) }),
-        effects: each(&description.effects, &|effect| {
-            let kind = ["loads", "stores", "branches", "reads", "writes", "counts"][effect.kind as usize];
-            object! { kind, what: effect.what, when: effect.when, processors: processor_names(effect.processors) }
+        notes: each(description.notes, &|note| object! { text: note.text, processors: processor_names(note.processors) }),
+        effects: each(operation.effects, &|effect| {
+            let (kind, what) = effect.action.words();
+            object! { kind, what, when: effect.when.to_string(), processors: processor_names(effect.processors) }
         }),
         example: sample.map(|one| object! { processor: one.target.name(), text: one.text(None), words: one.instruction.words() }),
         forms: forms(operation),

@@ -1,0 +1,145 @@
+//! Tries each form that another target has for an instruction's operation.
+
+use arrayvec::ArrayVec;
+use gfxasm_isa::{Form, Operand, OperandKind};
+
+use super::change::Change;
+use super::missing::MissingReason;
+use super::transfer::{Step, Transfer};
+use crate::instruction::Instruction;
+use crate::packed::carry_symbol;
+use crate::rules::{self, Violation};
+use crate::target::Target;
+use crate::target_instruction::TargetInstruction;
+
+/// The same operation on another target, and what had to change beyond its spelling.
+pub struct Carried {
+    pub targeted: TargetInstruction,
+    pub changes: ArrayVec<Change, 4>,
+}
+
+impl TargetInstruction {
+    pub fn carry(&self, target: Target) -> Step<Carried> {
+        let own = self.instruction.form;
+        if target == self.target {
+            return Ok(Carried { targeted: *self, changes: ArrayVec::new() });
+        }
+        if own.is_on(target.processor)
+            && let Ok(carried) = Transfer::new(self, own, target).run()
+        {
+            return Ok(carried);
+        }
+        let forms = own.operation().forms_on(target.processor);
+        let mut worst: Option<(u8, MissingReason)> = None;
+        for is_preferred in [true, false] {
+            let is_due = |form: &&Form| (is_long(form) || !self.prefers_long) == is_preferred;
+            for form in forms.clone().filter(is_due).filter(|form| are_alike(own, form)) {
+                let missing = match Transfer::new(self, form, target).run() {
+                    Ok(carried) => return Ok(carried),
+                    Err(missing) => missing,
+                };
+                // The long form takes the most, so what it lacks is what the target lacks.
+                let rank = 2 * missing.progress(forms.clone()) + u8::from(is_long(form));
+                if worst.is_none_or(|(best, _)| rank > best) {
+                    worst = Some((rank, missing));
+                }
+            }
+        }
+        Err(match worst {
+            Some((_, missing)) => missing,
+            None if forms.count() == 0 => MissingReason::Operation,
+            None => MissingReason::Format,
+        })
+    }
+}
+
+fn is_long(form: &Form) -> bool {
+    form.syntax().format.is_long()
+}
+
+/// Short and long forms stand in for each other. SDWA and DPP do things that no other form does.
+pub(super) fn are_alike(one: &Form, other: &Form) -> bool {
+    extension(one) == extension(other)
+}
+
+pub(super) fn extension(form: &Form) -> Option<&'static str> {
+    let format = form.syntax().format;
+    format.is_extension().then_some(format.shown)
+}
+
+impl Transfer<'_> {
+    fn run(mut self) -> Step<Carried> {
+        let (mut from, mut to) = (self.source.instruction.syntax().operands, self.form.syntax().operands);
+        // From GFX10 on, a compare that writes exec writes no other mask.
+        match (from, to) {
+            ([mask, rest @ ..], _) if rest.len() == to.len() && mask.is_lane_mask() => {
+                self.drop_result(mask)?;
+                from = rest;
+            }
+            (_, [mask, rest @ ..]) if rest.len() == from.len() && mask.is_lane_mask() => {
+                self.add_result(mask)?;
+                to = rest;
+            }
+            _ => {}
+        }
+        if from.len() != to.len() || !from.iter().zip(to).all(|(from, to)| self.may_become(from, to)) {
+            return Err(MissingReason::Form);
+        }
+        // Modifiers come first, because they decide the size of some operands.
+        self.modifiers()?;
+        from.iter().zip(to).try_for_each(|(from, to)| self.operand(from, to))?;
+        if let Some(literal) = self.literal {
+            self.words[usize::from(self.form.syntax().format.dwords)] = literal;
+        }
+        let instruction = Instruction::new(self.form, self.words);
+        match rules::check(&instruction, self.target) {
+            Some(Violation::ConstantBus { .. }) => Err(MissingReason::ConstantBus),
+            Some(_) => Err(MissingReason::Operand),
+            None => {
+                let Transfer { source, target, address_dwords, changes, .. } = self;
+                Ok(Carried {
+                    targeted: TargetInstruction { instruction, target, address_dwords, ..*source },
+                    changes,
+                })
+            }
+        }
+    }
+
+    #[inline]
+    fn may_become(&self, from: &Operand, to: &Operand) -> bool {
+        use OperandKind::{Number, Value, Vcc};
+        match (&from.kind, &to.kind) {
+            (Value(_), Vcc { .. }) | (Vcc { .. }, Value(_)) => true,
+            // GFX10 writes a scalar offset of zero as `null`.
+            (Value(_), Number(_)) => self.source.held(from).is_some_and(|(held, _)| held.is_null()),
+            (OperandKind::Packed(from), OperandKind::Packed(to)) => std::ptr::eq(*from, *to),
+            (from, to) => std::mem::discriminant(from) == std::mem::discriminant(to),
+        }
+    }
+
+    #[inline]
+    fn operand(&mut self, from: &'static Operand, to: &'static Operand) -> Step {
+        let raw = self.get(from.field);
+        let bits = match (&from.kind, &to.kind) {
+            (OperandKind::Value(_), OperandKind::Number(number)) => return self.store(0, to.field, number),
+            (OperandKind::Value(_) | OperandKind::Vcc { .. }, _) => return self.value(from, to),
+            (OperandKind::Number(was), OperandKind::Number(number)) => {
+                return self.number(from.field, was, to.field, number);
+            }
+            (OperandKind::ImageAddress(was), OperandKind::ImageAddress(address)) => {
+                return self.image_address(from, was, to, address);
+            }
+            (OperandKind::Attribute { channel: was }, OperandKind::Attribute { channel: field })
+            | (OperandKind::Export { enable: was, .. }, OperandKind::Export { enable: field, .. }) => {
+                let companion = self.get(*was);
+                field.set(&mut self.words, companion);
+                raw
+            }
+            (OperandKind::Packed(packed), _) => self.packed(packed, raw)?,
+            (OperandKind::Symbol(names), _) => carry_symbol(raw, names, self.processors())?,
+            _ => raw,
+        };
+        to.field.set(&mut self.words, bits);
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! Compiles the data files of `gfxasm-isa` to Rust source. docs/tables.md describes their notation.
+//!
+//! This crate is internal to gfxasm and may change in any release.
+
+mod condition;
+mod descriptions;
+mod differences;
+mod effects;
+mod emit;
+mod field;
+mod formats;
+mod forms;
+mod generations;
+mod glossary;
+mod items;
+mod names;
+mod operations;
+mod packed;
+mod processor_table;
+mod processors;
+mod rows;
+mod signatures;
+mod source;
+mod spellings;
+mod template;
+
+pub use emit::Generated;
+use emit::Output;
+pub use source::read_folder;
+use source::{Data, Result};
+
+/// Takes the name and text of each file. An error starts with a file's name and a line.
+pub fn compile(files: &[(String, String)]) -> Result<Generated> {
+    let data = Data::parse(files)?;
+    let mut out = Output::default();
+    let processors = processors::read(&data)?;
+    let layouts = formats::read(&data, &processors, &mut out)?;
+    let rows = rows::read(&data, &processors)?;
+    let forms = forms::expand(&data, &processors, &layouts, &rows, &mut out)?;
+    let descriptions =
+        descriptions::expand(&data, &processors, &rows, &forms.processors_of_rows(rows.len()))?;
+    names::emit(&data, &processors, &mut out)?;
+    packed::emit(&data, &processors, &mut out)?;
+    spellings::emit(&data, &mut out)?;
+    differences::emit(&data, &processors, &mut out)?;
+    glossary::emit(&data, &mut out)?;
+    forms.emit(&mut out);
+    operations::emit(&data, &rows, &forms, &descriptions, &mut out)?;
+    processor_table::emit(&data, &processors, &layouts, &forms.padding, &mut out);
+    Ok(out.finish())
+}

@@ -1,0 +1,56 @@
+//! Writes the table of operations.
+
+use crate::descriptions::Description;
+use crate::differences;
+use crate::emit::{Output, camel_case, list, optional};
+use crate::forms::Forms;
+use crate::rows::Row;
+use crate::source::{Data, Result};
+
+pub fn emit(
+    data: &Data,
+    rows: &[Row],
+    forms: &Forms,
+    descriptions: &[Description],
+    out: &mut Output,
+) -> Result<()> {
+    let mut operations = Vec::new();
+    for ((row, forms), description) in rows.iter().zip(forms.primary_of_rows(rows.len())).zip(descriptions) {
+        let named = row.entry.condition.split(['&', '|']).filter(|atom| data.find("feature", atom).is_some());
+        let features: Vec<String> = named.map(|name| format!("Feature::{}", camel_case(name))).collect();
+        let nearest = nearest(data, row, rows)?.map(|nearest| out.share("Nearest", nearest));
+        operations.push(format!(
+            "Operation {{ name: {:?}, flow: Flow::{}, effects: {}, forms: {}, features: &{}, nearest: {}, description: {} }}",
+            row.name,
+            description.flow.as_deref().unwrap_or("Next"),
+            out.share_slice("Effect", &description.effects),
+            out.share_slice("&Form", &forms),
+            list(&features),
+            optional(nearest),
+            description.emit(out),
+        ));
+    }
+    out.line("/// In the order of the rows.");
+    out.array("pub", "OPERATIONS", "Operation", &operations);
+    Ok(())
+}
+
+fn nearest(data: &Data, row: &Row, rows: &[Row]) -> Result<Option<String>> {
+    let mut nearest =
+        differences::instead(data, row, rows).map(|(index, difference)| (index, difference, false));
+    let mut details = row.details.iter();
+    if let Some(detail) =
+        details.find(|detail| matches!(detail.line.words[0].as_str(), "nearest" | "rewrite"))
+    {
+        let (line, other) = (detail.line, detail.fill(detail.line.word(1)?));
+        let Some(index) = rows.iter().position(|row| row.name == other) else {
+            return line.fail(format!("there is no row `{other}`"));
+        };
+        nearest = Some((index, line.rest(2).join(" "), line.words[0] == "nearest"));
+    }
+    Ok(nearest.map(|(index, difference, same)| {
+        format!(
+            "Nearest {{ difference: {difference:?}, same_operands: {same}, operation: &OPERATIONS[{index}] }}"
+        )
+    }))
+}

@@ -1,0 +1,50 @@
+//! The build refuses tables that contradict themselves, and says where.
+
+use gfxasm_isa_gen::{compile, read_folder};
+
+/// The error from the real tables with one piece of text changed.
+fn error_after(old: &str, new: &str) -> String {
+    let mut files = read_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/../isa/data").as_ref()).unwrap();
+    let (name, text) =
+        files.iter_mut().find(|file| file.1.contains(old)).expect("the text to change is there");
+    *text = text.replacen(old, new, 1);
+    let name = name.clone();
+    let error = compile(&files).expect_err("the change is refused");
+    assert!(error.starts_with(&name), "{error}");
+    error
+}
+
+#[test]
+fn colliding_opcodes() {
+    let error = error_after("v_interp_p2_f32   gfx6=1", "v_interp_p2_f32   gfx6=0");
+    assert!(error.ends_with("VINTRP opcode 0x0 belongs to `v_interp_p1_f32` on gfx600"), "{error}");
+}
+
+#[test]
+fn an_opcode_too_large_for_its_field() {
+    assert!(
+        error_after("v_interp_p2_f32   gfx6=1", "v_interp_p2_f32   gfx6=4")
+            .ends_with("opcode 0x4 does not fit VINTRP")
+    );
+}
+
+#[test]
+fn overlapping_fields() {
+    assert!(error_after("op       29:23", "op       29:22").ends_with("fields `op` and `sdst` overlap"));
+}
+
+#[test]
+fn a_misspelt_condition() {
+    assert!(error_after("export  if graphics", "export  if grafics").contains("`grafics` is not a feature"));
+}
+
+#[test]
+fn a_description_without_a_row() {
+    assert!(error_after("describe v_prng_b32", "describe v_prng_b64").ends_with("no row fits `v_prng_b64`"));
+}
+
+#[test]
+fn a_placeholder_that_nothing_fills() {
+    let error = error_after("is Adds two {T.noun}s.", "is Adds two {T.nown}s.");
+    assert!(error.ends_with("a placeholder stays in `Adds two {T.nown}s.`"), "{error}");
+}

@@ -1,0 +1,42 @@
+//! The operands, modifiers and rules that forms share.
+
+use crate::{Format, Modifier, Operand, State, Summary, Words};
+
+#[derive(Debug)]
+pub struct Syntax {
+    pub format: &'static Format,
+    pub operands: &'static [&'static Operand],
+    /// In the order in which they are written.
+    pub modifiers: &'static [&'static Modifier],
+    /// The instruction before its opcode and operands go in: prefix, set fields and defaults.
+    pub fixed: Words,
+    /// The bits of `fixed` that tell this form from others with its opcode.
+    pub selector: Words,
+    /// The bits that the text determines. All others must be as in `fixed`.
+    pub used: Words,
+    /// The length without a source literal or extra addresses.
+    pub dwords: u8,
+    pub prints_suffix: bool,
+    /// How many scalar values it can read; zero where there is no such limit.
+    pub bus_limit: u8,
+    /// The scalar register that it reads without naming it.
+    pub implicit_read: Option<State>,
+    pub summary: Summary,
+}
+
+impl Syntax {
+    /// Fills in the summary from the rest.
+    pub(crate) const fn summarised(self) -> Syntax {
+        let Syntax { format, operands, modifiers, used, prints_suffix, bus_limit, implicit_read, .. } = self;
+        let summary = Summary::of(
+            format,
+            operands,
+            modifiers,
+            &used,
+            prints_suffix,
+            bus_limit,
+            implicit_read.is_some(),
+        );
+        Syntax { summary, ..self }
+    }
+}

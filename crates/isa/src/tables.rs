@@ -1,0 +1,22 @@
+//! The tables that the build makes from the data files.
+
+use crate::difference::*;
+use crate::effect::*;
+use crate::enums::*;
+use crate::field::*;
+use crate::format::*;
+use crate::glossary::*;
+use crate::image::*;
+use crate::lanes::*;
+use crate::modifier::*;
+use crate::operand::*;
+use crate::operation::*;
+use crate::packed::*;
+use crate::processor::*;
+use crate::register::*;
+use crate::spelling::*;
+use crate::summary::*;
+use crate::symbols::*;
+use crate::syntax::*;
+
+include!(concat!(env!("OUT_DIR"), "/tables.rs"));
