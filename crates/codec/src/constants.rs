@@ -18,7 +18,7 @@ pub struct Constant {
 
 /// Why a number does not suit a type.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unfit {
+pub enum ConstantError {
     Integer { bits: u32 },
     Overflow(&'static str),
     Underflow(&'static str),
@@ -64,7 +64,7 @@ pub fn fits(value: i64, bits: u32) -> bool {
 
 /// Like `convert`, but with only the encodings that the operand has.
 #[inline]
-pub(crate) fn convert_for(number: Number, value: &Value, target: Target) -> Result<Constant, Unfit> {
+pub(crate) fn convert_for(number: Number, value: &Value, target: Target) -> Result<Constant, ConstantError> {
     let mut constant = convert(number, value.constants, target)?;
     if !value.groups.contains(Group::Inline) {
         constant.inline = None;
@@ -80,7 +80,7 @@ pub(crate) fn convert_for(number: Number, value: &Value, target: Target) -> Resu
 }
 
 #[inline]
-pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result<Constant, Unfit> {
+pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result<Constant, ConstantError> {
     if is_wide(kind) {
         return convert_wide(number, kind, target);
     }
@@ -93,7 +93,7 @@ pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result
         Number::Integer(value) => {
             let bits = if is_half(kind) || kind == Constants::Int16 { 16 } else { 32 };
             if !fits(value, bits) {
-                return Err(Unfit::Integer { bits });
+                return Err(ConstantError::Integer { bits });
             }
             if is_half(kind) { u32::from(value as u16) } else { value as u32 }
         }
@@ -103,7 +103,7 @@ pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result
     Ok(Constant { inline, literal: Some(literal), is_exactly_inline: inline.is_some(), is_cut: false })
 }
 
-fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Constant, Unfit> {
+fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Constant, ConstantError> {
     let inline = |bits: u64| integer_code(bits as i64).or_else(|| inline_float(bits, kind, target));
     let (bits, literal) = match number {
         Number::Integer(value) => (value as u64, fits(value, 32).then_some(value as u32)),
@@ -116,7 +116,7 @@ fn convert_wide(number: Number, kind: Constants, target: Target) -> Result<Const
     let as_high_half =
         literal.filter(|_| kind == Constants::Float64).and_then(|high| inline(u64::from(high) << 32));
     if exact.is_none() && literal.is_none() && matches!(number, Number::Integer(_)) {
-        return Err(Unfit::Integer { bits: 32 });
+        return Err(ConstantError::Integer { bits: 32 });
     }
     let is_cut = matches!(number, Number::Float(_)) && exact.is_none() && bits as u32 != 0;
     Ok(Constant { inline: exact.or(as_high_half), literal, is_exactly_inline: exact.is_some(), is_cut })
@@ -139,7 +139,7 @@ fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
 
 /// Rounds to the nearest value of the type's float format. The float crates round twice on the way
 /// from f64, and none reports underflow.
-fn narrow(value: f64, kind: Constants) -> Result<u32, Unfit> {
+fn narrow(value: f64, kind: Constants) -> Result<u32, ConstantError> {
     let is_brain_float = matches!(kind, Constants::BFloat16 | Constants::PackedBFloat16);
     // The bf16 form of 1/(2*pi) is cut and not rounded, so an inline float goes by its spelling.
     let is_spelled = |float: &&InlineFloat| is_brain_float && float.text.parse() == Ok(value);
@@ -150,15 +150,15 @@ fn narrow(value: f64, kind: Constants) -> Result<u32, Unfit> {
     let bias = (1 << (exponent_bits - 1)) - 1;
     let exponent = ((value.to_bits() >> 52 & 0x7ff) as i32 - 1023).max(1 - bias);
     if exponent > bias {
-        return Err(Unfit::Overflow(name));
+        return Err(ConstantError::Overflow(name));
     }
     let steps = value.abs() * f64::from_bits(((1023 + fraction_bits as i32 - exponent) as u64) << 52);
     // A normal number's leading one carries into the exponent.
     let magnitude = (((exponent + bias - 1) as u32) << fraction_bits) + steps.round_ties_even() as u32;
     if magnitude >> fraction_bits >= (1 << exponent_bits) - 1 {
-        Err(Unfit::Overflow(name))
+        Err(ConstantError::Overflow(name))
     } else if magnitude >> fraction_bits == 0 && steps.fract() != 0.0 {
-        Err(Unfit::Underflow(name))
+        Err(ConstantError::Underflow(name))
     } else {
         Ok(magnitude | u32::from(value.is_sign_negative()) << (exponent_bits + fraction_bits))
     }

@@ -10,7 +10,7 @@ use crate::target::Target;
 
 /// A register or tuple that the target has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Located {
+pub struct RegisterRange {
     pub code: u16,
     /// Zero for a name that suits any width.
     pub dwords: u8,
@@ -19,7 +19,7 @@ pub struct Located {
 
 /// Where the target has a register or tuple, if it has it.
 #[inline(always)]
-pub fn locate(register: Register, target: Target) -> Option<Located> {
+pub fn locate(register: Register, target: Target) -> Option<RegisterRange> {
     const LONGEST_TUPLE: u32 = 32;
     match register {
         Register::Numbered { file: mut found, first, count } => {
@@ -30,13 +30,13 @@ pub fn locate(register: Register, target: Target) -> Option<Located> {
                 return None;
             }
             let dwords = count.min(LONGEST_TUPLE + 1) as u8;
-            Some(Located { code: found.code + first as u16, dwords, group: found.group })
+            Some(RegisterRange { code: found.code + first as u16, dwords, group: found.group })
         }
         Register::Named(mut found) => {
             if !found.processors.contains(target.processor) {
                 found = named(found.name, target)?;
             }
-            Some(Located { code: found.code, dwords: found.dwords, group: found.group })
+            Some(RegisterRange { code: found.code, dwords: found.dwords, group: found.group })
         }
     }
 }

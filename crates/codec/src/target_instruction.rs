@@ -26,7 +26,7 @@ pub struct TargetInstruction {
 
 /// What a register-or-constant operand holds.
 #[derive(Clone, Copy)]
-pub enum Held {
+pub enum OperandValue {
     Numbered(&'static RegisterFile, u16),
     Named(&'static NamedRegister),
     Inline(u16),
@@ -34,9 +34,9 @@ pub enum Held {
     Off,
 }
 
-impl Held {
+impl OperandValue {
     pub fn is_null(self) -> bool {
-        matches!(self, Held::Named(register) if register.group == Group::Null)
+        matches!(self, OperandValue::Named(register) if register.group == Group::Null)
     }
 }
 
@@ -67,34 +67,34 @@ impl TargetInstruction {
 
     /// What an operand holds and how many dwords that is, if it is a valid register or constant.
     #[inline]
-    pub fn held(&self, operand: &Operand) -> Option<(Held, u8)> {
+    pub fn operand_value(&self, operand: &Operand) -> Option<(OperandValue, u8)> {
         let (instruction, target) = (&self.instruction, self.target);
         let value = match &operand.kind {
             OperandKind::Value(value) => value,
             OperandKind::Vcc { .. } => {
                 let dwords = target.wave().mask_dwords();
-                return Some((Held::Named(registers::implied_mask(dwords)), dwords));
+                return Some((OperandValue::Named(registers::implied_mask(dwords)), dwords));
             }
             _ => return None,
         };
         let (code, dwords) =
             (instruction.code(operand, value), operand_dwords(value, &instruction.words, target)?);
-        let held = if dwords == 0 {
-            Held::Off
+        let content = if dwords == 0 {
+            OperandValue::Off
         } else if let Some(file) = registers::file_at(code, instruction.is_accumulator(value), target) {
-            Held::Numbered(file, code - file.code)
+            OperandValue::Numbered(file, code - file.code)
         } else if coded_integer(code).is_some() {
-            Held::Inline(code)
+            OperandValue::Inline(code)
         } else if code == LITERAL_CODE && value.groups.contains(Group::Literal) {
-            Held::Literal(instruction.literal())
+            OperandValue::Literal(instruction.literal())
         } else if let Some(register) = registers::named_at(code, dwords, target) {
-            Held::Named(register)
+            OperandValue::Named(register)
         } else {
             INLINE_FLOATS
                 .iter()
                 .find(|float| float.code == code && float.processors.contains(target.processor))?;
-            Held::Inline(code)
+            OperandValue::Inline(code)
         };
-        Some((held, dwords))
+        Some((content, dwords))
     }
 }

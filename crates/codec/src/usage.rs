@@ -3,15 +3,15 @@
 use gfxasm_isa::{Access, Action, Effect, Group, Operand, OperandKind, VECTOR_CODE, When};
 
 use crate::instruction::address_dwords;
-use crate::registers::Located;
-use crate::target_instruction::{Held, TargetInstruction};
+use crate::registers::RegisterRange;
+use crate::target_instruction::{OperandValue, TargetInstruction};
 
 /// Registers that a field of the instruction names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegisterUse {
     /// The place of the operand in the form.
     pub operand: usize,
-    pub registers: Located,
+    pub registers: RegisterRange,
     pub is_read: bool,
     pub is_written: bool,
 }
@@ -30,7 +30,7 @@ impl TargetInstruction {
                 };
                 let part = |skipped: u8, dwords: u8, is_written: bool| {
                     let registers =
-                        Located { code: registers.code + u16::from(skipped), dwords, ..registers };
+                        RegisterRange { code: registers.code + u16::from(skipped), dwords, ..registers };
                     RegisterUse { registers, is_written, ..whole }
                 };
                 match operand.access {
@@ -79,19 +79,19 @@ impl TargetInstruction {
             }
     }
 
-    fn registers(&self, operand: &Operand) -> Vec<Located> {
+    fn registers(&self, operand: &Operand) -> Vec<RegisterRange> {
         let words = &self.instruction.words;
-        let vector = |number: u32, dwords: u8| Located {
+        let vector = |number: u32, dwords: u8| RegisterRange {
             code: VECTOR_CODE + number as u16,
             dwords,
             group: Group::Vgpr,
         };
-        match (&operand.kind, self.held(operand)) {
-            (OperandKind::Value(_), Some((Held::Numbered(file, first), dwords))) => {
-                vec![Located { code: file.code + first, dwords, group: file.group }]
+        match (&operand.kind, self.operand_value(operand)) {
+            (OperandKind::Value(_), Some((OperandValue::Numbered(file, first), dwords))) => {
+                vec![RegisterRange { code: file.code + first, dwords, group: file.group }]
             }
-            (OperandKind::Value(_), Some((Held::Named(register), dwords))) => {
-                vec![Located { code: register.code, dwords, group: register.group }]
+            (OperandKind::Value(_), Some((OperandValue::Named(register), dwords))) => {
+                vec![RegisterRange { code: register.code, dwords, group: register.group }]
             }
             (OperandKind::Export { enable, repeats: false }, _) if enable.is_set(words) => {
                 vec![vector(operand.field.get(words), 1)]

@@ -6,10 +6,10 @@ use crate::condition::having;
 use crate::effects;
 use crate::emit::Output;
 use crate::glossary::check_term;
+use crate::patterns::{self, Vocabulary};
 use crate::processors::{Processor, ProcessorSet};
 use crate::rows::Row;
 use crate::source::{Data, Entry, Result};
-use crate::template::{self, Vocabulary};
 
 /// All that the rules say about one row.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ pub fn expand(
     let vocabularies: Vec<Vocabulary> =
         data.all("vocabulary").map(Vocabulary::read).collect::<Result<_>>()?;
     let descriptions = vec![Description::default(); rows.len()];
-    let mut book = Book {
+    let mut describer = Describer {
         data,
         processors,
         rows,
@@ -48,16 +48,16 @@ pub fn expand(
     };
     for entry in &data.entries {
         if entry.words[0] == "category" {
-            book.category = entry.word(1)?;
-            entry.locate(check_term(data, "category", book.category))?;
+            describer.category = entry.word(1)?;
+            entry.locate(check_term(data, "category", describer.category))?;
         } else if entry.words[0] == "describe" {
-            book.apply(entry)?;
+            describer.apply(entry)?;
         }
     }
-    Ok(book.descriptions)
+    Ok(describer.descriptions)
 }
 
-struct Book<'a> {
+struct Describer<'a> {
     data: &'a Data,
     processors: &'a [Processor],
     rows: &'a [Row<'a>],
@@ -68,13 +68,13 @@ struct Book<'a> {
     descriptions: Vec<Description>,
 }
 
-impl<'a> Book<'a> {
+impl<'a> Describer<'a> {
     fn apply(&mut self, rule: &'a Entry) -> Result<()> {
         let vocabularies = self.vocabularies;
         let (patterns, exceptions) =
             rule.rest(1).split_at(rule.rest(1).iter().take_while(|word| !word.starts_with('!')).count());
         let fits = |pattern: &'a str, row: &Row| {
-            template::matches(pattern.trim_start_matches('!'), &row.name, vocabularies, &mut Vec::new())
+            patterns::matches(pattern.trim_start_matches('!'), &row.name, vocabularies, &mut Vec::new())
         };
         if let Some(odd) = rule.rest(1).iter().find(|pattern| !self.rows.iter().any(|row| fits(pattern, row)))
         {
@@ -88,13 +88,13 @@ impl<'a> Book<'a> {
         for (index, row) in self.rows.iter().enumerate() {
             for pattern in patterns {
                 let mut captures = Vec::new();
-                if !template::matches(pattern, &row.name, vocabularies, &mut captures)
+                if !patterns::matches(pattern, &row.name, vocabularies, &mut captures)
                     || exceptions.iter().any(|exception| fits(exception, row))
                 {
                     continue;
                 }
                 for (line, set) in rule.children.iter().zip(&sets) {
-                    let text = template::fill(&line.rest(1).join(" "), &captures);
+                    let text = patterns::fill(&line.rest(1).join(" "), &captures);
                     line.locate(self.add(
                         index,
                         line,

@@ -219,7 +219,7 @@ impl Layout {
 }
 
 fn named_field(name: &str, field: Field, purpose: &str) -> String {
-    format!("NamedField {{ name: {name:?}, field: {field}, holds: Holds::{purpose} }}")
+    format!("NamedField {{ name: {name:?}, field: {field}, holds: FieldContent::{purpose} }}")
 }
 
 impl Slot {

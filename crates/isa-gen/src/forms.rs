@@ -11,7 +11,7 @@ use crate::field::Words;
 use crate::formats::{Layout, Layouts};
 use crate::processors::{Processor, ProcessorSet};
 use crate::rows::{Resolved, Row};
-use crate::signatures::{Shape, shapes};
+use crate::signatures::{FormTemplate, templates};
 use crate::source::{Data, Result};
 
 /// In the order of the finished table: by mnemonic, then as the signature lists them.
@@ -88,7 +88,7 @@ impl Forms {
         rows: &'a [Row],
         out: &mut Output,
     ) -> Result<()> {
-        let mut known: HashMap<(&str, &str, &[String]), Vec<Shape>> = HashMap::new();
+        let mut known: HashMap<(&str, &str, &[String]), Vec<FormTemplate>> = HashMap::new();
         let mut owners = Owners::new();
         for (index, row) in rows.iter().enumerate() {
             let scope = row.entry.locate(scope_of(row, base.clone()))?;
@@ -103,19 +103,22 @@ impl Forms {
                 let key = (signature, home, row.words.as_slice());
                 if let Entry::Vacant(slot) = known.entry(key) {
                     let signature = row.entry.locate(base.data.get("signature", signature))?;
-                    slot.insert(row.entry.locate(shapes(signature, scope.clone(), home, layouts, out))?);
+                    slot.insert(row.entry.locate(templates(signature, scope.clone(), home, layouts, out))?);
                 }
                 if known[&key].is_empty() {
                     return row
                         .entry
                         .fail(format!("its signature gives it no form on {}", base.processor.name));
                 }
-                for (rank, shape) in known[&key].iter().enumerate() {
-                    let (layout, opcode) = (shape.layout, opcode.number + shape.opcode_step);
+                for (rank, template) in known[&key].iter().enumerate() {
+                    let (layout, opcode) = (template.layout, opcode.number + template.opcode_step);
                     row.entry.locate(claim(&mut owners, layout, opcode, &row.name, base.processor))?;
-                    let role = if shape.is_alias && role == "Primary" { "Alias" } else { role };
-                    let (mnemonic, printed, syntax) =
-                        (mnemonic.clone(), name.clone(), self.syntaxes.insert_full(shape.syntax.clone()).0);
+                    let role = if template.is_alias && role == "Primary" { "Alias" } else { role };
+                    let (mnemonic, printed, syntax) = (
+                        mnemonic.clone(),
+                        name.clone(),
+                        self.syntaxes.insert_full(template.syntax.clone()).0,
+                    );
                     let form = Form {
                         mnemonic,
                         row: index,
@@ -127,8 +130,8 @@ impl Forms {
                         syntax,
                     };
                     self.all.entry(form).or_default().0 |= set;
-                    if shape.is_padding {
-                        self.set_padding(shape, opcode, set);
+                    if template.is_padding {
+                        self.set_padding(template, opcode, set);
                     }
                 }
             }
@@ -136,9 +139,9 @@ impl Forms {
         Ok(())
     }
 
-    fn set_padding(&mut self, shape: &Shape, opcode: i64, set: u64) {
-        let mut words = shape.fixed;
-        shape.layout.named("op").set(&mut words, opcode as u32);
+    fn set_padding(&mut self, template: &FormTemplate, opcode: i64, set: u64) {
+        let mut words = template.fixed;
+        template.layout.named("op").set(&mut words, opcode as u32);
         for index in (0..self.padding.len()).filter(|index| set >> index & 1 != 0) {
             self.padding[index] = words[0];
         }

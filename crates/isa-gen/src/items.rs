@@ -338,12 +338,15 @@ fn purpose(options: &Options) -> Result<Option<String>> {
     if let Some(text) = options.text("enables") {
         let (noun, lanes) =
             text.split_once('/').ok_or("`enables=` takes a name, a slash and a number of lanes")?;
-        return Ok(Some(format!("Purpose::EnablesLanes {{ noun: {noun:?}, lanes: {} }}", number(lanes)?)));
+        return Ok(Some(format!(
+            "ModifierPurpose::EnablesLanes {{ noun: {noun:?}, lanes: {} }}",
+            number(lanes)?
+        )));
     }
     Ok(["dimension", "zero_fill"]
         .into_iter()
         .find(|word| options.has(word))
-        .map(|word| format!("Purpose::{}", camel_case(word))))
+        .map(|word| format!("ModifierPurpose::{}", camel_case(word))))
 }
 
 /// `above/16`, or `above` for the whole wave.

@@ -16,13 +16,13 @@ mod items;
 mod names;
 mod operations;
 mod packed;
+mod patterns;
 mod processor_table;
 mod processors;
 mod rows;
 mod signatures;
 mod source;
 mod spellings;
-mod template;
 
 pub use emit::Generated;
 use emit::Output;

@@ -40,7 +40,7 @@ fn whole(entry: &Entry, parts: &[String]) -> Result<String> {
     let raw = options.text("raw").map(range).transpose()?.map(|(min, max)| {
         let excess = format!("has bits beyond the {}", last.replace('_', " "));
         format!(
-            "Raw {{ min: {min}, max: {max}, noun: {:?}, excess: {excess:?} }}",
+            "RawNumber {{ min: {min}, max: {max}, noun: {:?}, excess: {excess:?} }}",
             noun.as_deref().unwrap_or("a raw value")
         )
     });

@@ -10,7 +10,7 @@ use crate::source::{Entry, Result, number, option};
 
 /// A form, short of its operation.
 #[derive(Clone)]
-pub struct Shape<'a> {
+pub struct FormTemplate<'a> {
     pub layout: &'a Layout,
     /// What the form adds to the row's opcode.
     pub opcode_step: i64,
@@ -29,19 +29,19 @@ struct Line<'a> {
     opcode_step: i64,
 }
 
-/// The shapes of a row whose opcode is given in the format `home`.
-pub fn shapes<'a>(
+/// The forms of a row whose opcode is given in the format `home`.
+pub fn templates<'a>(
     signature: &'a Entry,
     scope: Scope<'a>,
     home: &str,
     layouts: &'a Layouts,
     out: &mut Output,
-) -> Result<Vec<Shape<'a>>> {
+) -> Result<Vec<FormTemplate<'a>>> {
     let mut lines = Vec::new();
     collect(signature, scope, home, layouts, &mut lines)?;
     let has = |suffix: &str| lines.iter().any(|line| line.layout.suffix == suffix);
     let siblings = Siblings { short_and_long: has("_e32") && has("_e64"), sdwa: has("_sdwa") };
-    lines.iter().map(|line| line.entry.locate(shape(line, siblings, out))).collect()
+    lines.iter().map(|line| line.entry.locate(template(line, siblings, out))).collect()
 }
 
 /// Which other forms the operation has on this processor.
@@ -92,7 +92,7 @@ fn collect<'a>(
     Ok(())
 }
 
-fn shape<'a>(line: &Line<'a>, siblings: Siblings, out: &mut Output) -> Result<Shape<'a>> {
+fn template<'a>(line: &Line<'a>, siblings: Siblings, out: &mut Output) -> Result<FormTemplate<'a>> {
     let Line { entry, scope, layout, opcode_step } = line;
     let mut items = Items::new(scope, layout, siblings.sdwa);
     let (attributes, words): (Vec<&str>, Vec<&str>) =
@@ -127,7 +127,7 @@ fn shape<'a>(line: &Line<'a>, siblings: Siblings, out: &mut Output) -> Result<Sh
         option(&attributes, "bus").map_or(Ok(0), number)?,
         optional(option(&attributes, "bus_reads").map(|name| state(scope.data, name)).transpose()?),
     );
-    Ok(Shape {
+    Ok(FormTemplate {
         layout,
         opcode_step: *opcode_step,
         syntax: out.share("Syntax", syntax),

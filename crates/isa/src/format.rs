@@ -29,12 +29,12 @@ pub struct Format {
 pub struct NamedField {
     pub name: &'static str,
     pub field: Field,
-    pub holds: Holds,
+    pub holds: FieldContent,
 }
 
 /// What a field is for in its format. An operation may put it to another use: see [`Access`](crate::Access).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
+pub enum FieldContent {
     Result,
     /// The registers that are loaded or stored.
     Data,

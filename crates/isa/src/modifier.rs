@@ -17,12 +17,12 @@ pub struct Modifier {
     /// If not empty, the only values allowed.
     pub only: &'static [u32],
     pub kind: ModifierKind,
-    pub purpose: Option<Purpose>,
+    pub purpose: Option<ModifierPurpose>,
 }
 
 /// What a modifier does, where code has to know that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum ModifierPurpose {
     /// It says what shape an image has.
     Dimension,
     /// Each bit lets a run of so many lanes write, and the pattern repeats. `noun` names such a run.

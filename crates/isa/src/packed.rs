@@ -8,7 +8,7 @@ pub struct Packed {
     pub word: &'static str,
     pub notation: Notation,
     /// With none, any bare number is taken and cut to fit.
-    pub raw: Option<Raw>,
+    pub raw: Option<RawNumber>,
     /// A part that has moved has an entry for each place.
     pub parts: &'static [Part],
 }
@@ -32,7 +32,7 @@ pub enum Notation {
 
 /// What a bare number may be in place of the parts.
 #[derive(Debug)]
-pub struct Raw {
+pub struct RawNumber {
     pub min: i64,
     pub max: i64,
     /// What a message calls it.

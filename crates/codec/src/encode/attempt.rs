@@ -7,7 +7,7 @@ use gfxasm_isa::{Form, Syntax, Words};
 
 use super::encoded::Fixup;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
-use crate::packed::Reader;
+use crate::packed::ArgumentReader;
 use crate::syntax::expression::Symbols;
 use crate::syntax::statement::{Item, Statement};
 use crate::target::Target;
@@ -31,7 +31,7 @@ pub(super) struct Miss {
     pub diagnostic: Option<Box<Diagnostic>>,
 }
 
-pub(super) type Step<T = ()> = Result<T, Miss>;
+pub(super) type FitResult<T = ()> = Result<T, Miss>;
 
 impl From<Box<Diagnostic>> for Miss {
     fn from(diagnostic: Box<Diagnostic>) -> Miss {
@@ -112,7 +112,7 @@ impl<'a> Attempt<'a> {
 
     /// Fails, and explains why only if anyone will read it.
     #[inline(always)]
-    pub fn miss<T>(&self, distance: Distance, explain: impl Fn() -> Box<Diagnostic>) -> Step<T> {
+    pub fn miss<T>(&self, distance: Distance, explain: impl Fn() -> Box<Diagnostic>) -> FitResult<T> {
         Err(Miss { distance, diagnostic: self.explanation(&explain) })
     }
 
@@ -128,9 +128,13 @@ impl<'a> Attempt<'a> {
     }
 
     /// Reads all of an item's inner text.
-    pub fn read<T>(&self, item: &Item, read: impl FnOnce(&mut Reader) -> Fallible<T>) -> Fallible<T> {
-        Reader { cursor: self.statement.line.within(item.inner), symbols: self.symbols, target: self.target }
-            .whole(read)
+    pub fn read<T>(&self, item: &Item, read: impl FnOnce(&mut ArgumentReader) -> Fallible<T>) -> Fallible<T> {
+        ArgumentReader {
+            cursor: self.statement.line.within(item.inner),
+            symbols: self.symbols,
+            target: self.target,
+        }
+        .whole(read)
     }
 
     /// An item's text, for a message.

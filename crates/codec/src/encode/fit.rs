@@ -2,12 +2,12 @@
 
 use gfxasm_isa::{Group, OperandKind, VECTOR_CODE, Value, Width};
 
-use super::attempt::{Attempt, Distance, Miss, Step};
+use super::attempt::{Attempt, Distance, FitResult, Miss};
 use super::encoded::Encoded;
 use super::explain;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::instruction::{Instruction, operand_dwords};
-use crate::registers::Located;
+use crate::registers::RegisterRange;
 use crate::rules;
 use crate::syntax::statement::{Content, Item};
 
@@ -48,14 +48,14 @@ impl<'a> Attempt<'a> {
     }
 
     #[inline(always)]
-    fn check_whole(&self) -> Step {
+    fn check_whole(&self) -> FitResult {
         self.required_modifiers()?;
         if self.syntax.summary.has_dependent_sizes { self.dependent_sizes() } else { Ok(()) }
     }
 
     /// Checks the sizes that had to wait for the modifiers.
     #[inline(never)]
-    fn dependent_sizes(&self) -> Step {
+    fn dependent_sizes(&self) -> FitResult {
         for (index, operand) in self.syntax.operands.iter().enumerate() {
             let Some((written, item)) = self.sizes[index].zip(self.item_of(index)) else { continue };
             match &operand.kind {
@@ -66,7 +66,7 @@ impl<'a> Attempt<'a> {
                     match operand_dwords(value, &self.words, self.target) {
                         Some(needed) if needed == written => {}
                         Some(needed) => {
-                            let off = Located { code: VECTOR_CODE, dwords: 0, group: Group::Vgpr };
+                            let off = RegisterRange { code: VECTOR_CODE, dwords: 0, group: Group::Vgpr };
                             return self.wrong_width(
                                 operand,
                                 self.locate(item)?.unwrap_or(off),
@@ -97,7 +97,7 @@ impl<'a> Attempt<'a> {
     }
 
     #[inline(always)]
-    fn take_operand(&mut self, index: usize) -> Step {
+    fn take_operand(&mut self, index: usize) -> FitResult {
         if self.skipped == Some(index) {
             return Ok(());
         }
@@ -119,7 +119,7 @@ impl<'a> Attempt<'a> {
 
     /// The item for an operand where a modifier, or nothing, may come next. `None` if it is left out.
     #[inline(never)]
-    fn doubtful_operand(&mut self, index: usize) -> Step<Option<&'a Item<'a>>> {
+    fn doubtful_operand(&mut self, index: usize) -> FitResult<Option<&'a Item<'a>>> {
         while index + 1 == self.syntax.operands.len() && self.early_format()? {}
         let is_operand = |item: &&Item| match item.content {
             Content::Setting(_) => false,

@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Group, ImageAddress, Operand, VECTOR_CODE};
 
-use super::attempt::{Attempt, Distance, Step};
+use super::attempt::{Attempt, Distance, FitResult};
 use crate::diagnostic::{Diagnostic, Kind, counted};
 use crate::instruction::{address_dwords, address_exists};
 use crate::registers;
@@ -15,7 +15,7 @@ impl Attempt<'_> {
         operand: &Operand,
         address: &ImageAddress,
         item: &Item,
-    ) -> Step {
+    ) -> FitResult {
         let scattered = if item.content == Content::List && address.nsa.exists() {
             self.members(item)?
         } else {
@@ -49,7 +49,7 @@ impl Attempt<'_> {
         address: &ImageAddress,
         written: u8,
         item: &Item,
-    ) -> Step {
+    ) -> FitResult {
         let (least, most) = address_dwords(address, &self.words, self.target);
         let is_scattered = address.nsa.is_set(&self.words);
         // Older compilers had only tuples of 4 and 8, and rounded up to those.

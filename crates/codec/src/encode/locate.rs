@@ -2,10 +2,10 @@
 
 use gfxasm_isa::{Group, NAMED_REGISTERS, NamedRegister, REGISTER_FILES, RegisterFile};
 
-use super::attempt::{Attempt, Distance, Step};
+use super::attempt::{Attempt, Distance, FitResult};
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span};
-use crate::registers::{self, Located};
+use crate::registers::{self, RegisterRange};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::register::{Register, register};
 use crate::syntax::statement::{Content, Item};
@@ -14,12 +14,12 @@ use crate::target::Target;
 impl Attempt<'_> {
     /// The register or tuple that an item names on the target, or `None` if it is no register.
     #[inline(never)]
-    pub(super) fn locate(&self, item: &Item) -> Step<Option<Located>> {
+    pub(super) fn locate(&self, item: &Item) -> FitResult<Option<RegisterRange>> {
         self.locate_inline(item)
     }
 
     #[inline(always)]
-    pub(super) fn locate_inline(&self, item: &Item) -> Step<Option<Located>> {
+    pub(super) fn locate_inline(&self, item: &Item) -> FitResult<Option<RegisterRange>> {
         Ok(Some(match item.content {
             Content::Register(register) => self.locate_register(register, item.inner)?,
             Content::List => self.joined(item)?,
@@ -28,7 +28,7 @@ impl Attempt<'_> {
     }
 
     #[inline(always)]
-    fn locate_register(&self, register: Register, span: Span) -> Step<Located> {
+    fn locate_register(&self, register: Register, span: Span) -> FitResult<RegisterRange> {
         match registers::locate(register, self.target) {
             Some(found) => Ok(found),
             None => self.miss(Distance::Near, || missing_register(register, span, self.target)),
@@ -36,7 +36,7 @@ impl Attempt<'_> {
     }
 
     /// Each register of a list such as `[v0, v4]`.
-    pub(super) fn members(&self, item: &Item) -> Step<Vec<(Located, Span)>> {
+    pub(super) fn members(&self, item: &Item) -> FitResult<Vec<(RegisterRange, Span)>> {
         let mut cursor: Cursor = self.statement.line.within(item.inner);
         cursor.expect(b'[')?;
         let mut members = Vec::new();
@@ -53,13 +53,13 @@ impl Attempt<'_> {
     }
 
     /// The tuple that a list of neighbours, such as `[s0, s1]` or `[exec_lo, exec_hi]`, makes.
-    fn joined(&self, item: &Item) -> Step<Located> {
+    fn joined(&self, item: &Item) -> FitResult<RegisterRange> {
         let members = self.members(item)?;
         let (first, dwords) = (members[0].0, members.len().min(usize::from(u8::MAX)) as u8);
-        let file = |member: Located| {
+        let file = |member: RegisterRange| {
             registers::file_at(member.code, member.group == Group::Agpr, self.target).map(|file| file.prefix)
         };
-        let is_stray = |(member, _): &(Located, Span), code: u16| {
+        let is_stray = |(member, _): &(RegisterRange, Span), code: u16| {
             member.code != code || member.dwords > 1 || file(*member) != file(first)
         };
         let stray = members
@@ -77,7 +77,7 @@ impl Attempt<'_> {
                 "this list must be single registers of one kind, in a row",
             )
             .into()),
-            None => Ok(if dwords == 1 { first } else { Located { dwords, ..first } }),
+            None => Ok(if dwords == 1 { first } else { RegisterRange { dwords, ..first } }),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind, Symbols};
 
-use super::attempt::{Attempt, Distance, Step};
+use super::attempt::{Attempt, Distance, FitResult};
 use super::{explain, wording};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, counted, listed};
-use crate::packed::{self, Reader, buffer_format, swizzle};
+use crate::packed::{self, ArgumentReader, buffer_format, swizzle};
 use crate::syntax::expression;
 use crate::syntax::statement::{Content, Item};
 
@@ -14,7 +14,7 @@ const MAX_BITS: u32 = 4;
 
 impl Attempt<'_> {
     #[inline(never)]
-    pub(super) fn modifier(&mut self, item: &Item) -> Step {
+    pub(super) fn modifier(&mut self, item: &Item) -> FitResult {
         let modifiers = self.syntax.modifiers;
         let found = modifiers.iter().position(|modifier| modifier.answers_to(item.word));
         let Some(index) = found.filter(|_| item.content != Content::Call) else {
@@ -43,7 +43,7 @@ impl Attempt<'_> {
         })
     }
 
-    fn set_modifier(&mut self, modifier: &'static Modifier, item: &Item) -> Step {
+    fn set_modifier(&mut self, modifier: &'static Modifier, item: &Item) -> FitResult {
         let has_value = matches!(item.content, Content::Setting(_));
         let value = match &modifier.kind {
             ModifierKind::Choice(choices) => self.choice(choices, item)?,
@@ -80,7 +80,7 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    fn wrong_shape<T>(&self, item: &Item, needs_value: bool) -> Step<T> {
+    fn wrong_shape<T>(&self, item: &Item, needs_value: bool) -> FitResult<T> {
         let word = item.word;
         Err(match needs_value {
             true => Diagnostic::error(
@@ -124,7 +124,7 @@ impl Attempt<'_> {
         }
     }
 
-    fn bits(&mut self, modifier: &Modifier, strict: bool, ignored: u32, item: &Item) -> Step<u32> {
+    fn bits(&mut self, modifier: &Modifier, strict: bool, ignored: u32, item: &Item) -> FitResult<u32> {
         let bits = self.read(item, |reader| list(reader, modifier.name, 1..=MAX_BITS, 1))?;
         let kept = bits & modifier.field.max() & !ignored;
         if bits != kept {
@@ -138,7 +138,7 @@ impl Attempt<'_> {
         Ok(kept)
     }
 
-    fn choice(&self, choices: &'static [Choice], item: &Item) -> Step<u32> {
+    fn choice(&self, choices: &'static [Choice], item: &Item) -> FitResult<u32> {
         let options = choices.iter().filter(|choice| choice.word == item.word);
         let has_value = matches!(item.content, Content::Setting(_));
         for choice in options.clone() {
@@ -178,7 +178,7 @@ impl Attempt<'_> {
     /// Takes a buffer format in its older place, before the last operand, if one stands there:
     /// `dfmt:4, nfmt:7` before GFX10, and `format:22` on it.
     #[inline(never)]
-    pub(super) fn early_format(&mut self) -> Step<bool> {
+    pub(super) fn early_format(&mut self) -> FitResult<bool> {
         let Some(item) = self.peek().filter(|item| matches!(item.content, Content::Setting(Some(_)))) else {
             return Ok(false);
         };
@@ -209,7 +209,7 @@ impl Attempt<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn required_modifiers(&self) -> Step {
+    pub(super) fn required_modifiers(&self) -> FitResult {
         match self.syntax.summary.required_modifiers & !self.given {
             0 => Ok(()),
             missing => self
@@ -219,7 +219,12 @@ impl Attempt<'_> {
 }
 
 /// Reads `[a,b,...]` and packs the entries from the lowest bit.
-fn list(reader: &mut Reader, name: &str, entries: std::ops::RangeInclusive<u32>, bits: u32) -> Fallible<u32> {
+fn list(
+    reader: &mut ArgumentReader,
+    name: &str,
+    entries: std::ops::RangeInclusive<u32>,
+    bits: u32,
+) -> Fallible<u32> {
     let start = reader.cursor.position();
     reader.cursor.expect(b'[')?;
     let (mut packed, mut count) = (0, 0u32);

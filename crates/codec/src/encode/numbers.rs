@@ -2,10 +2,10 @@
 
 use gfxasm_isa::{Constants, LITERAL_CODE, Value};
 
-use super::attempt::{Attempt, Distance, Step};
+use super::attempt::{Attempt, Distance, FitResult};
 use super::encoded::{Fixup, FixupKind};
 use super::explain;
-use crate::constants::{self, Unfit};
+use crate::constants::{self, ConstantError};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::syntax::cursor::Number;
 use crate::syntax::statement::{Item, Wrappers};
@@ -18,7 +18,7 @@ impl Attempt<'_> {
         value: &Value,
         mut number: Number,
         item: &Item,
-    ) -> Step<u16> {
+    ) -> FitResult<u16> {
         let mut wrappers = item.wrappers;
         if (value.folds_sign || value.neg.exists()) && self.statement.text(item.inner).starts_with("--") {
             let error =
@@ -39,7 +39,9 @@ impl Attempt<'_> {
         }
         let constant = match constants::convert_for(number, value, self.target) {
             Ok(constant) => constant,
-            Err(unfit) => return self.miss(Distance::Near, || self.unfit(unfit, value, item)),
+            Err(constant_error) => {
+                return self.miss(Distance::Near, || self.constant_error(constant_error, value, item));
+            }
         };
         let is_signed_pattern = (wrappers.neg || wrappers.abs)
             && constants::is_wide(value.constants)
@@ -74,7 +76,7 @@ impl Attempt<'_> {
     }
 
     /// Sets the bits for `neg`, `abs` and `sext`.
-    pub(super) fn wrappers(&mut self, value: &Value, wrappers: Wrappers, item: &Item) -> Step {
+    pub(super) fn wrappers(&mut self, value: &Value, wrappers: Wrappers, item: &Item) -> FitResult {
         for (name, wanted, field) in &[
             ("neg", wrappers.neg, value.neg),
             ("abs", wrappers.abs, value.abs),
@@ -89,27 +91,27 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    fn unfit(&self, unfit: Unfit, value: &Value, item: &Item) -> Box<Diagnostic> {
+    fn constant_error(&self, constant_error: ConstantError, value: &Value, item: &Item) -> Box<Diagnostic> {
         let text = self.quote(item);
-        let message = match unfit {
-            Unfit::Integer { .. } if constants::is_wide(value.constants) => {
+        let message = match constant_error {
+            ConstantError::Integer { .. } if constants::is_wide(value.constants) => {
                 format!("`{text}` does not fit: a literal has 32 bits, even in a 64-bit operand")
             }
-            Unfit::Integer { bits } => {
+            ConstantError::Integer { bits } => {
                 format!(
                     "`{text}` does not fit in {bits} bits: the range is {} to {}",
                     -(1i64 << (bits - 1)),
                     (1i64 << bits) - 1
                 )
             }
-            Unfit::Overflow(format) => format!("`{text}` is too large for {format}"),
-            Unfit::Underflow(format) => format!("`{text}` is too small for {format}"),
+            ConstantError::Overflow(format) => format!("`{text}` is too large for {format}"),
+            ConstantError::Underflow(format) => format!("`{text}` is too small for {format}"),
         };
         Diagnostic::error(Kind::Range, item.inner, message)
     }
 
     /// Claims the one literal for a value, or with `None` for an expression that is not yet known.
-    pub(super) fn take_literal(&mut self, literal: Option<u32>, item: &Item) -> Step<u16> {
+    pub(super) fn take_literal(&mut self, literal: Option<u32>, item: &Item) -> FitResult<u16> {
         if self.literal.is_some() && (self.literal != literal || self.fixup.is_some()) {
             return self.miss(Distance::Near, || {
                 Diagnostic::error(

@@ -4,12 +4,12 @@ use gfxasm_isa::{
     ATTRIBUTES, CHANNELS, Field, Group, Notation, Number, Operand, OperandKind, Packed, VECTOR_CODE,
 };
 
-use super::attempt::{Attempt, Distance, Step};
+use super::attempt::{Attempt, Distance, FitResult};
 use super::encoded::{Fixup, FixupKind};
 use super::wording;
 use crate::constants::fits;
 use crate::diagnostic::{Diagnostic, Kind, Span, counted};
-use crate::packed::{self, Parser};
+use crate::packed::{self, PackedParser};
 use crate::syntax::cursor;
 use crate::syntax::statement::{Content, Item, Wrappers};
 
@@ -25,7 +25,7 @@ fn is_immediate(operand: &Operand) -> bool {
 
 impl Attempt<'_> {
     #[inline(never)]
-    pub(super) fn operand(&mut self, index: usize, operand: &'static Operand, item: &Item) -> Step {
+    pub(super) fn operand(&mut self, index: usize, operand: &'static Operand, item: &Item) -> FitResult {
         // A plain number has only one encoding, so lit() changes nothing.
         let lit = item.wrappers.lit && is_immediate(operand);
         if item.wrappers != (Wrappers { lit, ..Wrappers::default() }) {
@@ -66,7 +66,7 @@ impl Attempt<'_> {
     }
 
     /// A plain number. A float counts as the bits of its f64, as in LLVM.
-    fn integer(&self, operand: &Operand, item: &Item) -> Step<i64> {
+    fn integer(&self, operand: &Operand, item: &Item) -> FitResult<i64> {
         match item.content {
             Content::Number(cursor::Number::Integer(value)) => Ok(value),
             Content::Number(cursor::Number::Float(value)) if is_immediate(operand) => {
@@ -79,7 +79,13 @@ impl Attempt<'_> {
         }
     }
 
-    fn within(&self, what: &str, value: i64, range: std::ops::RangeInclusive<i64>, span: Span) -> Step<u32> {
+    fn within(
+        &self,
+        what: &str,
+        value: i64,
+        range: std::ops::RangeInclusive<i64>,
+        span: Span,
+    ) -> FitResult<u32> {
         if range.contains(&value) {
             return Ok(value as u32);
         }
@@ -105,7 +111,7 @@ impl Attempt<'_> {
         number: &Number,
         value: i64,
         span: Span,
-    ) -> Step {
+    ) -> FitResult {
         // A form for larger values follows one for smaller ones, whose range is the better advice.
         if !(number.min..=number.max).contains(&value) {
             let max = if value > number.max && number.min == 0 {
@@ -124,10 +130,10 @@ impl Attempt<'_> {
     }
 
     /// The operand in its own notation, which may take further items, or a bare number.
-    fn packed(&mut self, operand: &Operand, packed: &'static Packed, item: &Item) -> Step<u32> {
+    fn packed(&mut self, operand: &Operand, packed: &'static Packed, item: &Item) -> FitResult<u32> {
         let Attempt { statement, symbols, target, .. } = *self;
         self.next -= 1;
-        let mut parser = Parser { packed, statement, symbols, target, warnings: &mut self.warnings };
+        let mut parser = PackedParser { packed, statement, symbols, target, warnings: &mut self.warnings };
         if let Some(bits) = parser.parse(&mut self.next)? {
             return Ok(bits);
         }
@@ -138,7 +144,7 @@ impl Attempt<'_> {
         }
     }
 
-    fn attribute(&mut self, channel: Field, item: &Item) -> Step<u32> {
+    fn attribute(&mut self, channel: Field, item: &Item) -> FitResult<u32> {
         let (attribute, letter) = item.word.split_once('.').unwrap_or((item.word, ""));
         let processor = self.target.processor;
         let Some((attribute, letter)) =
@@ -153,14 +159,21 @@ impl Attempt<'_> {
         Ok(attribute.value)
     }
 
-    fn implied_mask(&self, operand: &Operand, item: &Item) -> Step {
+    fn implied_mask(&self, operand: &Operand, item: &Item) -> FitResult {
         match self.locate(item)? {
             Some(found) if found.group == Group::Vcc => self.lane_mask_size(found, item),
             _ => self.wrong_class(operand, item),
         }
     }
 
-    fn export(&mut self, index: usize, operand: &Operand, enable: Field, repeats: bool, item: &Item) -> Step {
+    fn export(
+        &mut self,
+        index: usize,
+        operand: &Operand,
+        enable: Field,
+        repeats: bool,
+        item: &Item,
+    ) -> FitResult {
         let register = match item.bare_word() {
             "off" => None,
             _ => Some(self.vector(operand, item)?),

@@ -2,16 +2,16 @@
 
 use gfxasm_isa::{Group, Operand, VECTOR_CODE, Value, Width};
 
-use super::attempt::{Attempt, Distance, Step};
+use super::attempt::{Attempt, Distance, FitResult};
 use super::{explain, wording};
 use crate::diagnostic::{Diagnostic, Kind, counted};
-use crate::registers::{self, Located};
+use crate::registers::{self, RegisterRange};
 use crate::rules;
 use crate::syntax::statement::{Content, Item};
 
 impl Attempt<'_> {
     #[inline(always)]
-    pub(super) fn value(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> Step {
+    pub(super) fn value(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult {
         let takes_literal = value.groups.contains(Group::Literal);
         let code = match item.content {
             Content::Register(_) | Content::List => self.register(index, operand, value, item)?,
@@ -54,7 +54,7 @@ impl Attempt<'_> {
     }
 
     #[inline(always)]
-    fn register(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> Step<u16> {
+    fn register(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult<u16> {
         let Some(found) = self.locate_inline(item)? else { return self.wrong_class(operand, item) };
         let needed = match value.width {
             Width::Dwords(dwords) => dwords,
@@ -96,10 +96,10 @@ impl Attempt<'_> {
         &mut self,
         operand: &Operand,
         value: &Value,
-        found: Located,
+        found: RegisterRange,
         item: &Item,
         needed: u8,
-    ) -> Step {
+    ) -> FitResult {
         if value.either_width && found.dwords + needed == 3 {
             let size = counted(needed, "register");
             let message =
@@ -115,7 +115,7 @@ impl Attempt<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn wrong_class<T>(&self, operand: &Operand, item: &Item) -> Step<T> {
+    pub(super) fn wrong_class<T>(&self, operand: &Operand, item: &Item) -> FitResult<T> {
         self.miss(Distance::Far, || explain::wrong_class(self, operand, item))
     }
 
@@ -123,11 +123,11 @@ impl Attempt<'_> {
     pub(super) fn wrong_width<T>(
         &self,
         operand: &Operand,
-        found: Located,
+        found: RegisterRange,
         item: &Item,
         needed: u8,
         because: &str,
-    ) -> Step<T> {
+    ) -> FitResult<T> {
         self.miss(Distance::Near, || {
             let size =
                 |dwords: u8| if dwords == 0 { "`off`".to_owned() } else { counted(dwords, "register") };
@@ -146,7 +146,7 @@ impl Attempt<'_> {
     }
 
     /// The text of the nearest valid tuple of that size.
-    fn resized(&self, found: Located, dwords: u8) -> Option<String> {
+    fn resized(&self, found: RegisterRange, dwords: u8) -> Option<String> {
         let Some(file) = registers::file_at(found.code, found.group == Group::Agpr, self.target) else {
             return registers::named_at(found.code, dwords, self.target)
                 .map(|register| register.name.to_owned());
@@ -157,7 +157,7 @@ impl Attempt<'_> {
     }
 
     /// A vector register or tuple that must fit the file and its alignment, but may be of any size.
-    pub(super) fn vector(&self, operand: &Operand, item: &Item) -> Step<Located> {
+    pub(super) fn vector(&self, operand: &Operand, item: &Item) -> FitResult<RegisterRange> {
         match self.locate(item)? {
             Some(found) if found.group == Group::Vgpr => {
                 self.aligned(found, found.dwords, item).map(|()| found)
@@ -168,7 +168,7 @@ impl Attempt<'_> {
 
     /// Checks that the registers start where a tuple of `dwords` may.
     #[inline]
-    pub(super) fn aligned(&self, found: Located, dwords: u8, item: &Item) -> Step {
+    pub(super) fn aligned(&self, found: RegisterRange, dwords: u8, item: &Item) -> FitResult {
         let alignment = registers::alignment(found.group, dwords, self.target);
         if found.code & (alignment - 1) == 0
             || !matches!(found.group, Group::Sgpr | Group::Vgpr | Group::Agpr)
@@ -183,14 +183,16 @@ impl Attempt<'_> {
                 self.statement.text(item.inner)
             );
             let error = Diagnostic::error(Kind::Alignment, item.inner, message);
-            match self.resized(Located { code: found.code - found.code % alignment, ..found }, found.dwords) {
+            match self
+                .resized(RegisterRange { code: found.code - found.code % alignment, ..found }, found.dwords)
+            {
                 Some(aligned) => error.with_replacement(aligned),
                 None => error,
             }
         })
     }
 
-    pub(super) fn lane_mask_size(&self, found: Located, item: &Item) -> Step {
+    pub(super) fn lane_mask_size(&self, found: RegisterRange, item: &Item) -> FitResult {
         let wave = self.target.wave();
         if found.dwords == wave.mask_dwords() {
             return Ok(());
@@ -211,7 +213,7 @@ impl Attempt<'_> {
         })
     }
 
-    fn accumulator_bit(&mut self, value: &Value, found: Located, item: &Item) -> Step {
+    fn accumulator_bit(&mut self, value: &Value, found: RegisterRange, item: &Item) -> FitResult {
         if found.code < VECTOR_CODE {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{DATA_FORMATS, Modifier, NUMBER_FORMATS, Symbol, Symbols, UNIFIED_FORMATS};
 
-use super::reader::Reader;
+use super::reader::ArgumentReader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::target::Target;
 
@@ -30,12 +30,13 @@ pub(crate) fn unify([data, number]: [u32; 2], target: Target) -> Option<u32> {
     UNIFIED_FORMATS.on(target.processor).find(is_pair).map(|format| format.value)
 }
 
-pub fn read(reader: &mut Reader, modifier: &Modifier, unified: bool) -> Fallible<u32> {
+pub fn read(reader: &mut ArgumentReader, modifier: &Modifier, unified: bool) -> Fallible<u32> {
     let start = reader.cursor.position();
     if !reader.cursor.eat(b'[') {
         return reader.number("the format", 0..=i64::from(modifier.field.max()));
     }
-    let starts_with = |reader: &Reader, names: &Symbols| reader.cursor.peek_word().starts_with(names.prefix);
+    let starts_with =
+        |reader: &ArgumentReader, names: &Symbols| reader.cursor.peek_word().starts_with(names.prefix);
     if starts_with(reader, &UNIFIED_FORMATS) {
         let format = reader.name("a buffer format", &UNIFIED_FORMATS)?;
         return reader.cursor.expect(b']').map(|()| format.value);

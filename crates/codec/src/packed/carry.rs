@@ -4,7 +4,7 @@ use gfxasm_isa::{Packed, Part, PartKind, Processor, Symbol, Symbols};
 
 /// Why another processor cannot say the same.
 #[derive(Clone, Copy, Debug)]
-pub enum Uncarried {
+pub enum CarryError {
     /// The value means nothing where it comes from.
     Invalid,
     Symbol(&'static Symbols, &'static Symbol),
@@ -28,7 +28,7 @@ pub fn carry(
     bits: u32,
     [from, to]: [&Processor; 2],
     mut note: impl FnMut(CountChange),
-) -> Result<u32, Uncarried> {
+) -> Result<u32, CarryError> {
     let mut carried = packed.default_bits(to) | if packed.stray_bits(bits, from) != 0 { bits } else { 0 };
     for was in packed.unpack(bits, from) {
         let is_count = matches!(was.part.kind, PartKind::Count);
@@ -39,7 +39,7 @@ pub fn carry(
                 note(CountChange::Dropped(was.part.name));
                 continue;
             }
-            _ => return Err(Uncarried::Part(was.part)),
+            _ => return Err(CarryError::Part(was.part)),
         };
         let value = match (was.part.kind, was.names) {
             (PartKind::Flags { names, .. }, _) => {
@@ -51,7 +51,7 @@ pub fn carry(
         };
         match value > part.field.max() {
             true if is_count => note(CountChange::Capped(part.name, part.field.max())),
-            true => return Err(Uncarried::Part(was.part)),
+            true => return Err(CarryError::Part(was.part)),
             false => {}
         }
         carried = part.with(carried, value.min(part.field.max()));
@@ -63,11 +63,15 @@ pub fn carry_symbol(
     value: u32,
     names: &'static Symbols,
     [from, to]: [&Processor; 2],
-) -> Result<u32, Uncarried> {
-    let was = names.by_value(value, from).ok_or(Uncarried::Invalid)?;
+) -> Result<u32, CarryError> {
+    let was = names.by_value(value, from).ok_or(CarryError::Invalid)?;
     // A name that the target keeps only as an alias stands for something else there.
     let is_own = |value: &u32| names.by_value(*value, to).is_some_and(|own| own.name == was.name);
-    names.by_name(was.name, to).map(|symbol| symbol.value).filter(is_own).ok_or(Uncarried::Symbol(names, was))
+    names
+        .by_name(was.name, to)
+        .map(|symbol| symbol.value)
+        .filter(is_own)
+        .ok_or(CarryError::Symbol(names, was))
 }
 
 /// A value that may also be a bare number. That stays, unless it has a meaning on the target.
@@ -75,10 +79,10 @@ pub fn carry_symbol_or_number(
     value: u32,
     names: &'static Symbols,
     processors: [&Processor; 2],
-) -> Result<u32, Uncarried> {
+) -> Result<u32, CarryError> {
     match processors.map(|processor| names.by_value(value, processor)) {
         [Some(_), _] => carry_symbol(value, names, processors),
-        [None, Some(symbol)] => Err(Uncarried::Redefined(symbol)),
+        [None, Some(symbol)] => Err(CarryError::Redefined(symbol)),
         [None, None] => Ok(value),
     }
 }

@@ -11,9 +11,9 @@ mod print;
 mod reader;
 pub mod swizzle;
 
-pub use carry::{CountChange, Uncarried, carry, carry_symbol, carry_symbol_or_number};
+pub use carry::{CarryError, CountChange, carry, carry_symbol, carry_symbol_or_number};
 pub use explain::{Explanation, explain, names_within, symbol_text};
-pub use parse::Parser;
+pub use parse::PackedParser;
 pub use print::print;
-pub use reader::Reader;
+pub use reader::ArgumentReader;
 pub(crate) use reader::{out_of_range, unknown_name};

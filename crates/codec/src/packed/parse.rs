@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Notation, Packed, Part, PartKind, Symbol, Symbols as Names};
 
-use super::reader::{Reader, out_of_range};
+use super::reader::{ArgumentReader, out_of_range};
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, closest, excerpt, listed, with_article};
 use crate::syntax::expression::{self, Symbols};
@@ -11,7 +11,7 @@ use crate::target::Target;
 
 static NO_NAMES: Names = Names { prefix: "", entries: &[] };
 
-pub struct Parser<'a> {
+pub struct PackedParser<'a> {
     pub packed: &'static Packed,
     pub statement: &'a Statement<'a>,
     pub symbols: &'a dyn Symbols,
@@ -19,7 +19,7 @@ pub struct Parser<'a> {
     pub warnings: &'a mut Vec<Diagnostic>,
 }
 
-impl Parser<'_> {
+impl PackedParser<'_> {
     /// Reads the operand that starts at item `next`, and moves `next` past all the items that it
     /// looked at. `None` if that item is not in the operand's notation, as a bare number is not.
     pub fn parse(&mut self, next: &mut usize) -> Fallible<Option<u32>> {
@@ -42,8 +42,12 @@ impl Parser<'_> {
         bits.map(Some)
     }
 
-    fn reader(&self, item: &Item) -> Reader<'_> {
-        Reader { cursor: self.statement.line.within(item.inner), symbols: self.symbols, target: self.target }
+    fn reader(&self, item: &Item) -> ArgumentReader<'_> {
+        ArgumentReader {
+            cursor: self.statement.line.within(item.inner),
+            symbols: self.symbols,
+            target: self.target,
+        }
     }
 
     /// Takes the item before `next`, and all the calls after it.
@@ -164,7 +168,7 @@ impl Symbols for WithNames<'_> {
 }
 
 /// The inside of a call. After a name the dependent parts must make sense; after a number they only have to fit.
-fn arguments(reader: &mut Reader, packed: &Packed) -> Fallible<u32> {
+fn arguments(reader: &mut ArgumentReader, packed: &Packed) -> Fallible<u32> {
     let processor = reader.target.processor;
     let choices =
         |names: &Names| format!("it takes {}", listed(names.on(processor).map(|symbol| symbol.name), "or"));
@@ -211,7 +215,7 @@ fn includes(wider: &Names, names: Option<&Names>) -> bool {
 }
 
 /// The inside of `{id: 1, offset: 2, size: 3}`, where each part is optional.
-fn braced(reader: &mut Reader, packed: &Packed) -> Fallible<u32> {
+fn braced(reader: &mut ArgumentReader, packed: &Packed) -> Fallible<u32> {
     let parts = packed.parts_on(reader.target.processor);
     let (mut bits, mut left) = (packed.default_bits(reader.target.processor), Vec::from_iter(parts.clone()));
     loop {
@@ -233,7 +237,7 @@ fn braced(reader: &mut Reader, packed: &Packed) -> Fallible<u32> {
 
 /// What goes into a part's bits, and its symbol if it was written by name.
 fn value(
-    reader: &mut Reader,
+    reader: &mut ArgumentReader,
     part: &Part,
     names: Option<&'static Names>,
 ) -> Fallible<(u32, Option<&'static Symbol>)> {
@@ -251,7 +255,7 @@ fn value(
     Ok((number, None))
 }
 
-fn flags(reader: &mut Reader, noun: &str, names: &'static Names) -> Fallible<u32> {
+fn flags(reader: &mut ArgumentReader, noun: &str, names: &'static Names) -> Fallible<u32> {
     let mut flags = 0;
     while if flags == 0 { !reader.cursor.at_end() } else { reader.cursor.eat(b',') } {
         let start = reader.cursor.position();

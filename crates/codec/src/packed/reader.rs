@@ -11,15 +11,15 @@ use crate::syntax::expression::{self, Symbols};
 use crate::target::Target;
 
 /// Reads the arguments of a packed operand.
-pub struct Reader<'a> {
+pub struct ArgumentReader<'a> {
     pub cursor: Cursor<'a>,
     pub symbols: &'a dyn Symbols,
     pub target: Target,
 }
 
-impl Reader<'_> {
+impl ArgumentReader<'_> {
     /// Reads to the end of the text, where nothing may be left.
-    pub fn whole<T>(mut self, read: impl FnOnce(&mut Reader) -> Fallible<T>) -> Fallible<T> {
+    pub fn whole<T>(mut self, read: impl FnOnce(&mut ArgumentReader) -> Fallible<T>) -> Fallible<T> {
         let value = read(&mut self)?;
         self.cursor.expect_end().map(|()| value)
     }

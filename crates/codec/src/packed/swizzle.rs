@@ -2,7 +2,7 @@
 
 use gfxasm_isa::SWIZZLE_MODES;
 
-use super::reader::Reader;
+use super::reader::ArgumentReader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::target::Target;
 
@@ -76,7 +76,7 @@ impl Swizzle {
 }
 
 /// Reads a number, or `swizzle(...)`.
-pub fn read(reader: &mut Reader) -> Fallible<u32> {
+pub fn read(reader: &mut ArgumentReader) -> Fallible<u32> {
     if !reader.cursor.eat_call("swizzle") {
         return reader.number("the offset", 0..=i64::from(u16::MAX));
     }
@@ -107,7 +107,7 @@ pub fn read(reader: &mut Reader) -> Fallible<u32> {
     Ok(pattern.pack(reader.target).unwrap_or_default())
 }
 
-fn group_size(reader: &mut Reader, min: i64, max: i64) -> Fallible<u32> {
+fn group_size(reader: &mut ArgumentReader, min: i64, max: i64) -> Fallible<u32> {
     reader.cursor.expect(b',')?;
     let start = reader.cursor.position();
     let size = reader.number("the group size", min..=max)?;
@@ -121,7 +121,7 @@ fn group_size(reader: &mut Reader, min: i64, max: i64) -> Fallible<u32> {
 const LETTERS: [(char, [u32; 3]); 4] =
     [('0', [0, 0, 0]), ('1', [0, 1, 0]), ('p', [1, 0, 0]), ('i', [1, 0, 1])];
 
-fn letters(reader: &mut Reader) -> Fallible<Swizzle> {
+fn letters(reader: &mut ArgumentReader) -> Fallible<Swizzle> {
     reader.cursor.expect(b',')?;
     let start = reader.cursor.position();
     let text = reader.cursor.string()?;

@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 use gfxasm_isa::{Form, Operand, OperandKind};
 
-use super::change::Change;
+use super::adaptation::Adaptation;
 use super::missing::MissingReason;
-use super::transfer::{Step, Transfer};
+use super::transfer::{Transfer, TransferResult};
 use crate::instruction::Instruction;
 use crate::packed::carry_symbol;
 use crate::rules::{self, Violation};
@@ -15,11 +15,11 @@ use crate::target_instruction::TargetInstruction;
 /// The same operation on another target, and what had to change beyond its spelling.
 pub struct Carried {
     pub targeted: TargetInstruction,
-    pub changes: ArrayVec<Change, 4>,
+    pub changes: ArrayVec<Adaptation, 4>,
 }
 
 impl TargetInstruction {
-    pub fn carry(&self, target: Target) -> Step<Carried> {
+    pub fn carry(&self, target: Target) -> TransferResult<Carried> {
         let own = self.instruction.form;
         if target == self.target {
             return Ok(Carried { targeted: *self, changes: ArrayVec::new() });
@@ -68,7 +68,7 @@ pub(super) fn extension(form: &Form) -> Option<&'static str> {
 }
 
 impl Transfer<'_> {
-    fn run(mut self) -> Step<Carried> {
+    fn run(mut self) -> TransferResult<Carried> {
         let (mut from, mut to) = (self.source.instruction.syntax().operands, self.form.syntax().operands);
         // From GFX10 on, a compare that writes exec writes no other mask.
         match (from, to) {
@@ -111,14 +111,16 @@ impl Transfer<'_> {
         match (&from.kind, &to.kind) {
             (Value(_), Vcc { .. }) | (Vcc { .. }, Value(_)) => true,
             // GFX10 writes a scalar offset of zero as `null`.
-            (Value(_), Number(_)) => self.source.held(from).is_some_and(|(held, _)| held.is_null()),
+            (Value(_), Number(_)) => {
+                self.source.operand_value(from).is_some_and(|(content, _)| content.is_null())
+            }
             (OperandKind::Packed(from), OperandKind::Packed(to)) => std::ptr::eq(*from, *to),
             (from, to) => std::mem::discriminant(from) == std::mem::discriminant(to),
         }
     }
 
     #[inline]
-    fn operand(&mut self, from: &'static Operand, to: &'static Operand) -> Step {
+    fn operand(&mut self, from: &'static Operand, to: &'static Operand) -> TransferResult {
         let raw = self.get(from.field);
         let bits = match (&from.kind, &to.kind) {
             (OperandKind::Value(_), OperandKind::Number(number)) => return self.store(0, to.field, number),

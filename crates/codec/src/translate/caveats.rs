@@ -2,9 +2,9 @@
 
 use gfxasm_isa::{About, CAVEATS, Caveat, Group, OperandKind};
 
-use super::change::Wording;
+use super::adaptation::Wording;
 use crate::target::Wave;
-use crate::target_instruction::{Held, TargetInstruction};
+use crate::target_instruction::{OperandValue, TargetInstruction};
 
 /// The sentences from the tables that concern this instruction on these two targets.
 pub fn caveats<'a>(
@@ -31,7 +31,7 @@ fn is_about(targeted: &TargetInstruction, about: About, name: &str) -> bool {
         About::Format => syntax.format.name == name,
         About::Modifier => syntax.modifiers.iter().any(|one| one.name == name && !one.required && one.field.is_set(words)),
         About::Register => syntax.operands.iter().any(|operand| {
-            matches!(targeted.held(operand), Some((Held::Named(register), _)) if register.name.starts_with(name))
+            matches!(targeted.operand_value(operand), Some((OperandValue::Named(register), _)) if register.name.starts_with(name))
         }),
         About::Counter => syntax.operands.iter().any(|operand| match operand.kind {
             OperandKind::Packed(packed) => {
@@ -52,8 +52,8 @@ fn is_about(targeted: &TargetInstruction, about: About, name: &str) -> bool {
 /// instruction computes the same, but no longer on the whole mask and nothing else.
 pub(super) fn partial_mask(source: &TargetInstruction, there: &TargetInstruction) -> Option<Wording> {
     let wave = there.target.wave();
-    let is_partial = |operand: &&gfxasm_isa::Operand| match there.held(operand) {
-        Some((Held::Named(register), dwords)) if !operand.is_lane_mask() => {
+    let is_partial = |operand: &&gfxasm_isa::Operand| match there.operand_value(operand) {
+        Some((OperandValue::Named(register), dwords)) if !operand.is_lane_mask() => {
             (matches!(register.group, Group::Vcc | Group::Exec) && dwords != wave.mask_dwords())
                 || (register.group == Group::ExecHi && wave == Wave::W32)
         }

@@ -3,9 +3,9 @@
 
 use gfxasm_isa::{DIMENSIONS, ImageAddress, Operand, Symbol, VECTOR_CODE};
 
-use super::change::Change;
+use super::adaptation::Adaptation;
 use super::missing::MissingReason;
-use super::transfer::{Step, Transfer};
+use super::transfer::{Transfer, TransferResult};
 use crate::instruction::address_dwords;
 use crate::registers;
 
@@ -19,7 +19,7 @@ impl Transfer<'_> {
         was: &ImageAddress,
         to: &Operand,
         address: &ImageAddress,
-    ) -> Step {
+    ) -> TransferResult {
         let source = self.source;
         if was.dim.exists() != address.dim.exists() && was.has_gradients() && self.get(was.a16) != 0 {
             return Err(MissingReason::HalfGradients);
@@ -57,7 +57,7 @@ impl Transfer<'_> {
     }
 
     /// Takes the usual dimension whose address is as long as the written one, and failing that a plane.
-    fn assume_dimension(&mut self, was: &ImageAddress, address: &ImageAddress) -> Step<u8> {
+    fn assume_dimension(&mut self, was: &ImageAddress, address: &ImageAddress) -> TransferResult<u8> {
         let is_array = self.get(was.array) != 0;
         let size = |dimension: &Symbol| {
             let mut words = self.words;
@@ -72,16 +72,16 @@ impl Transfer<'_> {
         let dimension = likeliest.ok_or(MissingReason::Form)?;
         let dwords = size(dimension);
         address.dim.set(&mut self.words, dimension.value);
-        self.note(Change::AssumedDimension(dimension.name));
+        self.note(Adaptation::AssumedDimension(dimension.name));
         Ok(dwords)
     }
 
-    fn drop_dimension(&mut self, was: &ImageAddress, address: &ImageAddress) -> Step {
+    fn drop_dimension(&mut self, was: &ImageAddress, address: &ImageAddress) -> TransferResult {
         let dimension = DIMENSIONS
             .by_value(self.get(was.dim), self.source.target.processor)
             .ok_or(MissingReason::Invalid)?;
         address.array.set(&mut self.words, u32::from(dimension.is_array));
-        self.note(Change::DroppedDimension { name: dimension.name, is_array: dimension.is_array });
+        self.note(Adaptation::DroppedDimension { name: dimension.name, is_array: dimension.is_array });
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use gfxasm_isa::{
     Choice, Form, Group, InlineFloat, Modifier, NamedRegister, Operand, Part, RegisterFile, Symbol, Symbols,
 };
 
-use crate::packed::Uncarried;
+use crate::packed::CarryError;
 
 #[derive(Clone, Copy)]
 pub enum MissingReason {
@@ -59,13 +59,13 @@ impl MissingReason {
     }
 }
 
-impl From<Uncarried> for MissingReason {
-    fn from(uncarried: Uncarried) -> MissingReason {
-        match uncarried {
-            Uncarried::Invalid => MissingReason::Invalid,
-            Uncarried::Symbol(names, symbol) => MissingReason::Symbol(names, symbol),
-            Uncarried::Redefined(symbol) => MissingReason::Redefined(symbol),
-            Uncarried::Part(part) => MissingReason::Part(part),
+impl From<CarryError> for MissingReason {
+    fn from(error: CarryError) -> MissingReason {
+        match error {
+            CarryError::Invalid => MissingReason::Invalid,
+            CarryError::Symbol(names, symbol) => MissingReason::Symbol(names, symbol),
+            CarryError::Redefined(symbol) => MissingReason::Redefined(symbol),
+            CarryError::Part(part) => MissingReason::Part(part),
         }
     }
 }

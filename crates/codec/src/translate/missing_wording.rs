@@ -2,8 +2,8 @@
 
 use gfxasm_isa::{Form, Group, ModifierKind, NAMED_REGISTERS, OperandKind, Processors, REGISTER_FILES};
 
+use super::adaptation::Wording;
 use super::carry::{are_alike, extension};
-use super::change::Wording;
 use super::missing::{MissingReason, has_modifier};
 use super::modifiers::counterpart;
 use crate::availability::history;

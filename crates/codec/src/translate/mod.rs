@@ -4,9 +4,10 @@
 //! form that the target has for its operation until one takes them all. That needs no text and no
 //! allocation. What changed, or what the target lacks, is put into words only when someone asks.
 
+mod adaptation;
+mod assessment;
 mod carry;
 mod caveats;
-mod change;
 mod image;
 mod missing;
 mod missing_wording;
@@ -15,11 +16,10 @@ mod packed;
 mod text;
 mod transfer;
 mod values;
-mod verdict;
 
+pub use self::adaptation::Adaptation;
+pub use self::assessment::{Assessment, Status, Translation, add_note, translate};
 pub use self::carry::Carried;
-pub use self::change::Change;
 pub use self::missing::MissingReason;
-pub use self::text::{Spelling, Written, encode_line, split_mnemonic};
-pub use self::verdict::{Status, Translation, Verdict, add_note, translate};
-pub use crate::target_instruction::{Held, TargetInstruction};
+pub use self::text::{StandaloneText, TextSpans, encode_line, split_mnemonic};
+pub use crate::target_instruction::{OperandValue, TargetInstruction};

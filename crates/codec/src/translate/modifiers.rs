@@ -1,9 +1,9 @@
 //! Carries modifiers, each to the one of its name.
 
-use gfxasm_isa::{COUNTERPARTS, Choice, Modifier, ModifierKind, Purpose};
+use gfxasm_isa::{COUNTERPARTS, Choice, Modifier, ModifierKind, ModifierPurpose};
 
 use super::missing::MissingReason;
-use super::transfer::{Step, Transfer};
+use super::transfer::{Transfer, TransferResult};
 use crate::packed::carry_symbol;
 
 /// The modifier that took this one's place, or whose place it took.
@@ -13,7 +13,7 @@ pub(super) fn counterpart(modifier: &Modifier) -> Option<&'static str> {
 
 impl Transfer<'_> {
     #[inline]
-    pub(super) fn modifiers(&mut self) -> Step {
+    pub(super) fn modifiers(&mut self) -> TransferResult {
         let targets = self.form.syntax().modifiers;
         let mut given = 0u32;
         for &from in self.source.instruction.syntax().modifiers {
@@ -39,7 +39,7 @@ impl Transfer<'_> {
     }
 
     #[inline]
-    fn modifier(&mut self, from: &'static Modifier, to: &'static Modifier, value: u32) -> Step {
+    fn modifier(&mut self, from: &'static Modifier, to: &'static Modifier, value: u32) -> TransferResult {
         let value = match (&from.kind, &to.kind) {
             _ if value == from.default && value == to.default && !from.required => return Ok(()),
             (ModifierKind::Number(was), ModifierKind::Number(number)) if to.allows(value) => {
@@ -67,5 +67,5 @@ impl Transfer<'_> {
 
 /// Such a modifier is carried with the image's address.
 fn gives_dimension(modifier: &Modifier) -> bool {
-    modifier.purpose == Some(Purpose::Dimension)
+    modifier.purpose == Some(ModifierPurpose::Dimension)
 }

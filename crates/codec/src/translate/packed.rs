@@ -2,18 +2,18 @@
 
 use gfxasm_isa::{DATA_FORMATS, NUMBER_FORMATS, Packed, SWIZZLE_MODES, UNIFIED_FORMATS};
 
-use super::change::Change;
+use super::adaptation::Adaptation;
 use super::missing::MissingReason;
-use super::transfer::{Step, Transfer};
+use super::transfer::{Transfer, TransferResult};
 use crate::packed::{self, buffer_format, carry_symbol, carry_symbol_or_number};
 
 impl Transfer<'_> {
-    pub(super) fn packed(&mut self, packed: &Packed, bits: u32) -> Step<u32> {
-        Ok(packed::carry(packed, bits, self.processors(), |change| self.note(Change::Count(change)))?)
+    pub(super) fn packed(&mut self, packed: &Packed, bits: u32) -> TransferResult<u32> {
+        Ok(packed::carry(packed, bits, self.processors(), |change| self.note(Adaptation::Count(change)))?)
     }
 
     /// Later modes took bit patterns that earlier processors read as a quad permutation.
-    pub(super) fn swizzle(&self, packed: u32) -> Step<u32> {
+    pub(super) fn swizzle(&self, packed: u32) -> TransferResult<u32> {
         let modes = [self.source.target, self.target].map(|target| {
             let selected =
                 SWIZZLE_MODES.on(target.processor).filter(|mode| packed & mode.value == mode.value);
@@ -28,7 +28,12 @@ impl Transfer<'_> {
         }
     }
 
-    pub(super) fn buffer_format(&mut self, format: u32, was_unified: bool, unified: bool) -> Step<u32> {
+    pub(super) fn buffer_format(
+        &mut self,
+        format: u32,
+        was_unified: bool,
+        unified: bool,
+    ) -> TransferResult<u32> {
         let carried = match (was_unified, unified) {
             (true, true) => return Ok(carry_symbol_or_number(format, &UNIFIED_FORMATS, self.processors())?),
             (false, false) => {
@@ -44,7 +49,7 @@ impl Transfer<'_> {
             (true, false) => self.split_format(format),
         };
         let format = carried.ok_or(MissingReason::BufferFormat)?;
-        self.note(Change::BufferFormat { format, unified });
+        self.note(Adaptation::BufferFormat { format, unified });
         Ok(format)
     }
 

@@ -12,7 +12,7 @@ use crate::syntax::expression::{NoSymbols, Symbols};
 use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
-use crate::target_instruction::{Held, TargetInstruction};
+use crate::target_instruction::{OperandValue, TargetInstruction};
 
 /// Lets a statement be split into items without knowing the program's symbols.
 struct AnySymbol;
@@ -25,7 +25,7 @@ impl Symbols for AnySymbol {
 
 /// Where the parts of an instruction stand in its written text.
 #[derive(Default)]
-pub struct Spelling<'a> {
+pub struct TextSpans<'a> {
     pub mnemonic: Option<Span>,
     /// One for each operand of the form.
     pub operands: Vec<Option<Span>>,
@@ -33,12 +33,12 @@ pub struct Spelling<'a> {
     address_dwords: Option<u8>,
 }
 
-impl<'a> Spelling<'a> {
+impl<'a> TextSpans<'a> {
     /// Finds what it can: the text may be in a dialect, and so need not be valid.
-    pub fn of(text: &'a str, instruction: &Instruction) -> Spelling<'a> {
+    pub fn of(text: &'a str, instruction: &Instruction) -> TextSpans<'a> {
         let mut cursor = Cursor::new(text, 0);
         let start = cursor.position();
-        let Some(mnemonic) = cursor.identifier() else { return Spelling::default() };
+        let Some(mnemonic) = cursor.identifier() else { return TextSpans::default() };
         let mut statement = Statement::new(mnemonic, cursor.since(start), cursor);
         let is_whole = statement.read_items(&AnySymbol).is_ok();
         let syntax = instruction.syntax();
@@ -53,13 +53,13 @@ impl<'a> Spelling<'a> {
             if is_modifier { modifiers.push(item) } else { items.push(item) }
         }
         let mut left_out = if is_whole { syntax.operands.len().saturating_sub(items.len()) } else { 0 };
-        let mut spelling =
-            Spelling { mnemonic: Some(statement.mnemonic_span), modifiers, ..Spelling::default() };
+        let mut spans =
+            TextSpans { mnemonic: Some(statement.mnemonic_span), modifiers, ..TextSpans::default() };
         let mut rest = items.iter();
         for operand in syntax.operands {
             if left_out > 0 && operand.is_lane_mask() {
                 left_out -= 1;
-                spelling.operands.push(None);
+                spans.operands.push(None);
                 continue;
             }
             let item = rest.next();
@@ -71,14 +71,14 @@ impl<'a> Spelling<'a> {
             } else {
                 item
             };
-            spelling.operands.push(item.zip(last).map(|(item, last)| item.span.to(last.span)));
+            spans.operands.push(item.zip(last).map(|(item, last)| item.span.to(last.span)));
             if let (OperandKind::ImageAddress(_), Some(Content::Register(Register::Numbered { count, .. }))) =
                 (&operand.kind, item.map(|item| item.content))
             {
-                spelling.address_dwords = u8::try_from(count).ok();
+                spans.address_dwords = u8::try_from(count).ok();
             }
         }
-        spelling
+        spans
     }
 }
 
@@ -91,7 +91,7 @@ impl TargetInstruction {
             if !address.dim.exists() {
                 let (least, most) =
                     crate::instruction::address_dwords(address, &self.instruction.words, self.target);
-                let written = Spelling::of(text, &self.instruction).address_dwords;
+                let written = TextSpans::of(text, &self.instruction).address_dwords;
                 self.knows_address = !is_listing;
                 self.address_dwords =
                     written.filter(|&dwords| dwords >= least).map(|dwords| dwords.min(most.max(4)));
@@ -107,7 +107,7 @@ impl TargetInstruction {
     pub fn symbolic_operand(&self) -> Option<usize> {
         self.instruction.syntax().operands.iter().position(|operand| {
             matches!(operand.kind, OperandKind::Branch)
-                || matches!(self.held(operand), Some((Held::Literal(_), _)))
+                || matches!(self.operand_value(operand), Some((OperandValue::Literal(_), _)))
         })
     }
 
@@ -163,18 +163,18 @@ impl TargetInstruction {
 
 /// A line that assembles, with no program around it, to an instruction. It is the user's own text
 /// if that does; where that needs symbols or is in a dialect, it keeps at least the mnemonic.
-pub struct Written {
+pub struct StandaloneText {
     pub text: String,
     /// The label or expression that decides the branch offset or the literal.
     pub symbol: Option<String>,
 }
 
-impl Written {
-    pub fn new(source: &TargetInstruction, statement: &str) -> Written {
+impl StandaloneText {
+    pub fn new(source: &TargetInstruction, statement: &str) -> StandaloneText {
         let symbolic = source.symbolic_operand().filter(|_| source.has_fixup);
         let span =
-            symbolic.and_then(|index| *Spelling::of(statement, &source.instruction).operands.get(index)?);
-        let mut written = Written {
+            symbolic.and_then(|index| *TextSpans::of(statement, &source.instruction).operands.get(index)?);
+        let mut written = StandaloneText {
             text: statement.to_owned(),
             symbol: span.map(|span| statement[span.range()].to_owned()),
         };

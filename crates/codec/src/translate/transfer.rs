@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 use gfxasm_isa::{Field, Form, Number, Processor, Words};
 
-use super::change::Change;
+use super::adaptation::Adaptation;
 use super::missing::MissingReason;
 use crate::target::Target;
 use crate::target_instruction::TargetInstruction;
 
-pub(super) type Step<T = ()> = Result<T, MissingReason>;
+pub(super) type TransferResult<T = ()> = Result<T, MissingReason>;
 
 pub(super) struct Transfer<'a> {
     pub source: &'a TargetInstruction,
@@ -19,7 +19,7 @@ pub(super) struct Transfer<'a> {
     /// The accumulation bits that an operand has decided, which later ones must agree with.
     pub decided: Words,
     pub address_dwords: Option<u8>,
-    pub changes: ArrayVec<Change, 4>,
+    pub changes: ArrayVec<Adaptation, 4>,
 }
 
 impl<'a> Transfer<'a> {
@@ -38,7 +38,7 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    pub(super) fn number(&mut self, from: Field, was: &Number, to: Field, number: &Number) -> Step {
+    pub(super) fn number(&mut self, from: Field, was: &Number, to: Field, number: &Number) -> TransferResult {
         let (raw, unused) = (self.get(from), 32 - from.width().max(1));
         let mut value = if was.signed { i64::from((raw << unused) as i32 >> unused) } else { i64::from(raw) };
         if was.counts_dwords != number.counts_dwords && value != 0 {
@@ -46,13 +46,13 @@ impl<'a> Transfer<'a> {
                 return Err(MissingReason::WholeDwords(value));
             }
             value = if number.counts_dwords { value / 4 } else { value * 4 };
-            self.note(Change::Offset { value: value as u32, counts_dwords: number.counts_dwords });
+            self.note(Adaptation::Offset { value: value as u32, counts_dwords: number.counts_dwords });
         }
         self.store(value, to, number)
     }
 
     /// Unlike the assembler, this never cuts a value to fit.
-    pub(super) fn store(&mut self, value: i64, field: Field, number: &Number) -> Step {
+    pub(super) fn store(&mut self, value: i64, field: Field, number: &Number) -> TransferResult {
         let top = i64::from(field.max());
         let (min, max) = if number.signed { (-(top + 1) / 2, top / 2) } else { (0, top) };
         if !(min..=max).contains(&value) {
@@ -80,7 +80,7 @@ impl<'a> Transfer<'a> {
         field.get(&self.source.instruction.words)
     }
 
-    pub(super) fn note(&mut self, change: Change) {
+    pub(super) fn note(&mut self, change: Adaptation) {
         if !self.changes.is_full() {
             self.changes.push(change);
         }

@@ -5,31 +5,31 @@ use gfxasm_isa::{
     RegisterFile, VECTOR_CODE, Value, Width, coded_integer, integer_code,
 };
 
-use super::change::Change;
+use super::adaptation::Adaptation;
 use super::missing::MissingReason;
-use super::transfer::{Step, Transfer};
+use super::transfer::{Transfer, TransferResult};
 use crate::instruction::operand_dwords;
 use crate::syntax::cursor::Number;
-use crate::target_instruction::Held;
+use crate::target_instruction::OperandValue;
 use crate::{constants, registers};
 
 impl Transfer<'_> {
     #[inline]
-    pub(super) fn value(&mut self, from: &Operand, to: &'static Operand) -> Step {
-        let (held, had) = self.source.held(from).ok_or(MissingReason::Invalid)?;
+    pub(super) fn value(&mut self, from: &Operand, to: &'static Operand) -> TransferResult {
+        let (content, had) = self.source.operand_value(from).ok_or(MissingReason::Invalid)?;
         let OperandKind::Value(value) = &to.kind else {
             if had != self.target.wave().mask_dwords() {
-                self.note(Change::LaneMask(to));
+                self.note(Adaptation::LaneMask(to));
             }
-            let is_implied = matches!(held, Held::Named(register) if register.group == Group::Vcc);
+            let is_implied = matches!(content, OperandValue::Named(register) if register.group == Group::Vcc);
             return if is_implied { Ok(()) } else { Err(MissingReason::Form) };
         };
         let dwords = operand_dwords(value, &self.words, self.target).ok_or(MissingReason::Operand)?;
-        if dwords != had && !held.is_null() {
+        if dwords != had && !content.is_null() {
             if to.is_lane_mask() {
-                self.note(Change::LaneMask(to));
+                self.note(Adaptation::LaneMask(to));
             } else if self.source.target.has(Feature::UnpackedD16) != self.target.has(Feature::UnpackedD16) {
-                self.note(Change::Packing(to));
+                self.note(Adaptation::Packing(to));
             } else {
                 return Err(MissingReason::Form);
             }
@@ -41,17 +41,23 @@ impl Transfer<'_> {
                 }
             }
         }
-        self.put(held, to, value, dwords)
+        self.put(content, to, value, dwords)
     }
 
     #[inline]
-    fn put(&mut self, held: Held, to: &'static Operand, value: &Value, dwords: u8) -> Step {
-        let (code, group) = match held {
-            Held::Off => return Ok(()),
-            Held::Numbered(file, first) => (self.numbered(file, first, value, dwords)?, file.group),
-            Held::Named(register) => self.named(register, value, dwords)?,
-            Held::Inline(code) => self.inline(code, value)?,
-            Held::Literal(literal) => self.literal(literal, value)?,
+    fn put(
+        &mut self,
+        content: OperandValue,
+        to: &'static Operand,
+        value: &Value,
+        dwords: u8,
+    ) -> TransferResult {
+        let (code, group) = match content {
+            OperandValue::Off => return Ok(()),
+            OperandValue::Numbered(file, first) => (self.numbered(file, first, value, dwords)?, file.group),
+            OperandValue::Named(register) => self.named(register, value, dwords)?,
+            OperandValue::Inline(code) => self.inline(code, value)?,
+            OperandValue::Literal(literal) => self.literal(literal, value)?,
         };
         if !registers::is_allowed(group, value, dwords) {
             return Err(MissingReason::Class(group, to));
@@ -78,7 +84,13 @@ impl Transfer<'_> {
     }
 
     #[inline]
-    fn numbered(&self, was: &'static RegisterFile, first: u16, value: &Value, dwords: u8) -> Step<u16> {
+    fn numbered(
+        &self,
+        was: &'static RegisterFile,
+        first: u16,
+        value: &Value,
+        dwords: u8,
+    ) -> TransferResult<u16> {
         let tuple = dwords.max(2 * u8::from(value.even));
         match self.tuple(was, first, dwords, tuple) {
             Err(MissingReason::Alignment(_)) if matches!(value.width, Width::LaneMask) => {
@@ -96,7 +108,7 @@ impl Transfer<'_> {
         first: u16,
         dwords: u8,
         aligned_as: u8,
-    ) -> Step<u16> {
+    ) -> TransferResult<u16> {
         let is_here = was.processors.contains(self.target.processor);
         let file = if is_here { Some(was) } else { registers::file(was.prefix, self.target) };
         let last = first + u16::from(dwords) - 1;
@@ -107,13 +119,18 @@ impl Transfer<'_> {
         }
     }
 
-    fn named(&mut self, was: &'static NamedRegister, value: &Value, dwords: u8) -> Step<(u16, Group)> {
+    fn named(
+        &mut self,
+        was: &'static NamedRegister,
+        value: &Value,
+        dwords: u8,
+    ) -> TransferResult<(u16, Group)> {
         let is_here = was.processors.contains(self.target.processor);
         let found = if is_here { Some(was) } else { registers::named(was.name, self.target) };
         let Some(register) = found else {
             let zero =
                 integer_code(0).filter(|_| was.group == Group::Null && value.groups.contains(Group::Inline));
-            self.note(Change::NullAsZero);
+            self.note(Adaptation::NullAsZero);
             return zero.map(|zero| (zero, Group::Inline)).ok_or(MissingReason::Named(was));
         };
         if register.dwords == dwords || register.dwords == 0 {
@@ -125,7 +142,7 @@ impl Transfer<'_> {
     }
 
     /// An inline constant that the target lacks becomes a literal, if that holds all of it.
-    fn inline(&mut self, code: u16, value: &Value) -> Step<(u16, Group)> {
+    fn inline(&mut self, code: u16, value: &Value) -> TransferResult<(u16, Group)> {
         let mut floats = INLINE_FLOATS.iter().filter(|_| coded_integer(code).is_none());
         let Some(float) =
             floats.find(|float| float.code == code && !float.processors.contains(self.target.processor))
@@ -139,7 +156,7 @@ impl Transfer<'_> {
     }
 
     /// A literal stays one, unless it was one only for want of an inline constant.
-    fn literal(&mut self, literal: u32, value: &Value) -> Step<(u16, Group)> {
+    fn literal(&mut self, literal: u32, value: &Value) -> TransferResult<(u16, Group)> {
         let (source, target) = (self.source, self.target);
         if !source.has_fixup && !source.target.has(Feature::Inv2pi) && target.has(Feature::Inv2pi) {
             let number = Number::Integer(i64::from(literal));
@@ -151,7 +168,7 @@ impl Transfer<'_> {
         self.take_literal(literal)
     }
 
-    fn take_literal(&mut self, literal: u32) -> Step<(u16, Group)> {
+    fn take_literal(&mut self, literal: u32) -> TransferResult<(u16, Group)> {
         if *self.literal.get_or_insert(literal) == literal {
             Ok((LITERAL_CODE, Group::Literal))
         } else {
@@ -159,24 +176,24 @@ impl Transfer<'_> {
         }
     }
 
-    pub(super) fn drop_result(&mut self, mask: &Operand) -> Step {
-        let (held, _) = self.source.held(mask).ok_or(MissingReason::Invalid)?;
-        let is_exec = matches!(held, Held::Named(register) if register.group == Group::Exec);
-        self.note(Change::WritesOnlyExec { loses_result: !is_exec });
+    pub(super) fn drop_result(&mut self, mask: &Operand) -> TransferResult {
+        let (content, _) = self.source.operand_value(mask).ok_or(MissingReason::Invalid)?;
+        let is_exec = matches!(content, OperandValue::Named(register) if register.group == Group::Exec);
+        self.note(Adaptation::WritesOnlyExec { loses_result: !is_exec });
         Ok(())
     }
 
     /// A form that can name its result names exec, and so writes nothing more than the source does.
-    pub(super) fn add_result(&mut self, mask: &'static Operand) -> Step {
+    pub(super) fn add_result(&mut self, mask: &'static Operand) -> TransferResult {
         let OperandKind::Value(value) = &mask.kind else {
-            self.note(Change::WritesMask { overwrites: true });
+            self.note(Adaptation::WritesMask { overwrites: true });
             return Ok(());
         };
-        self.note(Change::WritesMask { overwrites: false });
+        self.note(Adaptation::WritesMask { overwrites: false });
         let exec = NAMED_REGISTERS
             .iter()
             .find(|register| register.group == Group::Exec)
             .ok_or(MissingReason::Form)?;
-        self.put(Held::Named(exec), mask, value, self.target.wave().mask_dwords())
+        self.put(OperandValue::Named(exec), mask, value, self.target.wave().mask_dwords())
     }
 }

@@ -4,12 +4,12 @@ use gfxasm_asm::RowKind;
 use gfxasm_asm::import::scan::find;
 use gfxasm_codec::diagnostic::{Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
-use gfxasm_codec::translate::Spelling;
+use gfxasm_codec::translate::TextSpans;
 
 use super::program::{Program, statement};
 use super::{Body, Comparison};
 use crate::editor::{self, Completions, Help, Token, TokenKind};
-use crate::inspect::{BitField, Links, bit_fields};
+use crate::inspect::{BitField, SourceText, bit_fields};
 
 impl Comparison {
     /// The tokens of a line, in order, for highlighting.
@@ -133,8 +133,8 @@ impl Comparison {
         if statement.expansion.is_some() {
             return None;
         }
-        let spelling = Spelling::of(self.row(row).text, &source.instruction);
-        let (links, mut lines) = (Links { spelling, base: statement.span.start, symbol: None }, Vec::new());
+        let spans = TextSpans::of(self.row(row).text, &source.instruction);
+        let (links, mut lines) = (SourceText { spans, base: statement.span.start, symbol: None }, Vec::new());
         for word in &bit_fields(source.instruction.words(), source.target, source.address_dwords, &links) {
             for BitField { name, high, bits, span, .. } in word {
                 if span.is_some_and(|span| span.start <= token.start && token.end <= span.end) {

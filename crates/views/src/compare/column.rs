@@ -3,7 +3,7 @@
 use gfxasm_codec::diagnostic::counted;
 use gfxasm_codec::instruction::address_dwords;
 use gfxasm_codec::target::Target;
-use gfxasm_codec::translate::{Held, TargetInstruction};
+use gfxasm_codec::translate::{OperandValue, TargetInstruction};
 use gfxasm_isa::{Group, OperandKind};
 
 use super::Settings;
@@ -87,8 +87,8 @@ pub(super) fn registers(targeted: &TargetInstruction) -> Registers {
     for operand in syntax.operands {
         let first = || operand.field.get(words) as u16;
         let (count, end) = match &operand.kind {
-            OperandKind::Value(_) => match targeted.held(operand) {
-                Some((Held::Numbered(file, first), dwords)) => match file.group {
+            OperandKind::Value(_) => match targeted.operand_value(operand) {
+                Some((OperandValue::Numbered(file, first), dwords)) => match file.group {
                     Group::Vgpr => (&mut vgprs, first + u16::from(dwords)),
                     Group::Agpr => (&mut agprs, first + u16::from(dwords)),
                     // The other scalar file is the trap handler's.

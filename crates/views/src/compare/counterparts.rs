@@ -4,7 +4,7 @@
 use gfxasm_asm::RowKind;
 use gfxasm_asm::program::Brief;
 use gfxasm_codec::distinct::{Distinct, Key};
-use gfxasm_codec::translate::{TargetInstruction, Written, encode_line};
+use gfxasm_codec::translate::{StandaloneText, TargetInstruction, encode_line};
 use gfxasm_codec::{Instruction, Target};
 
 use super::column::{Registers, registers};
@@ -67,7 +67,7 @@ impl Counterparts {
     fn add(&mut self, row: &Brief) {
         let Premises { targets, is_listing, is_literal } = &self.premises;
         let own = instruction_in(row, targets[0], *is_listing);
-        let written = own.as_ref().filter(|_| *is_literal).map(|own| Written::new(own, row.text));
+        let written = own.as_ref().filter(|_| *is_literal).map(|own| StandaloneText::new(own, row.text));
         let is_branch = own.as_ref().is_some_and(|own| own.instruction.branch_offset().is_some());
         for (&target, known) in targets.iter().zip(&mut self.known) {
             let mut add = |there: Option<&TargetInstruction>| {

@@ -7,7 +7,7 @@ use gfxasm_asm::export::push_number;
 use gfxasm_codec::Target;
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::{Fix, Span};
-use gfxasm_codec::translate::{TargetInstruction, Written, split_mnemonic};
+use gfxasm_codec::translate::{StandaloneText, TargetInstruction, split_mnemonic};
 use gfxasm_isa::{OperandKind, Words};
 
 use super::dump::Dump;
@@ -72,7 +72,7 @@ impl Comparison {
             }
         };
         let source = self.written(row);
-        let symbol = source.and_then(|source| Written::new(&source, self.row(row).text).symbol);
+        let symbol = source.and_then(|source| StandaloneText::new(&source, self.row(row).text).symbol);
         let symbol = symbol
             .filter(|_| before.is_some_and(|before| symbolic_value(&before) == symbolic_value(&flipped)));
         flipped.has_fixup = symbol.is_some();
@@ -85,10 +85,10 @@ impl Comparison {
         }
         match flipped.carry(from) {
             Ok(carried) => Ok(shortest(&carried.targeted, symbol.as_deref())),
-            Err(lack) => Err(format!(
+            Err(missing) => Err(format!(
                 "That gives {} on {target}. {}",
                 flipped.text(None),
-                lack.wording(&flipped, from).sentence
+                missing.wording(&flipped, from).sentence
             )),
         }
     }
@@ -164,7 +164,7 @@ fn symbolic_value(targeted: &TargetInstruction) -> Option<(bool, u32)> {
 /// The text, without a suffix that it does not need.
 fn shortest(targeted: &TargetInstruction, symbol: Option<&str>) -> String {
     let (text, name) = (targeted.text(symbol), targeted.instruction.form.name());
-    let bare = Written { text: format!("{name}{}", split_mnemonic(&text).1), symbol: None };
+    let bare = StandaloneText { text: format!("{name}{}", split_mnemonic(&text).1), symbol: None };
     let format = targeted.instruction.syntax().format;
     if (format.is_short() || format.is_long()) && bare.gives(targeted) { bare.text } else { text }
 }

@@ -2,11 +2,11 @@
 
 use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::target::Target;
-use gfxasm_codec::translate::{Spelling, Status, TargetInstruction, Written};
+use gfxasm_codec::translate::{StandaloneText, Status, TargetInstruction, TextSpans};
 use gfxasm_isa::MAX_DWORDS;
 
 use super::{Body, Cell, Comparison, dump};
-use crate::inspect::{Encoding, Inspection, Links, bit_fields, packed_operands, sentences};
+use crate::inspect::{Encoding, Inspection, SourceText, bit_fields, packed_operands, sentences};
 use crate::reference::Brief;
 
 impl Comparison {
@@ -30,13 +30,13 @@ impl Comparison {
         let source = self.written(row).or(own_column).or_else(|| cells.iter().find_map(|cell| cell.targeted));
         let statement = self.row(row);
         let symbol =
-            source.filter(|_| !is_raw).and_then(|source| Written::new(&source, statement.text).symbol);
-        let mut links = Links { symbol: symbol.as_deref(), ..Links::default() };
+            source.filter(|_| !is_raw).and_then(|source| StandaloneText::new(&source, statement.text).symbol);
+        let mut links = SourceText { symbol: symbol.as_deref(), ..SourceText::default() };
         if let (Some(source), Body::Program(program), false) =
             (source, &self.body, is_raw || statement.is_expansion)
         {
-            (links.spelling, links.base) =
-                (Spelling::of(statement.text, &source.instruction), program.row(row).span.start);
+            (links.spans, links.base) =
+                (TextSpans::of(statement.text, &source.instruction), program.row(row).span.start);
         }
 
         let (mut encodings, mut told, mut operands) = (Vec::new(), Vec::new(), Vec::new());

@@ -2,7 +2,9 @@
 
 use gfxasm_asm::program::Brief;
 use gfxasm_asm::{Assembly, Row, RowKind};
-use gfxasm_codec::translate::{Change, MissingReason, Status, TargetInstruction, Verdict, Written, add_note};
+use gfxasm_codec::translate::{
+    Adaptation, Assessment, MissingReason, StandaloneText, Status, TargetInstruction, add_note,
+};
 use gfxasm_codec::{Instruction, Target};
 use gfxasm_isa::Words;
 
@@ -136,15 +138,15 @@ impl Program {
                 _ => Cell { status: Status::Data, ..cell },
             };
         };
-        let written = Written::new(&source, statement(&own, text));
+        let written = StandaloneText::new(&source, statement(&own, text));
         let linked = decoded(there.bytes, target)
             .filter(|_| there.kind == RowKind::Instruction)
             .map(|targeted| targeted.instruction);
-        let verdict = self.verdict(&source, &written, linked, target);
+        let assessment = self.assessment(&source, &written, linked, target);
         let mut cell =
-            Cell { status: verdict.status, reference: own.bytes, warning: verdict.is_warning, ..cell };
-        let (mut note, mut sentences) = (verdict.note, verdict.sentences);
-        if let Some((targeted, instruction)) = verdict.there.zip(linked) {
+            Cell { status: assessment.status, reference: own.bytes, warning: assessment.is_warning, ..cell };
+        let (mut note, mut sentences) = (assessment.note, assessment.sentences);
+        if let Some((targeted, instruction)) = assessment.there.zip(linked) {
             cell = cell.showing(TargetInstruction { instruction, ..targeted }, written.symbol.as_deref());
             if there.bytes.len() > 4 * instruction.words().len() {
                 add_note(&mut note, "padded");
@@ -160,20 +162,20 @@ impl Program {
     }
 
     /// `linked` is the instruction in the column's code, with what labels decide filled in.
-    fn verdict(
+    fn assessment(
         &self,
         source: &TargetInstruction,
-        written: &Written,
+        written: &StandaloneText,
         linked: Option<Instruction>,
         target: Target,
-    ) -> Verdict {
+    ) -> Assessment {
         if self.is_literal {
-            let verdict = Verdict::literal(source, written, target);
-            let is_out_of_reach = verdict.there.is_some() && linked.is_none();
+            let assessment = Assessment::literal(source, written, target);
+            let is_out_of_reach = assessment.there.is_some() && linked.is_none();
             return if is_out_of_reach {
-                Verdict::of(source, written, Err(MissingReason::BranchRange), target)
+                Assessment::of(source, written, Err(MissingReason::BranchRange), target)
             } else {
-                verdict
+                assessment
             };
         }
         let carried = source.carry(target).and_then(|mut carried| {
@@ -181,11 +183,11 @@ impl Program {
             if let Some(offset) =
                 linked.branch_offset().filter(|&offset| Some(offset) != source.instruction.branch_offset())
             {
-                carried.changes.extend((!source.has_fixup).then_some(Change::Branch(offset)));
+                carried.changes.extend((!source.has_fixup).then_some(Adaptation::Branch(offset)));
             }
             Ok(carried)
         });
-        Verdict::of(source, written, carried, target)
+        Assessment::of(source, written, carried, target)
     }
 }
 

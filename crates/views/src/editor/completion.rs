@@ -48,20 +48,21 @@ pub(crate) fn complete(before: &str, base: usize, target: Target, labels: Labels
     if is_text {
         return None;
     }
-    let mut offer = Offer { typed: typed.to_ascii_lowercase(), target, options: Vec::new(), starting: 0 };
+    let mut candidates =
+        Candidates { typed: typed.to_ascii_lowercase(), target, options: Vec::new(), starting: 0 };
     match seen.iter().find(|token| token.kind == TokenKind::Mnemonic && (token.span.start as usize) < start) {
         Some(token) => {
             let mnemonic = Mnemonic::find(&before[token.span.range()])?;
-            offer.arguments(mnemonic, lead, labels);
+            candidates.arguments(mnemonic, lead, labels);
         }
-        None if matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => offer.mnemonics(),
+        None if matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => candidates.mnemonics(),
         None => {}
     }
     let span = Span::new(base + start, base + before.len());
-    (!offer.options.is_empty()).then_some(Completions { span, options: offer.options })
+    (!candidates.options.is_empty()).then_some(Completions { span, options: candidates.options })
 }
 
-struct Offer {
+struct Candidates {
     typed: String,
     target: Target,
     options: Vec<Completion>,
@@ -69,7 +70,7 @@ struct Offer {
     starting: usize,
 }
 
-impl Offer {
+impl Candidates {
     fn add(&mut self, label: &str, kind: TokenKind, detail: &str) {
         let label_in_lower_case = label.to_ascii_lowercase();
         let place = if self.typed.is_empty() {

@@ -4,12 +4,12 @@ use gfxasm_codec::decode::{Decoded, TokenRole, decode};
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::instruction::address_dwords;
 use gfxasm_codec::target::Target;
-use gfxasm_codec::translate::{Held, Spelling, TargetInstruction};
+use gfxasm_codec::translate::{OperandValue, TargetInstruction, TextSpans};
 use gfxasm_isa::{
-    Access, Field, Format, Holds, Modifier, ModifierKind, NamedField, Operand, OperandKind, Words,
+    Access, Field, FieldContent, Format, Modifier, ModifierKind, NamedField, Operand, OperandKind, Words,
 };
 
-use super::{BitField, FieldRole};
+use super::inspection::{BitField, FieldRole};
 
 const SOURCES: [FieldRole; 3] = [FieldRole::Source0, FieldRole::Source1, FieldRole::Source2];
 /// An unused field wider than this would hold an operand, and is shown as unused. A narrower one is
@@ -18,8 +18,8 @@ const WIDEST_SWITCH: u32 = 4;
 
 /// The written statement, and where it starts in the source.
 #[derive(Default)]
-pub(crate) struct Links<'a> {
-    pub spelling: Spelling<'a>,
+pub(crate) struct SourceText<'a> {
+    pub spans: TextSpans<'a>,
     pub base: u32,
     /// The written literal is an expression, whose text says more than its value.
     pub symbol: Option<&'a str>,
@@ -48,7 +48,7 @@ pub(crate) fn bit_fields(
     code: &[u32],
     target: Target,
     address: Option<u8>,
-    links: &Links,
+    source: &SourceText,
 ) -> Vec<Vec<BitField>> {
     if code.is_empty() {
         return Vec::new();
@@ -61,7 +61,7 @@ pub(crate) fn bit_fields(
                 address_dwords: address,
                 ..TargetInstruction::new(instruction, target)
             },
-            links,
+            source,
         }
         .regions(),
         Decoded::Unknown { format: Some(format), .. } | Decoded::CutOff { format, .. } => {
@@ -87,9 +87,9 @@ pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
         let role = match identifying(named, format, words) {
             Some(region) => region.role,
             None => match named.holds {
-                Holds::Result | Holds::Data => FieldRole::Destination,
-                Holds::Source(place) => SOURCES[usize::from(place)],
-                Holds::Other => FieldRole::Modifier,
+                FieldContent::Result | FieldContent::Data => FieldRole::Destination,
+                FieldContent::Source(place) => SOURCES[usize::from(place)],
+                FieldContent::Other => FieldRole::Modifier,
             },
         };
         regions.push(Region::new(named.name, named.field, String::new(), role));
@@ -152,22 +152,9 @@ fn overlaps(one: Field, other: Field) -> bool {
     one.get(&other.mask()) != 0
 }
 
-/// "bit 11", "bits 14:11" or "bits 3:0 and 15:14".
-pub(crate) fn bit_range(field: Field) -> String {
-    let pieces = field.0.iter().filter(|piece| piece.width > 0).map(|piece| match piece.width {
-        1 => piece.low.to_string(),
-        width => format!("{}:{}", piece.low + width - 1, piece.low),
-    });
-    format!(
-        "bit{} {}",
-        if field.width() == 1 { "" } else { "s" },
-        gfxasm_codec::diagnostic::listed(pieces, "and")
-    )
-}
-
 struct Labeller<'a> {
     targeted: TargetInstruction,
-    links: &'a Links<'a>,
+    source: &'a SourceText<'a>,
 }
 
 impl Labeller<'_> {
@@ -186,10 +173,10 @@ impl Labeller<'_> {
                     );
                 }
             } else if operand.field.width() == 32
-                || matches!(self.targeted.held(operand), Some((Held::Literal(_), _)))
+                || matches!(self.targeted.operand_value(operand), Some((OperandValue::Literal(_), _)))
             {
                 let value =
-                    self.links.symbol.map_or_else(|| format!("{:#x}", instruction.literal()), str::to_owned);
+                    self.source.symbol.map_or_else(|| format!("{:#x}", instruction.literal()), str::to_owned);
                 let field = Field::bits(32 * syntax.format.dwords, 32);
                 regions.push(Region::new("literal", field, value, FieldRole::Literal).at(span));
             }
@@ -200,10 +187,10 @@ impl Labeller<'_> {
     fn named(&self, named: &NamedField) -> Region {
         let (syntax, name, field) = (self.targeted.instruction.syntax(), named.name, named.field);
         if let Some(region) = identifying(named, syntax.format, &self.targeted.instruction.words) {
-            return region.at(self.absolute(self.links.spelling.mnemonic));
+            return region.at(self.absolute(self.source.spans.mnemonic));
         }
         if let Some(index) = syntax.operands.iter().position(|operand| overlaps(operand.field, field)) {
-            return Region::new(name, field, self.operand_value(index), self.role(index))
+            return Region::new(name, field, self.bare_operand_text(index), self.role(index))
                 .at(self.operand_span(index));
         }
         let mut modifiers =
@@ -237,7 +224,7 @@ impl Labeller<'_> {
                 .format
                 .fields
                 .iter()
-                .any(|named| named.holds == Holds::Data && named.field == operand.field)
+                .any(|named| named.holds == FieldContent::Data && named.field == operand.field)
         };
         // A later operand that is both read and written, as in a swap, keeps its place among the sources.
         let is_destination = |at: usize| match operands[at] {
@@ -250,11 +237,13 @@ impl Labeller<'_> {
     }
 
     /// The operand's text, less what other fields hold.
-    fn operand_value(&self, index: usize) -> String {
+    fn bare_operand_text(&self, index: usize) -> String {
         let operand = self.targeted.instruction.syntax().operands[index];
         let mut bare = self.targeted;
         match &operand.kind {
-            OperandKind::Value(_) if matches!(bare.held(operand), Some((Held::Literal(_), _))) => {
+            OperandKind::Value(_)
+                if matches!(bare.operand_value(operand), Some((OperandValue::Literal(_), _))) =>
+            {
                 return "literal".to_owned();
             }
             OperandKind::Value(value) => {
@@ -299,13 +288,13 @@ impl Labeller<'_> {
 
     /// Forms of one operation differ only in a leading result, so operands line up from the last.
     fn operand_span(&self, index: usize) -> Option<Span> {
-        let written = &self.links.spelling.operands;
+        let written = &self.source.spans.operands;
         let index = (index + written.len()).checked_sub(self.targeted.instruction.syntax().operands.len())?;
         self.absolute(*written.get(index)?)
     }
 
     fn modifier_span(&self, modifier: &Modifier, field_name: &str) -> Option<Span> {
-        let mut items = self.links.spelling.modifiers.iter();
+        let mut items = self.source.spans.modifiers.iter();
         self.absolute(
             items
                 .find(|item| modifier.answers_to(item.word) || item.word == field_name)
@@ -314,7 +303,7 @@ impl Labeller<'_> {
     }
 
     fn absolute(&self, span: Option<Span>) -> Option<Span> {
-        span.map(|span| Span { start: span.start + self.links.base, end: span.end + self.links.base })
+        span.map(|span| Span { start: span.start + self.source.base, end: span.end + self.source.base })
     }
 
     fn get(&self, field: Field) -> u32 {

@@ -6,7 +6,7 @@
 use gfxasm_codec::availability;
 use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::target::Target;
-use gfxasm_codec::translate::{Held, TargetInstruction};
+use gfxasm_codec::translate::{OperandValue, TargetInstruction};
 use gfxasm_isa::{Form, Format, OperandKind, Operation};
 
 use super::layout;
@@ -24,7 +24,7 @@ struct Stop {
 }
 
 /// A stop that has the operation, and the last one before it that had it too.
-struct Step<'a> {
+struct Transition<'a> {
     name: &'a str,
     stops: [&'a Stop; 2],
     forms: [&'static Form; 2],
@@ -36,12 +36,12 @@ pub(crate) fn sentences(source: &TargetInstruction, columns: &[Target]) -> Vec<S
     tell(
         &walk(source, columns),
         &[
-            |step| layout::moved_fields(step.formats()?, step.name),
-            |step| layout::prefix(step.formats()?, step.name),
-            |step| layout::new_fields(step.formats()?, step.name),
-            Step::fixed_values,
-            Step::packed_parts,
-            Step::operand_codes,
+            |transition| layout::moved_fields(transition.formats()?, transition.name),
+            |transition| layout::prefix(transition.formats()?, transition.name),
+            |transition| layout::new_fields(transition.formats()?, transition.name),
+            Transition::fixed_values,
+            Transition::packed_parts,
+            Transition::operand_codes,
         ],
     )
 }
@@ -69,7 +69,7 @@ pub(crate) fn life(operation: &'static Operation) -> Vec<String> {
 }
 
 /// What became of the operation, and then what each of `stories` has to say about each step.
-fn tell<'a>(stops: &'a [Stop], stories: &[fn(&Step<'a>) -> Option<String>]) -> Vec<String> {
+fn tell<'a>(stops: &'a [Stop], stories: &[fn(&Transition<'a>) -> Option<String>]) -> Vec<String> {
     let ancestors =
         |stop: &Stop| std::iter::successors(stop.parent, |&at| stops[at].parent).map(|at| &stops[at]);
     let (mut sentences, mut steps) = (Vec::new(), Vec::new());
@@ -87,7 +87,7 @@ fn tell<'a>(stops: &'a [Stop], stories: &[fn(&Step<'a>) -> Option<String>]) -> V
             sentences.push(format!("{} {event}.", stop.name));
         }
         if let Some(((earlier, was), form)) = before.zip(stop.form) {
-            steps.push(Step {
+            steps.push(Transition {
                 name: &stop.name,
                 stops: [earlier, stop],
                 forms: [was, form],
@@ -95,7 +95,7 @@ fn tell<'a>(stops: &'a [Stop], stories: &[fn(&Step<'a>) -> Option<String>]) -> V
             });
         }
     }
-    for story in [Step::renaming, Step::renumbering] {
+    for story in [Transition::renaming, Transition::renumbering] {
         let told: Vec<String> = steps.iter().filter_map(story).collect();
         sentences.extend((!told.is_empty()).then(|| told.join(" ")));
     }
@@ -148,7 +148,7 @@ fn walk(source: &TargetInstruction, columns: &[Target]) -> Vec<Stop> {
     targets.iter().enumerate().map(stop).collect()
 }
 
-impl Step<'_> {
+impl Transition<'_> {
     /// The two layouts, if they are of one format.
     fn formats(&self) -> Option<[&'static Format; 2]> {
         Some(self.forms.map(|form| form.syntax().format)).filter(|[was, format]| was.name == format.name)
@@ -219,21 +219,21 @@ impl Step<'_> {
     fn operand_codes(&self) -> Option<String> {
         let (old, new) = self.stops[0].targeted.zip(self.stops[1].targeted)?;
         let [were, are] = [&old, &new].map(|targeted| targeted.instruction.syntax().operands.iter().rev());
-        let code = |held: Held| match held {
-            Held::Numbered(file, first) => Some(file.code + first),
-            Held::Named(register) => Some(register.code),
+        let code = |content: OperandValue| match content {
+            OperandValue::Numbered(file, first) => Some(file.code + first),
+            OperandValue::Named(register) => Some(register.code),
             _ => None,
         };
         were.zip(are).find_map(|(was, operand)| {
             let text = || new.operand_text(operand);
-            match (old.held(was)?.0, new.held(operand)?.0) {
-                (Held::Literal(_), Held::Inline(_)) => Some(format!(
+            match (old.operand_value(was)?.0, new.operand_value(operand)?.0) {
+                (OperandValue::Literal(_), OperandValue::Inline(_)) => Some(format!(
                     "{} added {} as an inline constant, which saves the literal.",
                     self.name,
                     text()
                 )),
-                (was, held) => {
-                    let (from, to) = code(was).zip(code(held)).filter(|(from, to)| from != to)?;
+                (was, content) => {
+                    let (from, to) = code(was).zip(code(content)).filter(|(from, to)| from != to)?;
                     Some(format!("{} moved {} from operand code {from} to {to}.", self.name, text()))
                 }
             }

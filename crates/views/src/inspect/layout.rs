@@ -4,13 +4,20 @@
 use gfxasm_codec::diagnostic::listed;
 use gfxasm_isa::{Field, Format, NamedField};
 
-use super::bit_range;
-
-type Layouts = [&'static Format; 2];
+type FormatPair = [&'static Format; 2];
 
 /// Each field that both layouts have, with where it was.
-pub(super) fn shared_fields([was, format]: Layouts) -> impl Iterator<Item = (&'static NamedField, Field)> {
+pub(super) fn shared_fields([was, format]: FormatPair) -> impl Iterator<Item = (&'static NamedField, Field)> {
     format.fields.iter().filter_map(|named| Some((named, was.field(named.name)?)))
+}
+
+/// "bit 11", "bits 14:11" or "bits 3:0 and 15:14".
+pub(crate) fn bit_range(field: Field) -> String {
+    let pieces = field.0.iter().filter(|piece| piece.width > 0).map(|piece| match piece.width {
+        1 => piece.low.to_string(),
+        width => format!("{}:{}", piece.low + width - 1, piece.low),
+    });
+    format!("bit{} {}", if field.width() == 1 { "" } else { "s" }, listed(pieces, "and"))
 }
 
 /// "grew from 9 to 10 bits" or "moved from bit 11 to bit 15".
@@ -29,7 +36,7 @@ pub(crate) fn prefix_value(format: &Format, field: Field) -> Option<u32> {
     (field.get(&format.mask) != 0).then(|| field.get(&format.prefixes[0]))
 }
 
-pub(crate) fn moved_fields(layouts: Layouts, series: &str) -> Option<String> {
+pub(crate) fn moved_fields(layouts: FormatPair, series: &str) -> Option<String> {
     let mut sentence = String::new();
     for (named, was) in shared_fields(layouts) {
         let name = if named.field == layouts[1].opcode { "opcode" } else { named.name };
@@ -42,7 +49,7 @@ pub(crate) fn moved_fields(layouts: Layouts, series: &str) -> Option<String> {
     (!sentence.is_empty()).then(|| sentence + ".")
 }
 
-pub(crate) fn prefix(layouts: Layouts, series: &str) -> Option<String> {
+pub(crate) fn prefix(layouts: FormatPair, series: &str) -> Option<String> {
     let [was, prefix] = layouts.map(|format| {
         let field = format.field("enc").unwrap_or(Field::ABSENT);
         format!("{:01$b}", field.get(&format.prefixes[0]), field.width() as usize)
@@ -51,7 +58,7 @@ pub(crate) fn prefix(layouts: Layouts, series: &str) -> Option<String> {
         .then(|| format!("{series} changed the {} prefix from {was} to {prefix}.", layouts[1].shown))
 }
 
-pub(crate) fn new_fields([was, format]: Layouts, series: &str) -> Option<String> {
+pub(crate) fn new_fields([was, format]: FormatPair, series: &str) -> Option<String> {
     let mut clauses = Vec::new();
     for (verb, one, other) in [("added", format, was), ("removed", was, format)] {
         let names: Vec<&str> =

@@ -6,11 +6,12 @@ use gfxasm_codec::packed::{Explanation, buffer_format, explain, symbol_text};
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::TargetInstruction;
 use gfxasm_isa::{
-    DATA_FORMATS, LaneMove, ModifierKind, NUMBER_FORMATS, Notation, OperandKind, Purpose, Symbols,
+    DATA_FORMATS, LaneMove, ModifierKind, ModifierPurpose, NUMBER_FORMATS, Notation, OperandKind, Symbols,
     UNIFIED_FORMATS,
 };
 
-use super::{PackedOperand, bit_range};
+use super::inspection::PackedOperand;
+use super::layout::bit_range;
 
 type Parts = Vec<(String, String)>;
 
@@ -108,12 +109,12 @@ fn dpp(movement: LaneMove, amount: u32, targeted: &TargetInstruction) -> (Parts,
     for modifier in targeted.instruction.syntax().modifiers {
         let (value, width) = (modifier.field.get(&targeted.instruction.words), modifier.field.width());
         match modifier.purpose {
-            Some(Purpose::EnablesLanes { noun, lanes }) => {
+            Some(ModifierPurpose::EnablesLanes { noun, lanes }) => {
                 parts.push(entry(&format!("{noun}s that write"), format!("{value:00$b}", width as usize)));
                 let disabled = (0..wave).filter(|lane| value >> (lane / lanes % width) & 1 == 0);
                 disabled.for_each(|lane| sources[lane as usize] = None);
             }
-            Some(Purpose::ZeroFill) => {
+            Some(ModifierPurpose::ZeroFill) => {
                 parts.push(entry(
                     "with no lane to read",
                     if value != 0 { "reads 0" } else { "does not write" },

@@ -12,7 +12,7 @@ use gfxasm_isa::{
 use super::formats::diagram_cells;
 use super::home;
 use super::page::{Page, Variants, append, line};
-use crate::inspect::{Links, bit_fields};
+use crate::inspect::{SourceText, bit_fields};
 
 /// Pi, as a float of 32 and of 16 bits: no inline constant, and easy to recognise.
 const LITERALS: [u32; 2] = [0x40490fdb, 0x4248];
@@ -39,7 +39,7 @@ pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Process
             continue;
         };
         let fields =
-            diagram_cells(&bit_fields(instruction.words(), target, address_dwords, &Links::default()));
+            diagram_cells(&bit_fields(instruction.words(), target, address_dwords, &SourceText::default()));
         line!(page, Bits, "{}\t{cells}\t{target}{fields}", names(processors));
     }
 }

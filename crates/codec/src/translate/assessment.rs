@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::adaptation::{Adaptation, Wording};
 use super::carry::Carried;
 use super::caveats::{caveats, partial_mask};
-use super::change::{Change, Wording};
 use super::missing::MissingReason;
-use super::text::{Written, ends_in, split_mnemonic};
+use super::text::{StandaloneText, ends_in, split_mnemonic};
 use crate::diagnostic::Diagnostic;
 use crate::encode::assemble_instruction;
 use crate::target::Target;
@@ -63,8 +63,8 @@ pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Bo
     let source = TargetInstruction::decoded(instruction.words(), from)
         .unwrap_or(TargetInstruction::new(instruction, from))
         .with_text(line, false);
-    let Verdict { status, there, note, .. } =
-        Verdict::of(&source, &Written::new(&source, line), source.carry(to), to);
+    let Assessment { status, there, note, .. } =
+        Assessment::of(&source, &StandaloneText::new(&source, line), source.carry(to), to);
     Ok(Translation {
         status,
         text: there.map(|there| there.text(None)).unwrap_or_default(),
@@ -74,7 +74,7 @@ pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Bo
 }
 
 #[derive(Default)]
-pub struct Verdict {
+pub struct Assessment {
     pub status: Status,
     pub there: Option<TargetInstruction>,
     pub note: String,
@@ -83,21 +83,21 @@ pub struct Verdict {
     pub is_warning: bool,
 }
 
-impl Verdict {
+impl Assessment {
     /// For the same operation, given what `source.carry(target)` gave.
     pub fn of(
         source: &TargetInstruction,
-        written: &Written,
+        written: &StandaloneText,
         carried: Result<Carried, MissingReason>,
         target: Target,
-    ) -> Verdict {
+    ) -> Assessment {
         let Carried { targeted: there, changes } = match carried {
             Ok(carried) => carried,
-            Err(missing) => return Verdict::missing(missing.wording(source, target)),
+            Err(missing) => return Assessment::missing(missing.wording(source, target)),
         };
-        let mut verdict = Verdict { there: Some(there), ..Verdict::default() };
+        let mut assessment = Assessment { there: Some(there), ..Assessment::default() };
         if target == source.target {
-            return verdict;
+            return assessment;
         }
         let (name, mnemonic) = (there.instruction.form.name(), written.mnemonic().to_ascii_lowercase());
         let is_renamed = name != source.instruction.form.name()
@@ -105,30 +105,30 @@ impl Verdict {
                 .strip_prefix(name)
                 .is_some_and(|suffix| ["", there.instruction.syntax().format.suffix].contains(&suffix));
         if is_renamed {
-            verdict.status = Status::Respelled;
-            verdict.add(Wording {
+            assessment.status = Status::Respelled;
+            assessment.add(Wording {
                 note: format!("as {name}"),
                 sentence: format!("{target} calls this operation {name}."),
             });
         } else if changes.is_empty() && !written.gives(&there) {
-            verdict.status = Status::Respelled;
-            verdict.add(respelling(source, &there, written));
+            assessment.status = Status::Respelled;
+            assessment.add(respelling(source, &there, written));
         }
         for change in changes {
-            verdict.status = Status::Adapted;
-            verdict.is_warning |= change.affects_neighbours(&there);
-            verdict.add(change.wording(source, &there));
+            assessment.status = Status::Adapted;
+            assessment.is_warning |= change.affects_neighbours(&there);
+            assessment.add(change.wording(source, &there));
         }
-        verdict.with_caveats(source, &there)
+        assessment.with_caveats(source, &there)
     }
 
     /// For the text as it stands, with a warning where that is not the same operation.
-    pub fn literal(source: &TargetInstruction, written: &Written, target: Target) -> Verdict {
+    pub fn literal(source: &TargetInstruction, written: &StandaloneText, target: Target) -> Assessment {
         if target == source.target {
-            return Verdict { there: Some(*source), ..Verdict::default() };
+            return Assessment { there: Some(*source), ..Assessment::default() };
         }
         let Some(there) = written.on(target, source) else {
-            return Verdict::missing(match source.carry(target) {
+            return Assessment::missing(match source.carry(target) {
                 Err(missing) => missing.wording(source, target),
                 Ok(same) => {
                     let text = same.targeted.text(written.symbol.as_deref());
@@ -142,24 +142,24 @@ impl Verdict {
                 }
             });
         };
-        let mut verdict = Verdict { there: Some(there), ..Verdict::default() };
+        let mut assessment = Assessment { there: Some(there), ..Assessment::default() };
         if let Some(warning) = other_meaning(source, &there) {
-            verdict.is_warning = true;
-            verdict.add(warning);
+            assessment.is_warning = true;
+            assessment.add(warning);
         }
-        verdict.with_caveats(source, &there)
+        assessment.with_caveats(source, &there)
     }
 
-    fn missing(wording: Wording) -> Verdict {
-        Verdict {
+    fn missing(wording: Wording) -> Assessment {
+        Assessment {
             status: Status::Missing,
             note: wording.note,
             sentences: vec![wording.sentence],
-            ..Verdict::default()
+            ..Assessment::default()
         }
     }
 
-    fn with_caveats(mut self, source: &TargetInstruction, there: &TargetInstruction) -> Verdict {
+    fn with_caveats(mut self, source: &TargetInstruction, there: &TargetInstruction) -> Assessment {
         if let Some(warning) = partial_mask(source, there) {
             self.is_warning = true;
             self.add(warning);
@@ -182,7 +182,7 @@ pub fn add_note(notes: &mut String, note: &str) {
 }
 
 /// For an operation that keeps its name: the suffix or token that gives way, or else the whole text.
-fn respelling(source: &TargetInstruction, there: &TargetInstruction, written: &Written) -> Wording {
+fn respelling(source: &TargetInstruction, there: &TargetInstruction, written: &StandaloneText) -> Wording {
     let (target, text) = (there.target, there.text(written.symbol.as_deref()));
     let (was, format) = (source.instruction.format_name(), there.instruction.format_name());
     let suffix = source.instruction.syntax().format.suffix;
@@ -237,9 +237,9 @@ fn other_meaning(source: &TargetInstruction, there: &TargetInstruction) -> Optio
         return None;
     }
     let note = match same.changes.first() {
-        Some(Change::Offset { counts_dwords: true, .. }) => "the offset counts dwords here",
-        Some(Change::Offset { counts_dwords: false, .. }) => "the offset counts bytes here",
-        Some(Change::BufferFormat { .. }) => "this number is another format here",
+        Some(Adaptation::Offset { counts_dwords: true, .. }) => "the offset counts dwords here",
+        Some(Adaptation::Offset { counts_dwords: false, .. }) => "the offset counts bytes here",
+        Some(Adaptation::BufferFormat { .. }) => "this number is another format here",
         _ => "means something else here",
     };
     let meaning =

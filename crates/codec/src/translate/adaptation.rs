@@ -4,10 +4,10 @@ use gfxasm_isa::{Feature, Operand, OperandKind, UNIFIED_FORMATS};
 
 use crate::packed::{CountChange, buffer_format};
 use crate::target::Wave;
-use crate::target_instruction::{Held, TargetInstruction};
+use crate::target_instruction::{OperandValue, TargetInstruction};
 
 #[derive(Clone, Copy)]
-pub enum Change {
+pub enum Adaptation {
     Offset {
         value: u32,
         counts_dwords: bool,
@@ -41,14 +41,14 @@ pub struct Wording {
     pub sentence: String,
 }
 
-impl Change {
+impl Adaptation {
     /// Whether the code around the instruction has to change as well.
     pub fn affects_neighbours(self, there: &TargetInstruction) -> bool {
         match self {
-            Change::LaneMask(operand) => takes_next_register(operand, there),
-            Change::WritesOnlyExec { loses_result } => loses_result,
-            Change::WritesMask { overwrites } => overwrites,
-            Change::Packing(_) => true,
+            Adaptation::LaneMask(operand) => takes_next_register(operand, there),
+            Adaptation::WritesOnlyExec { loses_result } => loses_result,
+            Adaptation::WritesMask { overwrites } => overwrites,
+            Adaptation::Packing(_) => true,
             _ => false,
         }
     }
@@ -56,7 +56,7 @@ impl Change {
     pub fn wording(self, source: &TargetInstruction, there: &TargetInstruction) -> Wording {
         let (from, to) = (source.target, there.target);
         let (note, sentence) = match self {
-            Change::Offset { value, counts_dwords } => {
+            Adaptation::Offset { value, counts_dwords } => {
                 let [unit, other] = if counts_dwords { ["dwords", "bytes"] } else { ["bytes", "dwords"] };
                 let was = if counts_dwords { value.wrapping_mul(4) } else { value / 4 };
                 (
@@ -66,7 +66,7 @@ impl Change {
                     ),
                 )
             }
-            Change::LaneMask(operand) => {
+            Adaptation::LaneMask(operand) => {
                 let (mask, lanes) = (there.operand_text(operand), to.wave().lanes());
                 let size = if to.wave() == Wave::W64 { "two registers" } else { "one register" };
                 let assumption = match takes_next_register(operand, there) {
@@ -78,7 +78,7 @@ impl Change {
                     format!("In wave{lanes} a lane mask takes {size}, so it is {mask} on {to}.{assumption}"),
                 )
             }
-            Change::Packing(operand) => {
+            Adaptation::Packing(operand) => {
                 let registers = there.operand_text(operand);
                 let (word, layout) = match to.has(Feature::UnpackedD16) {
                     true => ("unpacked", "gives each 16-bit component a register of its own"),
@@ -89,14 +89,14 @@ impl Change {
                     format!("{to} {layout}, so the data is laid out anew in {registers}."),
                 )
             }
-            Change::BufferFormat { format, unified: true } => {
+            Adaptation::BufferFormat { format, unified: true } => {
                 let name = UNIFIED_FORMATS.by_value(format, to.processor).map_or("", |symbol| symbol.name);
                 (
                     format!("format {format}: {name}"),
                     format!("{to} has one number for a data format and a number format: {name} is {format}."),
                 )
             }
-            Change::BufferFormat { format, unified: false } => {
+            Adaptation::BufferFormat { format, unified: false } => {
                 let [data, number] = buffer_format::split(format);
                 (
                     format!("format: dfmt {data}, nfmt {number}"),
@@ -105,14 +105,14 @@ impl Change {
                     ),
                 )
             }
-            Change::AssumedDimension(name) => (
+            Adaptation::AssumedDimension(name) => (
                 format!("assumes dim:{name}"),
                 format!(
                     "{from} takes the dimension from the image descriptor, and {to} needs it in the instruction, \
                      so {name} is assumed."
                 ),
             ),
-            Change::DroppedDimension { name, is_array } => (
+            Adaptation::DroppedDimension { name, is_array } => (
                 if is_array {
                     format!("da for dim:{name}")
                 } else {
@@ -120,12 +120,12 @@ impl Change {
                 },
                 format!("{to} has no dim. This assumes that the image descriptor says {name}."),
             ),
-            Change::WritesOnlyExec { loses_result } => {
+            Adaptation::WritesOnlyExec { loses_result } => {
                 let mask = source.operand_text(source.instruction.syntax().operands[0]);
                 let lost = if loses_result { format!(", not {mask}") } else { String::new() };
                 (format!("writes only exec{lost}"), format!("On {to} this compare writes only exec{lost}."))
             }
-            Change::WritesMask { overwrites } => {
+            Adaptation::WritesMask { overwrites } => {
                 let mask = there.operand_text(there.instruction.syntax().operands[0]);
                 let sentence =
                     format!("On {to} this compare writes a second mask besides exec, here {mask}.");
@@ -138,20 +138,22 @@ impl Change {
                     sentence,
                 )
             }
-            Change::Count(CountChange::Capped(name, most)) => (
+            Adaptation::Count(CountChange::Capped(name, most)) => (
                 format!("{name}({most}): counts no higher"),
                 format!("{name} counts only to {most} on {to}, so there is nothing to wait for."),
             ),
-            Change::Count(CountChange::Dropped(name)) => {
+            Adaptation::Count(CountChange::Dropped(name)) => {
                 (format!("without {name}"), format!("{to} has no {name} to wait for."))
             }
-            Change::Branch(offset) => (
+            Adaptation::Branch(offset) => (
                 format!("offset {offset}: same target"),
                 format!(
                     "The code that this branch passes over has another size on {to}, so the offset is {offset}."
                 ),
             ),
-            Change::NullAsZero => ("0 for null".to_owned(), format!("{to} has no null, which reads as 0.")),
+            Adaptation::NullAsZero => {
+                ("0 for null".to_owned(), format!("{to} has no null, which reads as 0."))
+            }
         };
         Wording { note, sentence }
     }
@@ -160,5 +162,5 @@ impl Change {
 /// Whether a lane mask has grown into a numbered register that the source did not name.
 fn takes_next_register(operand: &Operand, there: &TargetInstruction) -> bool {
     matches!(operand.kind, OperandKind::Value(_))
-        && matches!(there.held(operand), Some((Held::Numbered(..), 2)))
+        && matches!(there.operand_value(operand), Some((OperandValue::Numbered(..), 2)))
 }
