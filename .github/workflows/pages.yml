@@ -25,8 +25,6 @@ jobs:
         with:
           node-version: 22
           cache: npm
-      # The size budget has little room, and another Rust makes a module of another size.
-      - run: rustup default 1.96.0
       - run: cargo xtask build
       - uses: actions/upload-pages-artifact@v4
         with:

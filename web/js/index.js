@@ -9,20 +9,29 @@ function loaded() {
   return core;
 }
 
+/** The module takes only an object, with a boolean for `rows`. */
+function strictly(options) {
+  const { target, wave, rows } = options ?? {};
+  return { target, wave, rows: Boolean(rows) };
+}
+
 export async function init(wasm) {
   await core.default({ module_or_path: wasm });
   isLoaded = true;
 }
 
-export function assemble(source, options = {}) {
+export function assemble(source, options) {
   if (typeof source !== "string") throw new TypeError("the source must be a string");
-  return loaded().assemble(source, options);
+  return loaded().assemble(source, strictly(options));
 }
 
-export function disassemble(code, options = {}) {
-  if (typeof code === "string") return loaded().disassembleHex(code, options);
+export function disassemble(code, options) {
+  if (typeof code === "string") return loaded().disassembleHex(code, strictly(options));
   if (!ArrayBuffer.isView(code)) throw new TypeError("the code must be a Uint8Array or a string");
-  return loaded().disassemble(new Uint8Array(code.buffer, code.byteOffset, code.byteLength), options);
+  return loaded().disassemble(
+    new Uint8Array(code.buffer, code.byteOffset, code.byteLength),
+    strictly(options),
+  );
 }
 
 export function targets() {

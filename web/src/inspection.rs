@@ -1,39 +1,76 @@
 //! What the page draws in its inspector.
 
-use gfxasm_views::compare::{BitField, Encoding, Inspection, PackedOperand};
+use gfxasm_views::{Brief, compare};
+use serde::Serialize;
+use tsify::Tsify;
 
-use crate::document::Document;
-use crate::json::{Json, list, object};
-use crate::reference::brief;
+use crate::document::{Document, Span};
 
-pub fn inspection(found: &Inspection, document: &Document) -> Json {
-    let field = |field: &BitField| {
-        object! {
-            name: field.name,
-            value: field.value,
-            role: field.role.name(),
-            bits: field.bits,
-            high: field.high,
-            span: field.span.map(|span| document.span(span.range())),
+#[derive(Serialize, Tsify)]
+pub struct Inspection {
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<Brief>,
+    encodings: Vec<Encoding>,
+    sentences: Vec<String>,
+    operands: Vec<PackedOperand>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Encoding {
+    label: &'static str,
+    target: &'static str,
+    /// How the instruction reads there if that differs, or why it is not there.
+    note: String,
+    /// Each dword's fields, from its highest bit down.
+    words: Vec<Vec<Field>>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Field {
+    name: &'static str,
+    value: String,
+    role: &'static str,
+    /// Highest first.
+    bits: String,
+    /// The place of the first of `bits` in the whole instruction.
+    high: u32,
+    /// The text that this field encodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    span: Option<Span>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct PackedOperand {
+    title: String,
+    /// Names and values.
+    parts: Vec<(String, String)>,
+    /// For each lane, the lane that it reads, if any.
+    lanes: Vec<Option<u8>>,
+}
+
+impl Inspection {
+    pub fn new(found: compare::Inspection, document: &Document) -> Inspection {
+        let field = |compare::BitField { name, value, role, bits, high, span, .. }| Field {
+            name,
+            value,
+            role: role.name(),
+            bits,
+            high,
+            span: span.map(|span| document.span(span.range())),
+        };
+        let encoding = |compare::Encoding { target, note, words, .. }| {
+            let words = words.into_iter().map(|word| word.into_iter().map(field).collect()).collect();
+            Encoding { label: target.series(), target: target.name(), note, words }
+        };
+        let operand =
+            |compare::PackedOperand { title, parts, lanes, .. }| PackedOperand { title, parts, lanes };
+        Inspection {
+            title: found.title,
+            entry: found.entry,
+            encodings: found.encodings.into_iter().map(encoding).collect(),
+            sentences: found.sentences,
+            operands: found.operands.into_iter().map(operand).collect(),
         }
-    };
-    let encoding = |encoding: &Encoding| {
-        object! {
-            label: encoding.target.series(),
-            target: encoding.target.name(),
-            note: encoding.note,
-            words: list(encoding.words.iter().map(|word| list(word.iter().map(field)))),
-        }
-    };
-    let operand = |operand: &PackedOperand| {
-        let parts = list(operand.parts.iter().map(|(name, value)| list([name, value])));
-        object! { title: operand.title, parts, lanes: operand.lanes }
-    };
-    object! {
-        title: found.title,
-        entry: found.entry.as_ref().map(brief),
-        encodings: list(found.encodings.iter().map(encoding)),
-        sentences: found.sentences,
-        operands: list(found.operands.iter().map(operand)),
     }
 }

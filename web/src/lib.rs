@@ -1,11 +1,12 @@
-//! The boundary between gfxasm's core and the page. Plain data crosses it, as types.d.ts describes.
+//! The boundary between gfxasm's core and JavaScript. Plain data crosses it, through serde-wasm-bindgen,
+//! and tsify derives its TypeScript types from the structs here.
 
 mod api;
+mod convert;
 mod document;
+mod editor;
 mod inspection;
-mod json;
 mod lesson;
-mod links;
 mod reference;
 mod session;
 mod settings;
@@ -15,17 +16,7 @@ use wasm_bindgen::prelude::*;
 
 pub use session::Session;
 
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = include_str!("types.d.ts");
-
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
-}
-
-/// Errors reach JavaScript as `Error` objects.
-type JsResult<T = JsValue> = Result<T, JsValue>;
-
-fn error(message: impl ToString) -> JsValue {
-    js_sys::Error::new(&message.to_string()).into()
 }

@@ -1,20 +1,21 @@
-//! Everything that the page can ask of the core.
+//! The page's text and settings, its rows, and the ways in and out.
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use gfxasm_core::{Severity, Target};
+use gfxasm_core::Target;
 use gfxasm_views::compare::{Comparison, Export, Memory};
 use gfxasm_views::link::Link;
 use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+use web_sys::Url;
 
-use crate::document::{Document, Edit, Span};
-use crate::inspection::inspection;
-use crate::json::{self, Json, ToJs, list, object};
-use crate::reference::brief;
-use crate::settings::{for_comparison, read_settings, snapshot};
-use crate::view::Viewer;
-use crate::{JsResult, error};
+use crate::convert::{JsResult, error, list, optional};
+use crate::document::{Document, Edit};
+use crate::inspection::Inspection;
+use crate::settings::{Settings, Snapshot, for_comparison};
+use crate::view::{View, Viewer, Window};
 
 /// About what a comparison takes for each byte of a compiler's output.
 const BYTES_PER_BYTE: usize = 14;
@@ -24,8 +25,9 @@ const MOST_ROOM: usize = 256 << 20;
 ///
 /// Lines, rows and columns count from 0, and positions are in UTF-16 units.
 #[wasm_bindgen]
+#[derive(Default)]
 pub struct Session {
-    document: Document,
+    pub(crate) document: Document,
     /// Its text is not used.
     settings: Link,
     /// Made when it is first needed, so that a burst of edits is assembled once.
@@ -35,10 +37,23 @@ pub struct Session {
     room: Cell<usize>,
 }
 
-impl Default for Session {
-    fn default() -> Session {
-        Session::new()
-    }
+#[derive(Serialize, Tsify)]
+pub struct Processor {
+    name: &'static str,
+    family: &'static str,
+    /// Its series, code names and products.
+    description: String,
+}
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    Dwords,
+    Bytes,
+    C,
+    Assembly,
+    Binary,
+    Markdown,
 }
 
 /// The text and its rows.
@@ -46,37 +61,29 @@ impl Default for Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Session {
-        Session {
-            document: Document::new(String::new()),
-            settings: Link::default(),
-            comparison: OnceCell::new(),
-            memory: RefCell::default(),
-            room: Cell::new(0),
-        }
+        Session::default()
     }
 
     #[wasm_bindgen(js_name = setText)]
-    pub fn take_text(&mut self, #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue) {
-        self.set_text(json::string(&text));
+    pub fn set_text(&mut self, text: String) {
+        self.comparison.take();
+        self.document = Document::new(text);
     }
 
     /// The edits are in order, and all refer to the text as it was before them.
-    pub fn edit(&mut self, #[wasm_bindgen(unchecked_param_type = "Edit[]")] edits: js_sys::Array) {
+    pub fn edit(&mut self, edits: Vec<Ts<Edit>>) -> JsResult<()> {
         self.comparison.take();
-        self.document.apply(&Vec::from_iter(edits.iter().map(Edit::from)));
-    }
-
-    pub fn configure(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
-    ) -> JsResult<()> {
-        self.comparison.take();
-        self.settings = read_settings(&settings)?;
+        self.document.apply(&edits.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?);
         Ok(())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Processor[]")]
-    pub fn processors(&self) -> JsResult {
+    pub fn configure(&mut self, settings: Ts<Settings>) -> JsResult<()> {
+        self.comparison.take();
+        self.settings = settings.to_rust()?.into_link()?;
+        Ok(())
+    }
+
+    pub fn processors(&self) -> JsResult<Vec<Ts<Processor>>> {
         let describe = |target: Target| {
             let mut description = target.series().to_owned();
             for part in [&target.code_names().join(", "), target.products()] {
@@ -84,14 +91,13 @@ impl Session {
                     description = description + " · " + part;
                 }
             }
-            object! { name: target.name(), family: target.family(), description }
+            Processor { name: target.name(), family: target.family(), description }
         };
-        list(Target::all().map(describe)).to_js()
+        list(Target::all().map(describe))
     }
 
-    /// A `View` as JSON, which leaves the worker faster than its objects would.
-    pub fn view(&self, #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue) -> String {
-        json::text(&self.view_of(&window))
+    pub fn view(&self, window: Ts<Window>) -> JsResult<Ts<View>> {
+        Ok(self.viewer().view(window.to_rust()?).into_ts()?)
     }
 
     #[wasm_bindgen(js_name = rowCount)]
@@ -99,63 +105,15 @@ impl Session {
         self.comparison().rows_of_line(line).len()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Inspection | undefined")]
-    pub fn inspect(&self, line: usize, row: usize) -> JsResult {
+    pub fn inspect(&self, line: usize, row: usize) -> JsResult<Option<Ts<Inspection>>> {
         let found = self.row(line, row).and_then(|row| self.comparison().inspect(row));
-        found.map(|found| inspection(&found, &self.document)).to_js()
+        optional(found.map(|found| Inspection::new(found, &self.document)))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Edit")]
-    pub fn flip(&self, line: usize, row: usize, column: usize, bit: u32) -> JsResult {
+    pub fn flip(&self, line: usize, row: usize, column: usize, bit: u32) -> JsResult<Ts<Edit>> {
         let row = self.row(line, row).ok_or_else(|| error("the line has no instruction"))?;
         let fix = self.comparison().flip(row, self.column(column)?, bit).map_err(error)?;
-        self.document.edit(fix.span.range(), &fix.replacement).to_js()
-    }
-}
-
-/// Help for the editor.
-#[wasm_bindgen]
-impl Session {
-    #[wasm_bindgen(unchecked_return_type = "Problem[]")]
-    pub fn problems(&self, line: usize) -> JsResult {
-        self.viewer().problems(line..line + 1).to_js()
-    }
-
-    /// The first error or warning after `position`, or failing that, the first of all.
-    #[wasm_bindgen(js_name = nextProblem, unchecked_return_type = "Span | undefined")]
-    pub fn next_problem(&self, position: usize) -> JsResult {
-        let here = self.document.byte_at(position);
-        let problems =
-            self.comparison().diagnostics().iter().filter(|found| found.severity != Severity::Note);
-        let next =
-            problems.map(|found| found.span.range()).min_by_key(|span| (span.start <= here, span.start));
-        next.map(|span| self.document.span(span)).to_js()
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Completions | undefined")]
-    pub fn complete(&self, position: usize) -> JsResult {
-        let Some(found) = self.comparison().complete(self.document.byte_at(position)) else {
-            return Ok(JsValue::UNDEFINED);
-        };
-        let Span { from, to } = self.document.span(found.span.range());
-        let options = list(found.options.iter().map(|one| object! { label: one.label, detail: one.detail }));
-        object! { from, to, options }.to_js()
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Help | undefined")]
-    pub fn hover(&self, position: usize) -> JsResult {
-        let Some(found) = self.comparison().hover(self.document.byte_at(position)) else {
-            return Ok(JsValue::UNDEFINED);
-        };
-        let Span { from, to } = self.document.span(found.span.range());
-        object! { from, to, title: found.title, entry: found.entry.as_ref().map(brief), text: found.text }
-            .to_js()
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Span | undefined")]
-    pub fn definition(&self, position: usize) -> JsResult {
-        let found = self.comparison().definition(self.document.byte_at(position));
-        found.map(|span| self.document.span(span.range())).to_js()
+        Ok(self.document.edit(fix.span.range(), &fix.replacement).into_ts()?)
     }
 }
 
@@ -168,14 +126,14 @@ impl Session {
         gfxasm_asm::MAX_INPUT_BYTES
     }
 
-    #[wasm_bindgen(js_name = openFile, unchecked_return_type = "Snapshot")]
-    pub fn open_file(&self, bytes: &[u8]) -> JsResult {
+    #[wasm_bindgen(js_name = openFile)]
+    pub fn open_file(&self, bytes: &[u8]) -> JsResult<Ts<Snapshot>> {
         let (text, target) = gfxasm_asm::open_file(bytes).map_err(error)?;
         self.new_text(text, target)
     }
 
-    #[wasm_bindgen(js_name = asAssembly, unchecked_return_type = "Snapshot")]
-    pub fn as_assembly(&self, column: usize) -> JsResult {
+    #[wasm_bindgen(js_name = asAssembly)]
+    pub fn as_assembly(&self, column: usize) -> JsResult<Ts<Snapshot>> {
         let text = self.comparison().export(self.column(column)?, Export::Assembly);
         self.new_text(
             String::from_utf8(text).map_err(error)?,
@@ -183,36 +141,33 @@ impl Session {
         )
     }
 
-    pub fn export(
-        &self,
-        column: usize,
-        #[wasm_bindgen(unchecked_param_type = "ExportFormat")] format: &str,
-    ) -> JsResult<Uint8Array> {
-        let format = match format {
-            "dwords" => Export::Dwords,
-            "bytes" => Export::Bytes,
-            "c" => Export::C,
-            "assembly" => Export::Assembly,
-            "binary" => Export::Binary,
-            "markdown" => return Ok(self.comparison().markdown().as_bytes().into()),
-            other => return Err(error(format!("there is no format `{other}`"))),
+    #[wasm_bindgen(js_name = makeLink)]
+    pub fn make_link(&self, base: &str, snapshot: Ts<Snapshot>) -> JsResult<String> {
+        let url = Url::new(base).map_err(|_| error("the page has no address"))?;
+        url.set_hash(&snapshot.to_rust()?.into_link()?.to_fragment()?);
+        Ok(url.href())
+    }
+
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(&self, url: &str) -> JsResult<Ts<Snapshot>> {
+        Ok(Snapshot::from(Link::from_url(url)?).into_ts()?)
+    }
+
+    pub fn export(&self, column: usize, format: Ts<ExportFormat>) -> JsResult<Uint8Array> {
+        let format = match format.to_rust()? {
+            ExportFormat::Dwords => Export::Dwords,
+            ExportFormat::Bytes => Export::Bytes,
+            ExportFormat::C => Export::C,
+            ExportFormat::Assembly => Export::Assembly,
+            ExportFormat::Binary => Export::Binary,
+            ExportFormat::Markdown => return Ok(self.comparison().markdown().as_bytes().into()),
         };
         Ok(self.comparison().export(self.column(column)?, format).as_slice().into())
     }
 }
 
 impl Session {
-    pub(crate) fn set_text(&mut self, text: String) {
-        self.comparison.take();
-        self.document = Document::new(text);
-    }
-
-    pub(crate) fn view_of(&self, window: &JsValue) -> Json {
-        let count = |name| json::count(window, name);
-        self.viewer().view(count("line"), count("skip"), count("rows"))
-    }
-
-    fn comparison(&self) -> &Comparison {
+    pub(crate) fn comparison(&self) -> &Comparison {
         self.comparison.get_or_init(|| {
             self.make_room();
             self.memory.borrow_mut().compare(self.document.text(), &for_comparison(&self.settings))
@@ -229,7 +184,7 @@ impl Session {
         }
     }
 
-    fn viewer(&self) -> Viewer<'_> {
+    pub(crate) fn viewer(&self) -> Viewer<'_> {
         Viewer { document: &self.document, comparison: self.comparison(), settings: &self.settings }
     }
 
@@ -246,10 +201,10 @@ impl Session {
     }
 
     /// Another text, shown in the same way as this one.
-    fn new_text(&self, text: String, source: Option<Target>) -> JsResult {
+    fn new_text(&self, text: String, source: Option<Target>) -> JsResult<Ts<Snapshot>> {
         let mut link = self.settings.clone();
         (link.text, link.source, link.wave) = (text, source, source.map(Target::wave));
         (link.kind, link.byte_order) = (None, None);
-        snapshot(&link)
+        Ok(Snapshot::from(link).into_ts()?)
     }
 }

@@ -3,54 +3,120 @@
 use gfxasm_core::{ByteOrder, InputKind, Target, Wave};
 use gfxasm_views::compare;
 use gfxasm_views::link::Link;
-use js_sys::Array;
-use wasm_bindgen::prelude::*;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use crate::json::{self, ToJs, list, member, object};
-use crate::{JsResult, error};
+use crate::convert::{JsResult, or_default};
 
-/// A link with the page's `Settings`, and no text.
-pub fn read_settings(settings: &JsValue) -> JsResult<Link> {
-    let word = |name| member(settings, name).as_string();
-    let is = |name, wanted| word(name).as_deref() == Some(wanted);
-    let is_on = |name| member(settings, name).as_bool() == Some(true);
-    let target = |name: String| Target::parse(&name).map_err(error);
-    let mut link = Link::default();
-    link.kind = [InputKind::Assembly, InputKind::Hex].into_iter().find(|&kind| is("kind", kind_name(kind)));
-    link.source = word("source").map(target).transpose()?;
-    link.wave = [Wave::W32, Wave::W64]
-        .into_iter()
-        .find(|wave| json::count(settings, "wave") == wave.lanes() as usize);
-    link.byte_order =
-        [ByteOrder::Little, ByteOrder::Big].into_iter().find(|&order| is("byteOrder", order_name(order)));
-    if let Some(columns) = member(settings, "columns").dyn_ref::<Array>() {
-        for name in columns.iter().take(Link::MOST_COLUMNS) {
-            link.columns.push(target(name.as_string().unwrap_or_default())?);
+/// What the user has chosen. What is left out is detected, and so is nonsense, which a stored draft may hold.
+#[derive(Default, Serialize, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    kind: Option<Kind>,
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    #[tsify(type = "32 | 64")]
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    wave: Option<u32>,
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    byte_order: Option<Order>,
+    /// With none, there is one for each family.
+    #[serde(deserialize_with = "or_default")]
+    columns: Vec<String>,
+    #[serde(deserialize_with = "or_default")]
+    literal: bool,
+    #[serde(deserialize_with = "or_default")]
+    bytes: bool,
+    #[serde(deserialize_with = "or_default")]
+    offsets: bool,
+}
+
+/// Everything that a link or a draft holds.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Snapshot {
+    text: String,
+    settings: Settings,
+    /// The selected line, counted from 1.
+    line: u32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Assembly,
+    Hex,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    Little,
+    Big,
+}
+
+impl Settings {
+    /// A link with these settings, and no text.
+    pub fn into_link(self) -> JsResult<Link> {
+        let mut link = Link::default();
+        link.kind = self.kind.map(|kind| match kind {
+            Kind::Assembly => InputKind::Assembly,
+            Kind::Hex => InputKind::Hex,
+        });
+        link.source = self.source.as_deref().map(Target::parse).transpose()?;
+        link.wave = self.wave.and_then(wave_of);
+        link.byte_order = self.byte_order.map(|order| match order {
+            Order::Little => ByteOrder::Little,
+            Order::Big => ByteOrder::Big,
+        });
+        for name in self.columns.iter().take(Link::MOST_COLUMNS) {
+            link.columns.push(Target::parse(name)?);
         }
+        (link.literal, link.bytes, link.offsets) = (self.literal, self.bytes, self.offsets);
+        Ok(link)
     }
-    (link.literal, link.bytes, link.offsets) = (is_on("literal"), is_on("bytes"), is_on("offsets"));
-    Ok(link)
 }
 
-pub fn read_snapshot(snapshot: &JsValue) -> JsResult<Link> {
-    let mut link = read_settings(&member(snapshot, "settings"))?;
-    link.text = member(snapshot, "text").as_string().unwrap_or_default();
-    link.line = json::count(snapshot, "line") as u32;
-    Ok(link)
+impl Snapshot {
+    pub fn into_link(self) -> JsResult<Link> {
+        let mut link = self.settings.into_link()?;
+        (link.text, link.line) = (self.text, self.line);
+        Ok(link)
+    }
 }
 
-pub fn snapshot(link: &Link) -> JsResult {
-    let settings = object! {
-        kind: link.kind.map(kind_name),
-        source: link.source.map(Target::name),
-        wave: link.wave.map(Wave::lanes),
-        byteOrder: link.byte_order.map(order_name),
-        columns: list(link.columns.iter().map(|target| target.name())),
-        literal: link.literal,
-        bytes: link.bytes,
-        offsets: link.offsets,
-    };
-    object! { text: link.text, settings, line: link.line }.to_js()
+impl From<Link> for Snapshot {
+    fn from(link: Link) -> Snapshot {
+        let settings = Settings {
+            kind: link.kind.map(Kind::from),
+            source: link.source.map(|target| target.name().to_owned()),
+            wave: link.wave.map(|wave| wave.lanes()),
+            byte_order: link.byte_order.map(Order::from),
+            columns: link.columns.iter().map(|target| target.name().to_owned()).collect(),
+            literal: link.literal,
+            bytes: link.bytes,
+            offsets: link.offsets,
+        };
+        Snapshot { text: link.text, settings, line: link.line }
+    }
+}
+
+impl From<InputKind> for Kind {
+    fn from(kind: InputKind) -> Kind {
+        if kind == InputKind::Hex { Kind::Hex } else { Kind::Assembly }
+    }
+}
+
+impl From<ByteOrder> for Order {
+    fn from(order: ByteOrder) -> Order {
+        if order == ByteOrder::Big { Order::Big } else { Order::Little }
+    }
+}
+
+pub const WAVES: [Wave; 2] = [Wave::W32, Wave::W64];
+
+pub fn wave_of(lanes: u32) -> Option<Wave> {
+    WAVES.into_iter().find(|wave| lanes == wave.lanes())
 }
 
 /// The settings that change what is assembled, as against how it is shown.
@@ -63,12 +129,4 @@ pub fn for_comparison(link: &Link) -> compare::Settings {
     settings.columns = link.columns.clone();
     settings.literal = link.literal;
     settings
-}
-
-pub fn kind_name(kind: InputKind) -> &'static str {
-    if kind == InputKind::Hex { "hex" } else { "assembly" }
-}
-
-pub fn order_name(order: ByteOrder) -> &'static str {
-    if order == ByteOrder::Big { "big" } else { "little" }
 }

@@ -5,16 +5,157 @@ use std::ops::Range;
 use gfxasm_core::{Diagnostic, InputKind, Severity, Target, Wave};
 use gfxasm_views::compare::{self, Comparison, Status};
 use gfxasm_views::link::Link;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use crate::document::{Document, Span};
-use crate::json::{Json, list, object};
-use crate::settings::{kind_name, order_name};
+use crate::convert::or_default;
+use crate::document::{Document, Edit, Span};
+use crate::settings::{Kind, Order};
 
 /// Browsers cannot lay out an element much taller than this many rows.
 const MOST_ROWS_OF_A_LINE: usize = 100_000;
 
 /// More than fit on any screen. It keeps one enormous line from making an enormous answer.
 const MOST_PROBLEMS: usize = 300;
+
+/// The rows wanted: `rows` of them, starting `skip` rows into `line`. A hidden editor measures no numbers.
+#[derive(Deserialize, Tsify)]
+pub struct Window {
+    line: usize,
+    #[serde(deserialize_with = "or_default")]
+    skip: usize,
+    #[serde(deserialize_with = "or_default")]
+    rows: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct View {
+    summary: Summary,
+    lines: Vec<Line>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    kind: Kind,
+    source: &'static str,
+    #[tsify(type = "32 | 64")]
+    wave: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    byte_order: Option<Order>,
+    /// Why the text was read as it was.
+    reason: String,
+    errors: usize,
+    warnings: usize,
+    /// The message of the first error, which may be far from the screen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_error: Option<String>,
+    columns: Vec<Column>,
+    /// The processor that a new column would show, while there is room for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_column: Option<&'static str>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Column {
+    target: &'static str,
+    family: &'static str,
+    size: usize,
+    missing: usize,
+    sgprs: u16,
+    vgprs: u16,
+    agprs: u16,
+    /// Only where the processor has a choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wave: Option<u32>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Line {
+    from: usize,
+    to: usize,
+    tokens: Vec<Token>,
+    /// Understood, and not code.
+    skipped: bool,
+    /// Whether the rows go under the line, as a macro's do, and not beside it.
+    below: bool,
+    row_count: usize,
+    /// Those of its rows that are in the window.
+    rows: Vec<LineRow>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Token {
+    from: usize,
+    to: usize,
+    kind: &'static str,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct LineRow {
+    index: usize,
+    /// What stands in the source's column, for a row that has no line of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    cells: Vec<Cell>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Cell {
+    status: CellStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<String>,
+    format: &'static str,
+    /// Runs of hex digits: the same as in the source's encoding, different, the same, and so on.
+    digits: Vec<String>,
+    /// The instruction that hex decodes to, in such runs.
+    decoded: Vec<String>,
+    note: String,
+    warning: bool,
+    /// The whole story, for a tooltip.
+    detail: String,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum CellStatus {
+    Encoded,
+    Respelled,
+    Adapted,
+    Missing,
+    Data,
+    Error,
+    Empty,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Problem {
+    from: usize,
+    to: usize,
+    severity: ProblemSeverity,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix>,
+}
+
+/// As the editor names them.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum ProblemSeverity {
+    Error,
+    Warning,
+    Info,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Fix {
+    label: String,
+    edit: Edit,
+}
 
 /// A text, what the core made of it, and the settings for showing that.
 pub struct Viewer<'a> {
@@ -24,11 +165,10 @@ pub struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    /// The `View` of so many rows, starting `skip` rows into a line.
-    pub fn view(&self, line: usize, mut skip: usize, rows: usize) -> Json {
-        let first = line.min(self.document.line_count() - 1);
+    pub fn view(&self, Window { line, mut skip, rows }: Window) -> View {
+        let first = line.min(self.document.index().line_count() - 1);
         let (mut lines, mut room) = (Vec::new(), rows.max(1));
-        while room > 0 && first + lines.len() < self.document.line_count() {
+        while room > 0 && first + lines.len() < self.document.index().line_count() {
             let line = first + lines.len();
             let rows = self.comparison.rows_of_line(line);
             let shown = skip..skip.saturating_add(room).min(rows.len()).min(MOST_ROWS_OF_A_LINE);
@@ -36,68 +176,70 @@ impl Viewer<'_> {
             skip = 0;
             lines.push(self.line(line, rows, shown));
         }
-        object! { summary: self.summary(), problems: self.problems(first..first + lines.len()), lines }
+        View { summary: self.summary(), problems: self.problems(first..first + lines.len()), lines }
     }
 
-    pub fn problems(&self, lines: Range<usize>) -> Json {
-        let (start, end) = (self.document.line(lines.start).start, self.document.line(lines.end - 1).end);
+    pub fn problems(&self, lines: Range<usize>) -> Vec<Problem> {
+        let (start, end) =
+            (self.document.index().line(lines.start).start, self.document.index().line(lines.end - 1).end);
         let is_there = |found: &&Diagnostic| {
             let span = found.span.range();
             span.start <= end && (span.end > start || span.start == start)
         };
         let there = self.comparison.diagnostics().iter().filter(is_there);
-        list(there.take(MOST_PROBLEMS).map(|found| self.problem(found)))
+        there.take(MOST_PROBLEMS).map(|found| self.problem(found)).collect()
     }
 
-    fn problem(&self, found: &Diagnostic) -> Json {
+    fn problem(&self, found: &Diagnostic) -> Problem {
         let Span { from, to } = self.document.span(found.span.range());
         let severity = match found.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "info",
+            Severity::Error => ProblemSeverity::Error,
+            Severity::Warning => ProblemSeverity::Warning,
+            Severity::Note => ProblemSeverity::Info,
         };
-        let fix = found.fix.as_ref().map(|fix| {
-            object! { label: fix.label, edit: self.document.edit(fix.span.range(), &fix.replacement) }
+        let fix = found.fix.as_ref().map(|fix| Fix {
+            label: fix.label.clone(),
+            edit: self.document.edit(fix.span.range(), &fix.replacement),
         });
-        object! { from, to, severity, message: found.message, help: found.help.as_deref(), fix }
+        Problem { from, to, severity, message: found.message.clone(), help: found.help.clone(), fix }
     }
 
-    fn summary(&self) -> Json {
+    fn summary(&self) -> Summary {
         let (detection, columns) = (self.comparison.detection(), self.comparison.columns());
         let all = |severity| self.comparison.diagnostics().iter().filter(move |one| one.severity == severity);
-        object! {
-            kind: kind_name(detection.kind),
+        Summary {
+            kind: detection.kind.into(),
             source: detection.target.name(),
             wave: detection.target.wave().lanes(),
-            byteOrder: detection.byte_order.map(order_name),
+            byte_order: detection.byte_order.map(Order::from),
             reason: format!("Input: {}. {}", detection.dialect.name(), detection.reason),
             errors: all(Severity::Error).count(),
             warnings: all(Severity::Warning).count(),
-            firstError: all(Severity::Error).next().map(|found| found.message.as_str()),
-            columns: list(columns.iter().map(column)),
-            nextColumn: next_column(columns).map(Target::name),
+            first_error: all(Severity::Error).next().map(|found| found.message.clone()),
+            columns: columns.iter().map(column).collect(),
+            next_column: next_column(columns).map(Target::name),
         }
     }
 
     /// `shown` counts from the first of the line's `rows`.
-    fn line(&self, line: usize, rows: Range<usize>, shown: Range<usize>) -> Json {
-        let Span { from, to } = self.document.span(self.document.line(line));
+    fn line(&self, line: usize, rows: Range<usize>, shown: Range<usize>) -> Line {
+        let Span { from, to } = self.document.span(self.document.index().line(line));
         let token = |token: &compare::Token| {
             let Span { from, to } = self.document.span(token.span.range());
-            object! { from, to, kind: token.kind.name() }
+            Token { from, to, kind: token.kind.name() }
         };
-        object! {
+        Line {
             from,
             to,
-            tokens: list(self.comparison.tokens(line).iter().map(token)),
+            tokens: self.comparison.tokens(line).iter().map(token).collect(),
             skipped: self.comparison.is_skipped(line),
             below: !rows.is_empty() && self.comparison.row(rows.start).is_expansion,
-            rowCount: rows.len().min(MOST_ROWS_OF_A_LINE),
-            rows: list(shown.map(|index| self.row(&rows, index))),
+            row_count: rows.len().min(MOST_ROWS_OF_A_LINE),
+            rows: shown.map(|index| self.row(&rows, index)).collect(),
         }
     }
 
-    fn row(&self, rows: &Range<usize>, index: usize) -> Json {
+    fn row(&self, rows: &Range<usize>, index: usize) -> LineRow {
         let (row, columns) = (self.comparison.row(rows.start + index), self.comparison.columns());
         let is_cut = index + 1 == MOST_ROWS_OF_A_LINE && rows.len() > MOST_ROWS_OF_A_LINE;
         let cells = if is_cut { Vec::new() } else { self.comparison.cells(rows.start + index) };
@@ -109,11 +251,11 @@ impl Viewer<'_> {
             });
         let own = cells.iter().zip(columns).find(|(_, column)| column.is_source);
         let own = own.map(|(cell, _)| first_word(&cell.text));
-        object! { index, source, cells: list(cells.iter().map(|cell| self.cell(cell, own))) }
+        LineRow { index, source, cells: cells.iter().map(|cell| self.cell(cell, own)).collect() }
     }
 
     /// `own` is the row's mnemonic in the source's column, if that is on show.
-    fn cell(&self, cell: &compare::Cell, own: Option<&str>) -> Json {
+    fn cell(&self, cell: &compare::Cell, own: Option<&str>) -> Cell {
         let (name, operands) = cell.text.split_at(first_word(&cell.text).len());
         let (digits, decoded): (Vec<String>, &[&str]) = match cell.status {
             Status::AsWritten if self.is_hex() && own.is_none_or(|own| own == name) => {
@@ -124,27 +266,27 @@ impl Viewer<'_> {
         };
         let story = if cell.detail.is_empty() { &cell.note } else { &cell.detail };
         let status = match cell.status {
-            Status::AsWritten => "encoded",
-            Status::Respelled => "respelled",
-            Status::Adapted => "adapted",
-            Status::Missing => "missing",
-            Status::Data => "data",
-            Status::Error => "error",
-            _ => "empty",
+            Status::AsWritten => CellStatus::Encoded,
+            Status::Respelled => CellStatus::Respelled,
+            Status::Adapted => CellStatus::Adapted,
+            Status::Missing => CellStatus::Missing,
+            Status::Data => CellStatus::Data,
+            Status::Error => CellStatus::Error,
+            _ => CellStatus::Empty,
         };
         let offset = self.settings.offsets.then(|| match cell.bytes {
             [] => "    ".to_owned(),
             _ => format!("{:04x}", cell.offset),
         });
-        object! {
+        Cell {
             status,
             offset,
             format: cell.format,
             digits,
-            decoded,
-            note: cell.note,
+            decoded: decoded.iter().map(|&run| run.to_owned()).collect(),
+            note: cell.note.clone(),
             warning: cell.warning,
-            detail: format!("{}\n{story}", cell.text).trim_ascii(),
+            detail: format!("{}\n{story}", cell.text).trim_ascii().to_owned(),
         }
     }
 
@@ -157,9 +299,9 @@ fn first_word(text: &str) -> &str {
     text.split(' ').next().unwrap_or_default()
 }
 
-fn column(column: &compare::Column) -> Json {
+fn column(column: &compare::Column) -> Column {
     let target = column.target;
-    object! {
+    Column {
         target: target.name(),
         family: target.family(),
         size: column.size,

@@ -2,15 +2,14 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { initSync } from "../../web/pkg/gfxasm.js";
+import { initSync, Session } from "../../web/pkg/gfxasm.js";
 import { type Claim, readLesson } from "../build/lessons";
 import type { View } from "../src/core";
-import { LinkingSession } from "../src/engine/links";
 import type { Snippet } from "../src/lessons/lesson";
 import { contentOf, measure, viewOf } from "../src/lessons/measure";
 
 initSync({ module: readFileSync("web/pkg/gfxasm_bg.wasm") });
-const session = new LinkingSession();
+const session = new Session();
 const engine: Parameters<typeof viewOf>[0] = {
   call: async (method, ...args) => Reflect.apply(session[method], session, args),
 };

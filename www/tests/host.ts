@@ -8,14 +8,16 @@ import { test as base, type Page } from "@playwright/test";
 
 type Files = Map<string, Buffer | string>;
 
+export const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
 export class Host {
-  readonly types: Record<string, string> = {
-    ".html": "text/html; charset=utf-8",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-    ".wasm": "application/wasm",
-  };
+  readonly types = { ...TYPES };
   readonly headers: Record<string, string> = { "Cache-Control": "no-store" };
   origin = "";
   private readonly sites = new Map<string, Files>();

@@ -1,14 +1,15 @@
 //! The parts that all JSON output shares.
 
+use std::cell::LazyCell;
 use std::fmt::{self, Write};
 
 use gfxasm_asm::export;
 use gfxasm_core::{Detection, Diagnostic};
+use gfxasm_views::TextIndex;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::output::Sink;
-use crate::report::Locator;
 
 /// Writes an object that starts with the detection and the diagnostics. `rest` adds its other members.
 pub fn document(
@@ -39,10 +40,10 @@ pub fn document(
         "reason": detection.reason,
         "alternatives": detection.alternatives.iter().map(|other| other.name()).collect::<Vec<_>>(),
     }))?;
-    let mut locator = Locator::new(source);
+    let index = LazyCell::new(|| TextIndex::new(source));
     list(out, "diagnostics", |add| {
         diagnostics.iter().try_for_each(|diagnostic| {
-            add.item(&Located { line: locator.line(diagnostic.span.start as usize).0, diagnostic })
+            add.item(&Located { line: index.line_at(diagnostic.span.start as usize) + 1, diagnostic })
         })
     })?;
     rest(out)?;

@@ -1,6 +1,8 @@
 //! Draws a page of the reference as plain text or as Markdown.
 
-use gfxasm_views::reference::{Kind, Page};
+use gfxasm_views::reference::{
+    Block, Diagram, DiagramField, Fact, Match, OpcodePlace, OpcodeState, Page, Prose, Table, Usage,
+};
 
 const WIDTH: usize = 100;
 /// A longer cell pushes the rest of its own row along, and leaves the others aligned.
@@ -8,82 +10,65 @@ const WIDEST_COLUMN: usize = 44;
 /// The last column of a table wraps, but never to less than this.
 const NARROWEST_COLUMN: usize = 32;
 
-type Rows = Vec<Vec<String>>;
-
 pub fn text(page: &Page) -> String {
-    let mut text = String::new();
-    let mut last = Kind::Title;
-    for (kind, rows) in blocks(page, &|cell| without_links(cell).replace('`', "")) {
-        let first = |row: &Vec<String>| row[0].clone();
-        let block: String = match kind {
-            Kind::Title => rows[0][0].clone() + "\n",
-            Kind::Heading => rows[0][0].to_uppercase() + "\n",
-            Kind::Lead | Kind::Text | Kind::Warning => {
-                rows.iter().map(|row| wrapped("  ", &row[0])).collect()
-            }
-            Kind::Item => rows.iter().map(|row| wrapped("  - ", &row[0])).collect(),
-            Kind::Code => rows.iter().map(|row| format!("      {}\n", row[0])).collect(),
-            Kind::Link => wrapped("  ", &rows.iter().map(first).collect::<Vec<String>>().join(", ")),
-            Kind::Fact | Kind::Head | Kind::Row => columns("  ", &rows),
-            Kind::Hit => columns("", &rows.iter().map(|row| hit(row)).collect::<Rows>()),
-            Kind::Count if rows[0][0] != rows[0][1] => {
-                format!("These are the first {} of {}.\n", rows[0][1], rows[0][0])
-            }
-            Kind::Syntax => rows.iter().map(|row| syntax(row)).collect::<Vec<String>>().join("\n"),
-            Kind::Bits => rows.iter().map(|row| diagram(row)).collect::<Vec<String>>().join("\n"),
-            Kind::Opcode => columns("  ", &opcodes(&rows)),
-            Kind::Count | Kind::Tab => continue,
-        };
-        if !matches!(std::mem::replace(&mut last, kind), Kind::Title | Kind::Heading) {
-            text.push('\n');
-        }
-        text += &block;
+    let (mut text, mut follows_heading) = (String::new(), true);
+    for block in &page.blocks {
+        let Some(drawn) = block_text(block) else { continue };
+        text.extend([if follows_heading { "" } else { "\n" }, &drawn]);
+        follows_heading = matches!(block, Block::Title(_) | Block::Heading(_));
     }
     text
 }
 
-/// For the kinds of line that the differences have.
-pub fn markdown(page: &Page) -> String {
-    let mut parts: Vec<String> = Vec::new();
-    for (kind, mut rows) in blocks(page, &|cell| without_links(cell).replace('|', "\\|")) {
-        let (start, end) = match kind {
-            Kind::Tab => continue,
-            Kind::Title => ("# ", ""),
-            Kind::Heading => ("## ", ""),
-            Kind::Item => ("- ", ""),
-            Kind::Row => {
-                rows.insert(1, vec!["---".to_owned(); rows[0].len()]);
-                ("| ", " |")
-            }
-            _ => ("", ""),
-        };
-        parts.push(rows.iter().map(|row| format!("{start}{}{end}\n", row.join(" | "))).collect());
-    }
-    parts.join("\n")
-}
-
-/// Runs of lines of one kind, with a table's head as its first row.
-fn blocks(page: &Page, plain: &dyn Fn(&str) -> String) -> Vec<(Kind, Rows)> {
-    let mut blocks: Vec<(Kind, Rows)> = Vec::new();
-    for line in &page.lines {
-        let cells = line.cells().into_iter().map(plain).collect();
-        match blocks.last_mut() {
-            Some((kind, rows)) if *kind == line.kind => rows.push(cells),
-            _ => blocks.push((if line.kind == Kind::Head { Kind::Row } else { line.kind }, vec![cells])),
+fn block_text(block: &Block) -> Option<String> {
+    let each_wrapped =
+        |start, texts: &[Prose]| texts.iter().map(|text| wrapped(start, &text.plain())).collect();
+    Some(match block {
+        Block::Title(title) => title.plain() + "\n",
+        Block::Heading(heading) => heading.plain().to_uppercase() + "\n",
+        Block::Lead(lead) => wrapped("  ", &lead.plain()),
+        Block::Paragraphs(texts) | Block::Warnings(texts) => each_wrapped("  ", texts),
+        Block::Items(items) => each_wrapped("  - ", items),
+        Block::Code(lines) => lines.iter().map(|line| format!("      {line}\n")).collect(),
+        Block::Links(links) => wrapped("  ", &plain(links).join(", ")),
+        Block::Facts(all) => facts("  ", all),
+        Block::Table(Table { head, rows }) => {
+            columns("  ", &Vec::from_iter([head].into_iter().chain(rows).map(|row| plain(row))))
         }
-    }
-    blocks
+        Block::Matches(matches) => columns("", &Vec::from_iter(matches.iter().map(search_match))),
+        Block::Count { all, shown } if all != shown => format!("These are the first {shown} of {all}.\n"),
+        Block::Usages(usages) => Vec::from_iter(usages.iter().map(usage)).join("\n"),
+        Block::Diagrams(diagrams) => Vec::from_iter(diagrams.iter().map(diagram)).join("\n"),
+        Block::OpcodeMap(places) => columns("  ", &opcodes(places)),
+        Block::Count { .. } | Block::Tabs(_) => return None,
+    })
 }
 
-/// A link leads within the site, whose address is not known here, so only its label stays.
-fn without_links(mut cell: &str) -> String {
-    let mut plain = String::new();
-    while let Some((before, after)) = cell.split_once("](#") {
-        let (text, label) = before.rsplit_once('[').unwrap_or((before, ""));
-        plain.extend([text, label]);
-        cell = after.split_once(')').map_or("", |(_, rest)| rest);
-    }
-    plain + cell
+pub fn markdown(page: &Page) -> String {
+    Vec::from_iter(page.blocks.iter().filter_map(block_markdown)).join("\n")
+}
+
+fn block_markdown(block: &Block) -> Option<String> {
+    let cell = |text: &Prose| text.markdown().replace('|', "\\|");
+    let line = |start: &str, text: &Prose| format!("{start}{}\n", cell(text));
+    let row = |cells: &Vec<Prose>| format!("| {} |\n", Vec::from_iter(cells.iter().map(cell)).join(" | "));
+    Some(match block {
+        Block::Title(title) => line("# ", title),
+        Block::Heading(heading) => line("## ", heading),
+        Block::Lead(lead) => line("", lead),
+        Block::Paragraphs(texts) | Block::Warnings(texts) => {
+            texts.iter().map(|text| line("", text)).collect()
+        }
+        Block::Items(items) | Block::Links(items) => items.iter().map(|item| line("- ", item)).collect(),
+        Block::Table(Table { head, rows }) => {
+            row(head) + &"| --- ".repeat(head.len()) + "|\n" + &String::from_iter(rows.iter().map(row))
+        }
+        aligned => format!("```\n{}```\n", block_text(aligned)?),
+    })
+}
+
+fn plain(texts: &[Prose]) -> Vec<String> {
+    texts.iter().map(Prose::plain).collect()
 }
 
 /// The text after `start`, with further lines indented as far.
@@ -101,7 +86,7 @@ fn wrapped(start: &str, text: &str) -> String {
     lines.trim_end().to_owned() + "\n"
 }
 
-fn columns(indent: &str, rows: &Rows) -> String {
+fn columns(indent: &str, rows: &[Vec<String>]) -> String {
     let width = |column: usize| {
         rows.iter().map(|row| row[column].len()).filter(|&width| width <= WIDEST_COLUMN).max()
     };
@@ -116,57 +101,52 @@ fn columns(indent: &str, rows: &Rows) -> String {
     rows.iter().filter_map(line).collect()
 }
 
-fn hit(row: &[String]) -> Vec<String> {
-    vec![row[0].clone(), if row[2].is_empty() { row[1].clone() } else { format!("{} ({})", row[1], row[2]) }]
+fn facts(indent: &str, facts: &[Fact]) -> String {
+    columns(indent, &Vec::from_iter(facts.iter().map(|fact| vec![fact.name.plain(), fact.value.plain()])))
 }
 
-fn syntax(row: &[String]) -> String {
-    let operands: Rows = row[3..].chunks(2).map(<[String]>::to_vec).collect();
-    format!(
-        "  {}\n{}{}",
-        row[2],
-        wrapped("    ", &format!("{}; on {}", row[1], row[0])),
-        columns("      ", &operands)
-    )
+fn search_match(Match { link, summary, remark }: &Match) -> Vec<String> {
+    let (summary, remark) = (summary.plain(), remark.plain());
+    vec![link.plain(), if remark.is_empty() { summary } else { format!("{summary} ({remark})") }]
+}
+
+fn usage(Usage { processors, encoding, pattern, operands }: &Usage) -> String {
+    let place = wrapped("    ", &format!("{}; on {processors}", encoding.plain()));
+    format!("  {pattern}\n{place}{}", facts("      ", operands))
 }
 
 /// Each dword as its bits, with the fields' names and values under them.
-fn diagram(row: &[String]) -> String {
-    let caption = [&row[0], &row[1], &row[2]].map(String::as_str).join("  ");
-    let mut text = format!("  {}\n", caption.trim_end());
-    let (mut word, mut used): (Rows, usize) = (vec![Vec::new(); 3], 0);
-    for field in row[4..].chunks(4) {
-        let (name, value, bits) = (&field[1], &field[2], &field[3]);
-        let high = used / 32 * 32 + 31 - used % 32;
-        // A field with no value shows where it lies.
-        let place =
-            if bits.len() == 1 { high.to_string() } else { format!("{high}:{}", high + 1 - bits.len()) };
-        let cells = [bits, name, if value.is_empty() && bits.contains('.') { &place } else { value }];
-        let width = cells.iter().map(|cell| cell.len()).max().unwrap_or(0);
-        word.iter_mut().zip(cells).for_each(|(line, cell)| line.push(format!("{cell:width$}")));
-        used += bits.len();
-        if used % 32 == 0 {
-            text.extend(
-                word.iter_mut().map(|line| {
-                    format!("    {}", std::mem::take(line).join(" ")).trim_end().to_owned() + "\n"
-                }),
-            );
-        }
+fn diagram(Diagram { processors, caption, code, words }: &Diagram) -> String {
+    let hex = code.as_ref().map_or("", |code| &code.hex);
+    let mut lines = vec![format!("  {processors}  {caption}  {hex}")];
+    for word in words {
+        let fields = Vec::from_iter(word.iter().map(field));
+        lines.extend((0..3).map(|line| {
+            format!("    {}", Vec::from_iter(fields.iter().map(|field| field[line].as_str())).join(" "))
+        }));
     }
-    text
+    lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+/// The bits, the name and the value, at one width. A field with no value shows where it lies.
+fn field(DiagramField { name, value, bits, high, .. }: &DiagramField) -> [String; 3] {
+    let place =
+        if bits.len() == 1 { high.to_string() } else { format!("{high}:{}", high + 1 - bits.len() as u32) };
+    let cells = [bits, *name, if value.is_empty() && bits.contains('.') { &place } else { value }];
+    let width = cells.iter().map(|cell| cell.len()).max().unwrap_or(0);
+    cells.map(|cell| format!("{cell:width$}"))
 }
 
 /// One row for each opcode in use, and one for each run of holes.
-fn opcodes(places: &Rows) -> Rows {
-    let runs = places.chunk_by(|one, next| one[0] == "unused" && next[0] == "unused");
-    let row = |run: &[Vec<String>]| {
-        let (first, last) = (&run[0], &run[run.len() - 1]);
-        let range = if run.len() == 1 { first[1].clone() } else { format!("{}-{}", first[1], last[1]) };
-        vec![
-            range,
-            if first[2].is_empty() { "unused".to_owned() } else { first[2].clone() },
-            first[3].clone(),
-        ]
+fn opcodes(places: &[OpcodePlace]) -> Vec<Vec<String>> {
+    let runs = places.chunk_by(|one, next| [one.state, next.state] == [OpcodeState::Unused; 2]);
+    let row = |run: &[OpcodePlace]| {
+        let OpcodePlace { opcode, link, remark, .. } = &run[0];
+        let range = match run {
+            [_, .., last] => format!("{opcode:#04x}-{:#04x}", last.opcode),
+            _ => format!("{opcode:#04x}"),
+        };
+        vec![range, if link.0.is_empty() { "unused".to_owned() } else { link.plain() }, remark.plain()]
     };
     runs.map(row).collect()
 }

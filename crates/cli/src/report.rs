@@ -1,10 +1,12 @@
 //! Shows diagnostics on standard error, as snippets of the source.
 
+use std::cell::LazyCell;
 use std::io::Write;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use gfxasm_core::{Detection, Diagnostic, Kind, Severity};
+use gfxasm_views::TextIndex;
 
 use crate::failure::{Failure, Outcome};
 
@@ -46,49 +48,22 @@ pub fn guess_with(detection: &Detection, flag: &str) {
     }
 }
 
-/// Finds the lines of places that come in order.
-pub struct Locator<'a> {
-    source: &'a str,
-    at: usize,
-    line: usize,
-    line_start: usize,
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(source: &'a str) -> Self {
-        Locator { source, at: 0, line: 1, line_start: 0 }
-    }
-
-    /// The line of an offset, counted from one, and where that line starts.
-    pub fn line(&mut self, offset: usize) -> (usize, usize) {
-        let bytes = self.source.as_bytes();
-        for at in self.at..offset.min(bytes.len()) {
-            if bytes[at] == b'\n' || (bytes[at] == b'\r' && !matches!(bytes.get(at + 1), Some(b'\n' | b'\r')))
-            {
-                (self.line, self.line_start) = (self.line + 1, at + 1);
-            }
-        }
-        self.at = self.at.max(offset);
-        (self.line, self.line_start)
-    }
-
-    /// The range, widened to whole characters.
-    fn whole(&self, range: Range<usize>) -> Range<usize> {
-        let is_boundary = |at: &usize| self.source.is_char_boundary(*at);
-        let start = (0..=range.start.min(self.source.len())).rfind(is_boundary).unwrap_or(0);
-        start..(range.end..=self.source.len()).find(is_boundary).unwrap_or(self.source.len())
-    }
+/// The range, widened to whole characters.
+fn whole(source: &str, range: Range<usize>) -> Range<usize> {
+    let is_boundary = |at: &usize| source.is_char_boundary(*at);
+    let start = (0..=range.start.min(source.len())).rfind(is_boundary).unwrap_or(0);
+    start..(range.end..=source.len()).find(is_boundary).unwrap_or(source.len())
 }
 
 /// Shows the diagnostics, and fails if any is an error.
 pub fn diagnostics(name: &str, source: &str, diagnostics: &[Diagnostic]) -> Outcome {
-    let (mut locator, mut counts) = (Locator::new(source), [0; 3]);
+    let (index, mut counts) = (LazyCell::new(|| TextIndex::new(source)), [0; 3]);
     for diagnostic in diagnostics {
         counts[diagnostic.severity as usize] += 1;
         // A limit that stopped the reading must not be lost among the errors before it.
         let is_last_limit = diagnostic.kind == Kind::Limit && diagnostics.last() == Some(diagnostic);
         if counts[diagnostic.severity as usize] <= MOST_SHOWN || is_last_limit {
-            snippet(name, &mut locator, diagnostic);
+            snippet(name, source, &index, diagnostic);
         }
     }
     for (severity, what) in
@@ -104,17 +79,20 @@ pub fn diagnostics(name: &str, source: &str, diagnostics: &[Diagnostic]) -> Outc
     if counts[Severity::Error as usize] == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn snippet(name: &str, locator: &mut Locator, diagnostic: &Diagnostic) {
-    let (source, span) = (locator.source, locator.whole(diagnostic.span.range()));
-    let (line, line_start) = locator.line(span.start);
+fn snippet(name: &str, source: &str, index: &TextIndex, diagnostic: &Diagnostic) {
+    let span = whole(source, diagnostic.span.range());
+    let line = index.line_at(span.start);
+    let line_start = index.line(line).start;
     let line_end = source[span.start..].find(['\n', '\r']).map_or(source.len(), |length| span.start + length);
-    let shown = locator
-        .whole(line_start.max(span.start.saturating_sub(CONTEXT))..line_end.min(span.start + 2 * CONTEXT));
+    let shown = whole(
+        source,
+        line_start.max(span.start.saturating_sub(CONTEXT))..line_end.min(span.start + 2 * CONTEXT),
+    );
     let within = |range: Range<usize>| range.start - shown.start..range.end.min(shown.end) - shown.start;
     let text = &source[shown.clone()];
 
     let annotated = Snippet::source(text)
-        .line_start(line)
+        .line_start(line + 1)
         .path(name)
         .annotation(AnnotationKind::Primary.span(within(span)));
     let mut main = level(diagnostic.severity).primary_title(&diagnostic.message).element(annotated);
@@ -123,10 +101,10 @@ fn snippet(name: &str, locator: &mut Locator, diagnostic: &Diagnostic) {
     }
     let mut groups = vec![main];
     if let Some(fix) = &diagnostic.fix {
-        let range = locator.whole(fix.span.range());
+        let range = whole(source, fix.span.range());
         if shown.start <= range.start && range.end <= shown.end {
             let patched =
-                Snippet::source(text).line_start(line).patch(Patch::new(within(range), &fix.replacement));
+                Snippet::source(text).line_start(line + 1).patch(Patch::new(within(range), &fix.replacement));
             groups.push(Level::HELP.primary_title(&fix.label).element(patched));
         }
     }

@@ -2,9 +2,13 @@
 //!
 //! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
 
+mod brief;
 pub mod compare;
 mod editor;
 mod inspect;
-pub mod json;
 pub mod link;
 pub mod reference;
+mod text_index;
+
+pub use brief::Brief;
+pub use text_index::TextIndex;

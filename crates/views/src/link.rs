@@ -1,7 +1,4 @@
 //! Permalinks: the playground's whole state in a URL fragment. docs/link-format.md is the specification.
-//!
-//! A link is a state, packed into data, in a fragment. The page calls the outer two steps alone and
-//! lets the browser pack, so that zlib and Base64 stay out of the wasm.
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
@@ -16,7 +13,7 @@ const VERSION: u32 = 1;
 const LONGEST_FRAGMENT: usize = 2_000_000;
 
 /// What a fragment may unpack to.
-pub const LARGEST_STATE: usize = 16 << 20;
+const LARGEST_STATE: usize = 16 << 20;
 
 /// Lenient about the last bits, so that it is the compressed stream that tells a cut link from a damaged one.
 const BASE64: GeneralPurpose =
@@ -80,7 +77,8 @@ impl Link {
     /// What follows the `#` of the URL.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
         let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_state()?.as_bytes(), 9);
-        fragment_with(&BASE64.encode(packed))
+        let fragment = format!("v{VERSION}.{}", BASE64.encode(packed));
+        if fragment.len() > LONGEST_FRAGMENT { Err(LinkError::TooLarge) } else { Ok(fragment) }
     }
 
     /// Reads a whole URL, or only its fragment.
@@ -96,16 +94,13 @@ impl Link {
         }
     }
 
-    pub fn to_state(&self) -> Result<String, LinkError> {
+    fn to_state(&self) -> Result<String, LinkError> {
         let state = format!("{}\n{}", self.settings(), self.text);
         let fits = state.len() <= LARGEST_STATE && self.columns.len() <= Link::MOST_COLUMNS;
         if fits { Ok(state) } else { Err(LinkError::TooLarge) }
     }
 
-    pub fn from_state(state: &[u8]) -> Result<Link, LinkError> {
-        if state.len() > LARGEST_STATE {
-            return Err(LinkError::TooLarge);
-        }
+    fn from_state(state: &[u8]) -> Result<Link, LinkError> {
         let state = str::from_utf8(state).map_err(|_| LinkError::Damaged)?;
         let (settings, text) = state.split_once('\n').ok_or(LinkError::Damaged)?;
         let mut link = Link { text: text.to_owned(), ..Link::default() };
@@ -162,13 +157,8 @@ impl Link {
     }
 }
 
-pub fn fragment_with(data: &str) -> Result<String, LinkError> {
-    let fragment = format!("v{VERSION}.{data}");
-    if fragment.len() > LONGEST_FRAGMENT { Err(LinkError::TooLarge) } else { Ok(fragment) }
-}
-
 /// The Base64 in a URL or a fragment.
-pub fn data_in(url: &str) -> Result<String, LinkError> {
+fn data_in(url: &str) -> Result<String, LinkError> {
     let fragment = url.split_once('#').map_or(url, |(_, fragment)| fragment).trim();
     let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
     match version.strip_prefix('v').and_then(|number| number.parse().ok()) {

@@ -3,7 +3,6 @@
 mod bench;
 mod browser;
 mod conformance;
-mod function_order;
 mod fuzz;
 mod node;
 mod pack;
@@ -30,7 +29,7 @@ enum Task {
     Pack,
     /// Run the formatters, the linters, the Rust tests and the browser tests
     Test,
-    /// Measure speed, memory and size beside LLVM 22
+    /// Measure speed and memory beside LLVM 22
     Bench(bench::Options),
     /// Compare with llvm-mc 22 on generated lines, for every processor
     Conformance(conformance::Options),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::toolchain::{self, WASM_TARGET};
-use crate::{function_order, node, shell};
+use crate::{node, shell};
 
 /// Apart from the native builds, because the compiler may be another one.
 const TARGET_DIR: &str = "target/web";
@@ -22,15 +22,6 @@ pub struct Package {
     out_dir: PathBuf,
     out_name: String,
     wasm_opt: Vec<String>,
-    pub budget: Budget,
-}
-
-/// Gzipped sizes in kB.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Budget {
-    pub wasm: usize,
-    pub site: usize,
 }
 
 impl Package {
@@ -43,11 +34,10 @@ impl Package {
     pub fn build(&self) -> Result<()> {
         self.compile(&self.profile)?;
         let module = self.module();
-        fs::write(&module, function_order::name_by_place(&fs::read(&module)?)?)?;
         shell::run(node::tool("wasm-opt").args(&self.wasm_opt).arg(&module).arg("-o").arg(&module))
     }
 
-    /// Builds a larger package in a fraction of the time.
+    /// Builds a slower package in a fraction of the time.
     pub fn build_quickly(&self) -> Result<()> {
         self.compile("quick")
     }

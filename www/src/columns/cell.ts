@@ -1,7 +1,7 @@
-import type { Cell, Column, Row } from "../core";
+import type { Cell, Column, LineRow } from "../core";
 import { h } from "../ui/dom";
 
-export function drawRow(row: Row, columns: Column[]): HTMLElement {
+export function drawRow(row: LineRow, columns: Column[]): HTMLElement {
   return h(
     "div.row",
     { role: "row" },

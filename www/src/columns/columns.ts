@@ -82,12 +82,12 @@ export class Columns {
     this.asked = wanted;
 
     this.processors ??= await this.engine.call("processors");
-    const json = await this.engine.call("view", sight.window);
+    const rows = await this.engine.call("view", sight.window);
     if (revision !== this.revision) return;
     this.view.showKey();
     // Reading comes before the rows are written, so that they are laid out only once.
     const isOutOfSight = this.look();
-    this.draw(JSON.parse(json), sight, this.processors);
+    this.draw(rows, sight, this.processors);
     if (isOutOfSight || revision === this.painted) return;
     this.listener.drawn();
     byId("playground").ariaBusy = "false";

@@ -12,12 +12,12 @@ export async function show({ root, path, engine, signal }: Visit): Promise<void>
 
   const draw = async (): Promise<void> => {
     const asked = `${from}/${to}`;
-    const page = await orNotFound(engine.call("differences", from, to, format));
+    const answer = await orNotFound(engine.call("differences", from, to, format));
     if (signal.aborted || asked !== `${from}/${to}`) return;
-    [from, to] = [page.from, page.to];
+    [from, to] = [answer.from, answer.to];
     [fromPicker.value, toPicker.value] = [from, to];
     history.replaceState(history.state, "", pageLink(["differences", from, to, format].filter(Boolean)));
-    frame.show(page.lines);
+    frame.show(answer.page.blocks);
   };
   const redraw = coalesce(
     // The new pair may both lack the format whose map is on show.

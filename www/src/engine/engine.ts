@@ -30,10 +30,7 @@ export class Engine {
     return this.worker !== undefined;
   }
 
-  call<M extends Method>(
-    method: M,
-    ...args: Parameters<Session[M]>
-  ): Promise<Awaited<ReturnType<Session[M]>>> {
+  call<M extends Method>(method: M, ...args: Parameters<Session[M]>): Promise<ReturnType<Session[M]>> {
     return new Promise((resolve, reject) => {
       if (!this.worker) throw new Stopped();
       const id = this.nextId++;

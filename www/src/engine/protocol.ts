@@ -1,4 +1,4 @@
-import type { LinkingSession as Session } from "./links";
+import type { Session } from "../core";
 
 export type { Session };
 

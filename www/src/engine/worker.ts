@@ -1,12 +1,11 @@
 /** The worker: holds the core and a copy of the text, and answers the page's calls in order. */
 
-import init from "../../../web/pkg/gfxasm";
-import { LinkingSession } from "./links";
+import init, { Session } from "../../../web/pkg/gfxasm";
 import type { Reply, Request } from "./protocol";
 
 const reply = (message: Reply): void => postMessage(message);
 
-const started = init().then(() => new LinkingSession());
+const started = init().then(() => new Session());
 started.catch((error) => reply({ type: "unavailable", message: String(error) }));
 
 // The lock is released when this worker ends, which is how the page learns of a silent death.
@@ -17,16 +16,12 @@ const holdLock = (): Promise<never> => {
 // A frame on another site may be denied locks. There the page's watchdog has to do.
 navigator.locks?.request(self.name, holdLock).catch(() => {});
 
-// A link takes the browser a while to pack, and the calls after it wait their turn.
-let turn: Promise<unknown> = started;
-addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  turn = turn.then(() => answer(data));
-});
+addEventListener("message", ({ data }: MessageEvent<Request>) => void answer(data));
 
 async function answer({ id, method, args }: Request): Promise<void> {
   const session = await started;
   try {
-    reply({ type: "result", id, value: await Reflect.apply(session[method], session, args) });
+    reply({ type: "result", id, value: Reflect.apply(session[method], session, args) });
   } catch (error) {
     // After a trap or a stack overflow, the module's memory cannot be trusted.
     if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) reply({ type: "crashed" });

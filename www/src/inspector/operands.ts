@@ -20,7 +20,7 @@ export function drawOperand({ title, parts, lanes }: PackedOperand): HTMLElement
 }
 
 /** The lanes read along the top, the lanes that read along the bottom, and a line for each read. */
-function drawLanes(lanes: (number | null)[]): HTMLElement {
+function drawLanes(lanes: PackedOperand["lanes"]): HTMLElement {
   const x = (lane: number): number => (lane + 0.5) * LANE;
   const description = lanes.map((source, lane) => `lane ${lane} reads ${source ?? "nothing"}`).join(", ");
   const picture = svg("svg", {
@@ -30,11 +30,11 @@ function drawLanes(lanes: (number | null)[]): HTMLElement {
   });
   picture.style.width = `${(lanes.length / LANES_PER_STRIP) * 38}rem`;
   lanes.forEach((source, lane) => {
-    const read = svg("g", { class: source === null ? "idle" : "read" });
+    const read = svg("g", { class: source === undefined ? "idle" : "read" });
     read.append(
-      svg("title", {}, `lane ${lane} reads ${source === null ? "nothing" : `lane ${source}`}`),
+      svg("title", {}, `lane ${lane} reads ${source === undefined ? "nothing" : `lane ${source}`}`),
       svg("text", { x: x(lane), y: HEIGHT - 3 }, `${lane}`),
-      source === null
+      source === undefined
         ? svg("text", { x: x(lane), y: HEIGHT - LABEL - 3 }, "×")
         : svg("line", { x1: x(source), y1: LABEL, x2: x(lane), y2: HEIGHT - LABEL }),
     );

@@ -1,93 +1,88 @@
-/** Draws the core's document model. `Kind` in its reference/page.rs says what the cells are. */
+/** Draws the core's document model. */
 
-import type { Field, PageLine } from "../core";
+import type { Block, Diagram, DiagramField, Fact, Match, Prose, Tab, Table, Usage } from "../core";
 import { abbreviations, fieldBox } from "../inspector/field";
 import { h } from "../ui/dom";
-import { chunks, holding } from "./markup";
+import { holding } from "./markup";
 import { opcodeMap } from "./opcodes";
 
-type Rows = string[][];
-
-const each =
-  (selector: Parameters<typeof h>[0]) =>
-  (rows: Rows): HTMLElement[] =>
-    rows.map(([cell]) => holding(selector, cell));
-
-const DRAWERS: Partial<Record<PageLine["kind"], (rows: Rows) => HTMLElement | HTMLElement[]>> = {
-  title: each("h1"),
-  lead: each("p.lead"),
-  heading: each("h2"),
-  text: each("p"),
-  warning: each("p.warning"),
-  item: (rows) => h("ul.items", {}, ...each("li")(rows)),
-  link: (rows) => h("ul.links", {}, ...each("li")(rows)),
-  code: (rows) => h("pre", {}, rows.join("\n")),
-  fact: facts,
-  row: table,
-  tab: tabs,
-  hit: (rows) => h("ol.hits", {}, ...rows.map(hit)),
-  syntax: (rows) => h("div.syntaxes", {}, ...rows.map(syntax)),
-  bits: (rows) => rows.map(diagram),
-  opcode: opcodeMap,
-};
-
-export function draw(lines: PageLine[]): HTMLElement[] {
-  const blocks: [PageLine["kind"], Rows][] = [];
-  for (const { kind, cells } of lines) {
-    const last = blocks.at(-1);
-    if (last?.[0] === kind) last[1].push(cells);
-    // A table's head is its first row.
-    else blocks.push([kind === "head" ? "row" : kind, [cells]]);
+export function draw({ kind, content }: Block): HTMLElement | HTMLElement[] {
+  switch (kind) {
+    case "title":
+      return holding("h1", content);
+    case "lead":
+      return holding("p.lead", content);
+    case "heading":
+      return holding("h2", content);
+    case "paragraphs":
+      return each("p", content);
+    case "warnings":
+      return each("p.warning", content);
+    case "items":
+      return h("ul.items", {}, ...each("li", content));
+    case "links":
+      return h("ul.links", {}, ...each("li", content));
+    case "code":
+      return h("pre", {}, content.join("\n"));
+    case "facts":
+      return facts(content);
+    case "table":
+      return table(content);
+    case "tabs":
+      return h("ul.links.tabs", {}, ...content.map(tab));
+    case "matches":
+      return h("ol.hits", {}, ...content.map(match));
+    case "usages":
+      return h("div.syntaxes", {}, ...content.map(usage));
+    case "diagrams":
+      return content.map(diagram);
+    case "opcodemap":
+      return opcodeMap(content);
+    // The search makes its title of this.
+    case "count":
+      return [];
   }
-  return blocks.flatMap(([kind, rows]) => DRAWERS[kind]?.(rows) ?? []);
 }
 
-function facts(rows: Rows): HTMLElement {
-  return h("dl.facts", {}, ...rows.flatMap(([name, value]) => [holding("dt", name), holding("dd", value)]));
+function each(selector: Parameters<typeof h>[0], texts: Prose[]): HTMLElement[] {
+  return texts.map((text) => holding(selector, text));
 }
 
-function table([head = [], ...rows]: Rows): HTMLElement {
-  const row = (tag: "th" | "td", cells: string[]): HTMLElement =>
-    h("tr", {}, ...cells.map((cell) => holding(tag, cell)));
+function facts(all: Fact[]): HTMLElement {
+  return h("dl.facts", {}, ...all.flatMap(({ name, value }) => [holding("dt", name), holding("dd", value)]));
+}
+
+function table({ head, rows }: Table): HTMLElement {
+  const row = (tag: "th" | "td", cells: Prose[]): HTMLElement => h("tr", {}, ...each(tag, cells));
   const body = h("tbody", {}, ...rows.map((cells) => row("td", cells)));
   // On a phone it may scroll sideways, which the keyboard must be able to do too.
   return h("div.table", { tabindex: 0 }, h("table", {}, h("thead", {}, row("th", head)), body));
 }
 
-function tabs(rows: Rows): HTMLElement {
-  const items = rows.map(([state, link]) => {
-    const item = holding("li", link);
-    if (state) item.firstElementChild?.setAttribute("aria-current", "true");
-    return item;
-  });
-  return h("ul.links.tabs", {}, ...items);
+function tab({ link, isCurrent }: Tab): HTMLElement {
+  const item = holding("li", link);
+  if (isCurrent) item.firstElementChild?.setAttribute("aria-current", "true");
+  return item;
 }
 
-function hit([link, summary, remark]: string[]): HTMLElement {
+function match({ link, summary, remark }: Match): HTMLElement {
   return h("li", {}, holding("div", link), holding("p", summary), holding("small", remark));
 }
 
-function syntax([processors, encoding, pattern, ...operands]: string[]): HTMLElement {
-  const head = h("header", {}, holding("span", encoding), holding("small", processors));
-  return h("section", {}, head, h("code.pattern", {}, pattern), facts(chunks(operands, 2)));
+function usage({ processors, encoding, pattern, operands }: Usage): HTMLElement {
+  const head = h("header", {}, holding("span", encoding), h("small", {}, processors));
+  return h("section", {}, head, h("code.pattern", {}, pattern), facts(operands));
 }
 
-function diagram([processors, text, hex, source, ...cells]: string[]): HTMLElement {
-  const words: Field[][] = [];
-  let used = 0;
-  for (const [role = "", name = "", value = "", bits = ""] of chunks(cells, 4)) {
-    if (used % 32 === 0) words.push([]);
-    words.at(-1)?.push({ role, name, value, bits, high: 32 * words.length - 1 - (used % 32) });
-    used += bits.length;
-  }
+function diagram({ processors, caption, code, words }: Diagram): HTMLElement {
   // A bit that has no value shows its number.
-  const digits = ({ bits, high }: Field): HTMLElement[] =>
+  const digits = ({ bits, high }: DiagramField): HTMLElement[] =>
     [...bits].map((digit, at) => (digit === "." ? h("i", {}, `${high - at}`) : h("span", {}, digit)));
   const drawn = words.map((word) =>
     h("div.word", {}, ...word.map((field) => fieldBox(field, digits(field)))),
   );
   // The frame gives it its address, which only the engine can make.
-  const opener = h("a", { "data-source": source, "data-text": text }, "Open in the playground");
+  const opener = h("a", { "data-source": code?.processor, "data-text": caption }, "Open in the playground");
   return h(
     "figure",
     {},
@@ -95,9 +90,9 @@ function diagram([processors, text, hex, source, ...cells]: string[]): HTMLEleme
       "figcaption",
       {},
       h("strong", {}, processors),
-      h("code", {}, text),
-      h("span", {}, hex),
-      source && h("small", {}, opener),
+      h("code", {}, caption),
+      h("span", {}, code?.hex),
+      code && h("small", {}, opener),
     ),
     h("div.words", {}, ...drawn),
     abbreviations(words.flat()),

@@ -1,6 +1,6 @@
 /** What the reference and the differences share: a side bar, a bar of controls, and the page. */
 
-import type { PageLine } from "../core";
+import type { Block } from "../core";
 import { type Engine, Stopped } from "../engine/engine";
 import { NotFound } from "../router/page";
 import { button, fill, h } from "../ui/dom";
@@ -37,8 +37,8 @@ export class Frame {
     root.append(controls, this.article, h("aside", {}, sections, this.outline, download));
   }
 
-  show(lines: PageLine[], ...more: HTMLElement[]): void {
-    fill(this.article, ...draw(lines), ...more);
+  show(blocks: Block[], ...more: HTMLElement[]): void {
+    fill(this.article, ...blocks.flatMap(draw), ...more);
     document.title = `${this.article.querySelector("h1")?.textContent} · gfxasm`;
     const section = this.links.findLast(({ hash }) => location.hash.startsWith(hash));
     for (const link of this.links) link.ariaCurrent = link === section ? "true" : null;

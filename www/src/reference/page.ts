@@ -1,6 +1,6 @@
 /** `#/reference`: a search field over whichever page or results the route names. */
 
-import type { PageLine } from "../core";
+import type { Block } from "../core";
 import { isEmbedded } from "../embed";
 import { coalesce } from "../engine/coalesce";
 import { pageLink, replaceQuery, type Visit } from "../router/page";
@@ -18,12 +18,12 @@ type Parameter = (typeof PARAMETERS)[number];
 export async function show(visit: Visit): Promise<void> {
   const { engine } = visit;
   const [processors, choices] = await Promise.all([engine.call("processors"), engine.call("searchFilters")]);
-  const [formats = [], categories = [], types = []] = choices;
+  const { formats, categories, types } = choices;
   const reference = new Reference(visit, {
     processor: processorOptions(processors),
-    format: formats.map(([name]) => option(name, name)),
-    category: categories.map(([name, meaning]) => option(name, meaning)),
-    type: types.map(([name, meaning]) => option(name, `${name} · ${meaning}`)),
+    format: formats.map(({ name }) => option(name, name)),
+    category: categories.map(({ name, meaning }) => option(name, meaning)),
+    type: types.map(({ name, meaning }) => option(name, `${name} · ${meaning}`)),
   });
   await reference.draw();
   if (visit.signal.aborted) return;
@@ -78,14 +78,14 @@ class Reference {
       this.get(name),
     );
     const isSearch = !this.path && Boolean(text.trim() || processor || format || category || type);
-    const lines = await orNotFound(
+    const { blocks } = await orNotFound(
       isSearch
         ? engine.call("search", text, processor, format, category, type, this.limit)
         : engine.call("referencePage", this.path, processor),
     );
     if (signal.aborted) return;
-    if (isSearch) this.showResults(lines);
-    else this.frame.show(lines);
+    if (isSearch) this.showResults(blocks);
+    else this.frame.show(blocks);
     for (const [name, filter] of this.filters) {
       filter.value = this.get(name);
       filter.classList.toggle("set", filter.value !== "");
@@ -102,8 +102,8 @@ class Reference {
     return this.draw().catch(report);
   }
 
-  private showResults(lines: PageLine[]): void {
-    const [all = 0, shown = 0] = lines.at(-1)?.cells.map(Number) ?? [];
+  private showResults(blocks: Block[]): void {
+    const { all = 0, shown = 0 } = blocks.find((block) => block.kind === "count")?.content ?? {};
     const showAll = async (): Promise<void> => {
       this.limit = ALL_RESULTS;
       await this.update();
@@ -113,7 +113,10 @@ class Reference {
       "Nothing matches. Try fewer words or filters, part of a mnemonic, or an opcode such as 0x1cb.";
     this.status.textContent = count(all, "result");
     this.frame.show(
-      [{ kind: "title", cells: [all === 0 ? "No results" : count(all, "result")] }, ...lines],
+      [
+        { kind: "title", content: [{ kind: "text", text: all === 0 ? "No results" : count(all, "result") }] },
+        ...blocks,
+      ],
       ...(all === 0 ? [h("p", {}, advice)] : []),
       ...(shown < all ? [button("Show all", () => void showAll())] : []),
     );

@@ -6,8 +6,8 @@ use gfxasm_codec::translate::{StandaloneText, Status, TargetInstruction, TextSpa
 use gfxasm_isa::MAX_DWORDS;
 
 use super::{Body, Cell, Comparison, dump};
+use crate::brief::Brief;
 use crate::inspect::{Encoding, Inspection, SourceText, bit_fields, packed_operands, sentences};
-use crate::reference::Brief;
 
 impl Comparison {
     /// `None` for a row that is no instruction on any column. Data as short as an instruction is

@@ -36,6 +36,7 @@ use self::program::Program;
 pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
+use crate::text_index::TextIndex;
 use gfxasm_asm::Assembly;
 use gfxasm_asm::Detection;
 use gfxasm_asm::HexDump;
@@ -69,8 +70,7 @@ pub struct Comparison {
     text: String,
     /// The same with its block comments, if it has any.
     commented: Option<String>,
-    /// Where each line starts.
-    lines: Vec<u32>,
+    lines: TextIndex,
     columns: Vec<Column>,
     body: Body,
 }
@@ -136,9 +136,7 @@ impl Memory {
                 (Body::Dump(Box::new(dump)), columns)
             }
         };
-        let mut lines = vec![0];
-        memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| lines.push(at as u32 + 1));
-        Comparison { lines, text, commented, columns, body }
+        Comparison { lines: TextIndex::new(&text), text, commented, columns, body }
     }
 
     fn survey(&mut self, text: &CleanText) -> Survey {
@@ -238,16 +236,13 @@ impl Comparison {
     }
 
     fn line_at(&self, offset: usize) -> usize {
-        self.lines.partition_point(|&start| start as usize <= offset) - 1
+        self.lines.line_at(offset)
     }
 
     /// A line's text, with its comments, and where it starts. Past the last line it is empty.
     fn line(&self, line: usize) -> (&str, usize) {
-        let start = self.lines.get(line).map_or(self.text.len(), |&start| start as usize);
-        let rest = &self.commented.as_ref().unwrap_or(&self.text)[start..];
-        let end =
-            self.lines.get(line.saturating_add(1)).map_or(rest.len(), |&next| next as usize - 1 - start);
-        (rest[..end].trim_end_matches('\r'), start)
+        let bytes = self.lines.line(line);
+        (self.commented.as_ref().unwrap_or(&self.text)[bytes.clone()].trim_end_matches('\r'), bytes.start)
     }
 }
 

@@ -7,7 +7,7 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{Form, NAMED_REGISTERS, Operation, Processors};
 
 use super::tokens::TokenKind;
-use crate::reference::Brief;
+use crate::brief::Brief;
 
 /// What to show while the pointer rests on a token.
 #[derive(Clone, Debug, PartialEq, Eq)]

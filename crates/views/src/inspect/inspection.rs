@@ -3,7 +3,7 @@
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::target::Target;
 
-use crate::reference::Brief;
+use crate::brief::Brief;
 
 /// One row of a comparison, bit by bit.
 #[derive(Clone, Debug, PartialEq, Eq)]

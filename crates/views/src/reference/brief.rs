@@ -2,14 +2,9 @@
 
 use gfxasm_isa::Operation;
 
-use super::{Section, Subject, codes, modifiers};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Brief {
-    pub summary: String,
-    /// What follows `#/reference/` in the page's route.
-    pub path: String,
-}
+use super::section::{Section, Subject};
+use super::{codes, modifiers};
+use crate::brief::Brief;
 
 impl Brief {
     pub(crate) fn of_operation(operation: &'static Operation) -> Brief {

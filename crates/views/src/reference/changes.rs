@@ -4,8 +4,10 @@ use gfxasm_isa::{Field, Form, Processor, Topic};
 
 use super::codes::Code;
 use super::differences::{Change, Differences, FieldChange, encoding};
-use super::page::{Page, entry_link, line, link, with_links};
-use super::{formats, meaning, processors};
+use super::lookup::meaning;
+use super::markup::{entry_link, link, with_links};
+use super::page::Page;
+use super::{formats, processors};
 use crate::inspect::bit_range;
 
 impl Differences {
@@ -14,81 +16,79 @@ impl Differences {
         let (from, to) = (self.sides[0].name, self.sides[1].name);
         let (added, removed) = (self.changed(Change::Added), self.changed(Change::Removed));
         let (renamed, renumbered) = (self.changed(Change::Renamed), self.changed(Change::Renumbered));
-        let opening_lines = page.lines.len() + 1;
-        line!(
-            page,
-            Text,
+        let opening_blocks = page.blocks.len() + 1;
+        page.paragraph(&format!(
             "Operations: {} added, {} removed, {} renamed and {} renumbered. Fields: {} changed.",
             added.len(),
             removed.len(),
             renamed.len(),
             renumbered.len(),
             self.fields.len()
-        );
-        page.table("Same name, another operation", &format!("Mnemonic\tOn {from}\tOn {to}"));
+        ));
+        page.table("Same name, another operation", &["Mnemonic", &format!("On {from}"), &format!("On {to}")]);
         for (name, [was, operation]) in self.homonyms() {
-            line!(
-                page,
-                Row,
-                "`{name}`\t{}\t{}",
-                entry_link(was.name, was),
-                entry_link(operation.name, operation)
-            );
+            page.row(&[
+                &format!("`{name}`"),
+                &entry_link(was.name, was),
+                &entry_link(operation.name, operation),
+            ]);
         }
         page.heading("Same text, other behaviour");
         for text in self.caveats() {
-            line!(page, Item, "{}", with_links(&text));
+            page.item(&with_links(&text));
         }
         self.add_encodings(&mut page);
-        page.table("Renamed", &format!("On {from}\tOn {to}"));
+        page.table("Renamed", &[&format!("On {from}"), &format!("On {to}")]);
         for &(_, [was, form]) in &renamed {
-            line!(page, Row, "{}\t{}", mnemonic(was), mnemonic(form));
+            page.row(&[&mnemonic(was), &mnemonic(form)]);
         }
         for (heading, side, changed) in [("Added", 1, &added), ("Removed", 0, &removed)] {
-            page.table(heading, "Operation\tOpcode\tWhat it does");
+            page.table(heading, &["Operation", "Opcode", "What it does"]);
             for &(operation, forms) in changed {
                 let name = mnemonic(forms[side]);
-                line!(page, Row, "{name}\t{}\t{}", opcode(forms[side]), operation.description().summary);
+                page.row(&[&name, &opcode(forms[side]), operation.description().summary]);
             }
         }
-        page.table("Renumbered", &format!("Operation\tOn {from}\tOn {to}"));
+        page.table("Renumbered", &["Operation", &format!("On {from}"), &format!("On {to}")]);
         for &(_, [was, form]) in &renumbered {
-            line!(page, Row, "{}\t{}\t{}", mnemonic(form), opcode(was), opcode(form));
+            page.row(&[&mnemonic(form), &opcode(was), &opcode(form)]);
         }
         page.trim();
-        if page.lines.len() == opening_lines {
-            line!(page, Text, "These two have the same instructions, with the same encodings.");
+        if page.blocks.len() == opening_blocks {
+            page.paragraph("These two have the same instructions, with the same encodings.");
         }
         page
     }
 
     fn add_encodings(&self, page: &mut Page) {
         let (from, to) = (self.sides[0].name, self.sides[1].name);
-        page.table("Features", "Feature\tChange\tMeaning");
+        page.table("Features", &["Feature", "Change", "Meaning"]);
         for (name, side) in self.features() {
-            line!(page, Row, "`{name}`\t{}\t{}", ["removed", "added"][side], meaning(Topic::Feature, name));
+            page.row(&[&format!("`{name}`"), ["removed", "added"][side], meaning(Topic::Feature, name)]);
         }
-        page.table("Formats", "Format\tChange\tPurpose");
+        page.table("Formats", &["Format", "Change", "Purpose"]);
         for (name, side) in self.formats() {
             let purpose = with_links(meaning(Topic::Format, name));
-            line!(page, Row, "{}\t{}\t{purpose}", formats::link(name), ["removed", "added"][side]);
+            page.row(&[&formats::link(name), ["removed", "added"][side], &purpose]);
         }
-        page.table("Fields", &format!("Format\tField\tOn {from}\tOn {to}"));
+        page.table("Fields", &["Format", "Field", &format!("On {from}"), &format!("On {to}")]);
         for FieldChange { format, name, places } in &self.fields {
             let (was, place) = (bits(places[0]), bits(places[1]));
-            line!(page, Row, "{}\t`{name}`\t{was}\t{place}", formats::link(format));
+            page.row(&[&formats::link(format), &format!("`{name}`"), &was, &place]);
         }
-        page.table("Operand codes and other names", &format!("Name\tUsed as\tOn {from}\tOn {to}"));
+        page.table(
+            "Operand codes and other names",
+            &["Name", "Used as", &format!("On {from}"), &format!("On {to}")],
+        );
         for (code, pair) in self.codes() {
             let place = |side: usize| pair[side].map_or("none".to_owned(), Code::place);
             let (was, place) = (place(0), place(1));
-            line!(
-                page,
-                Row,
-                "`{}`\t{}\t{was}\t{place}",
-                code.name,
-                if code.owner.is_empty() { "operand" } else { code.owner }
-            );
+            page.row(&[
+                &format!("`{}`", code.name),
+                if code.owner.is_empty() { "operand" } else { code.owner },
+                &was,
+                &place,
+            ]);
         }
     }
 }
@@ -120,11 +120,10 @@ pub(super) fn opening([from, to]: [&'static Processor; 2], current: &str) -> Pag
     );
     let mut page = Page::new(&format!("{} to {}", from.name, to.name), &lead);
     let route = format!("differences/{}/{}", from.name, to.name);
-    let state = |name: &str| if name == current { "current" } else { "" };
-    line!(page, Tab, "{}\t{}", state(""), link("Changes", &route));
+    page.tab(current.is_empty(), &link("Changes", &route));
     for name in Topic::Format.terms().iter().map(|term| term.name()) {
         if formats::base(name, from).or(formats::base(name, to)).is_some() {
-            line!(page, Tab, "{}\t{}", state(name), link(name, &format!("{route}/{name}")));
+            page.tab(name == current, &link(name, &format!("{route}/{name}")));
         }
     }
     page

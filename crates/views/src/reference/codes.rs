@@ -7,8 +7,11 @@ use gfxasm_isa::{
     Operation, Processors, REGISTER_FILES, Symbols, Topic, integer_code,
 };
 
-use super::page::{Kind, Page, Variants, line, with_links};
-use super::{Section, keep, meaning, scope};
+use super::distinct::Variants;
+use super::lookup::{meaning, scope};
+use super::markup::with_links;
+use super::page::Page;
+use super::section::Section;
 use crate::inspect::bit_range;
 
 pub(super) static SECTION: Section = Section {
@@ -158,12 +161,12 @@ pub(super) fn add_values(page: &mut Page, heading: &str, codes: &[Code], shown: 
     for code in codes {
         let having = code.processors & shown;
         if !having.is_empty() {
-            rows.add(format!("{}\t{}", code.label(), code.place()), having);
+            rows.add((code.label(), code.place()), having);
         }
     }
-    page.table(heading, "Name\tEncoding\tProcessors");
-    for (row, processors) in rows.0 {
-        page.add(Kind::Row, format_args!("{row}\t{}", names(processors)));
+    page.table(heading, &["Name", "Encoding", "Processors"]);
+    for ((label, place), processors) in rows.0 {
+        page.row(&[&label, &place, &names(processors)]);
     }
     page.trim();
 }
@@ -175,18 +178,18 @@ pub(super) fn link(name: &str) -> Option<String> {
 
 fn overview(page: &mut Page, target: Option<Target>) {
     let (codes, shown) = (operand_codes(), scope(target));
-    page.table("Codes", "Code\tName\tClass\tProcessors");
+    page.table("Codes", &["Code", "Name", "Class", "Processors"]);
     for code in codes.iter().filter(|code| !(code.processors & shown).is_empty()) {
         let (name, class) = (code.label(), code.group.map_or("", |group| group.term().name()));
-        line!(page, Row, "{}\t{name}\t{class}\t{}", code.place(), names(code.processors));
+        page.row(&[&code.place(), &name, class, &names(code.processors)]);
     }
     page.heading("Classes");
     for class in Topic::Group.terms() {
-        line!(page, Fact, "{}\t{}", class.name(), with_links(class.meaning));
+        page.fact(class.name(), &with_links(class.meaning));
     }
     page.heading("Wait counters");
     for counter in Topic::Counter.terms() {
-        line!(page, Fact, "{}\t{}", link(counter.name()).unwrap_or_default(), with_links(counter.meaning));
+        page.fact(&link(counter.name()).unwrap_or_default(), &with_links(counter.meaning));
     }
 }
 
@@ -195,9 +198,12 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
     let mut page = Page::new(term.name(), &with_links(term.meaning));
     let mut codes = operand_codes();
     codes.append(&mut operand_values());
-    keep(&mut codes, &|code| code.has_page() && term.names.split(',').any(|one| one == code.name));
+    codes.retain(|code| code.has_page() && term.names.split(',').any(|one| one == code.name));
     if let Some(group) = codes.first().and_then(|code| code.group) {
-        line!(page, Fact, "Class\t{}: {}", group.term().name(), meaning(Topic::Group, group.term().name()));
+        page.fact(
+            "Class",
+            &format!("{}: {}", group.term().name(), meaning(Topic::Group, group.term().name())),
+        );
     }
     add_values(&mut page, "Encoding", &codes, scope(target));
     Some(page)

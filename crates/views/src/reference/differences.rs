@@ -4,8 +4,9 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{About, CAVEATS, Field, Form, OPERATIONS, Operation, Processor, Topic};
 
 use super::codes::{self, Code};
+use super::lookup::home;
 use super::spellings::meanings;
-use super::{formats, home, keep, modifiers, processors};
+use super::{formats, modifiers, processors};
 use crate::inspect::layout;
 
 /// One thing as each of the two processors has it, or lacks it.
@@ -65,7 +66,7 @@ impl Differences {
         all_codes.append(&mut codes::operand_values());
         // Buffer formats and dimensions come and go as a whole, which their fields already say.
         let mut controls = modifiers::values();
-        keep(&mut controls, &|code| code.name.contains(':'));
+        controls.retain(|code| code.name.contains(':'));
         all_codes.append(&mut controls);
         Differences { sides, operations, fields: field_changes(sides), all_codes }
     }

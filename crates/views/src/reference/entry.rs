@@ -4,9 +4,12 @@ use gfxasm_codec::availability::{self, names};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{Description, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
 
-use super::page::{Kind, Page, Phrases, Variants, append, entry_link, line, link, with_links};
+use super::distinct::{Phrases, Variants};
+use super::lookup::{home, meaning, narrowed};
+use super::markup::{entry_link, link, with_links};
+use super::page::Page;
 use super::spellings::{self, Spelling, meanings};
-use super::{codes, example, formats, home, meaning, narrowed, processors, related, syntax};
+use super::{codes, example, formats, processors, related, syntax};
 use crate::inspect;
 
 /// The name of a fact, how it words each verb of the effects that it tells of, and what it says if there are none.
@@ -38,7 +41,7 @@ pub(super) fn named(word: &str, target: Option<Target>) -> Option<Page> {
             for &(operation, having) in several {
                 let (name, summary) =
                     (entry_link(operation.name, operation), operation.description().summary);
-                line!(page, Hit, "{name}\t{summary}\t`{word}` on {}", names(having));
+                page.search_match(&name, summary, &format!("`{word}` on {}", names(having)));
             }
             Some(page)
         }
@@ -50,26 +53,26 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     let shown = narrowed(having, target);
     let mut page = Page::new(&format!("`{}`", operation.name), &with_links(description.summary));
     if let Some(target) = target.filter(|target| !having.contains(target.processor)) {
-        line!(page, Warning, "Not on {target}: {}.", availability::history(having, target.processor));
+        page.warning(&format!("Not on {target}: {}.", availability::history(having, target.processor)));
     }
     let spellings = spellings::of(operation);
     homonyms(&mut page, operation, &spellings);
     for code in description.pseudocode {
-        line!(page, Code, "{code}");
+        page.code(code);
     }
     facts(&mut page, operation, description, &spellings);
 
     page.heading("Notes");
     for note in description.notes {
         match with_links(note.text) {
-            text if note.processors == having => line!(page, Item, "{text}"),
-            text => line!(page, Item, "On {}: {text}", names(note.processors)),
+            text if note.processors == having => page.item(&text),
+            text => page.item(&format!("On {}: {text}", names(note.processors))),
         }
     }
     generations(&mut page, operation);
     page.heading("History");
     for sentence in inspect::life(operation) {
-        line!(page, Item, "{sentence}");
+        page.item(&sentence);
     }
     page.heading("Example");
     example::add(&mut page, operation, shown);
@@ -78,11 +81,11 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     codes::add_operand_values(&mut page, operation, shown);
     page.heading("Related");
     for (_, other) in related::to(operation, description) {
-        line!(page, Link, "{}", entry_link(other.name, other));
+        page.link(&entry_link(other.name, other));
     }
     page.heading("Processors");
     for processor in having.iter() {
-        line!(page, Link, "{}", processors::link(processor));
+        page.link(&processors::link(processor));
     }
     page
 }
@@ -97,13 +100,13 @@ fn homonyms(page: &mut Page, operation: &'static Operation, spellings: &[&Spelli
         }
     }
     if !clauses.0.is_empty() {
-        line!(page, Warning, "The same spelling can name another operation: {}.", clauses.join("; "));
+        page.warning(&format!("The same spelling can name another operation: {}.", clauses.join("; ")));
     }
 }
 
 fn facts(page: &mut Page, operation: &'static Operation, description: &Description, spellings: &[&Spelling]) {
     let having = operation.processors();
-    line!(page, Fact, "Processors\t{}", names(having));
+    page.fact("Processors", &names(having));
     let (mut needs, mut others) = (Variants::default(), Variants::default());
     for processor in having.iter() {
         if let Some(feature) = operation.requires(processor.generation) {
@@ -121,13 +124,16 @@ fn facts(page: &mut Page, operation: &'static Operation, description: &Descripti
     }
     fact(page, "Other names", others, having, "");
     let category = description.category;
-    line!(page, Fact, "Category\t[{}](#/reference?category={category})", meaning(Topic::Category, category));
+    page.fact(
+        "Category",
+        &format!("[{}](#/reference?category={category})", meaning(Topic::Category, category)),
+    );
     let mut types = Phrases::default();
     for name in description.types {
         types.add(&link(name, &format!("reference?type={name}")));
     }
     if !types.0.is_empty() {
-        line!(page, Fact, "Data types\t{}", types.join(", "));
+        page.fact("Data types", &types.join(", "));
     }
 
     for (name, verbs, otherwise) in EFFECTS {
@@ -151,11 +157,11 @@ fn fact(page: &mut Page, name: &str, parts: Variants, having: Processors, otherw
         value += if value.is_empty() { "" } else { "; " };
         value += &text;
         if processors != having {
-            append!(value, " on {}", names(processors));
+            value += &format!(" on {}", names(processors));
         }
     }
     if !value.is_empty() || !otherwise.is_empty() {
-        line!(page, Fact, "{name}\t{}", if value.is_empty() { otherwise } else { &value });
+        page.fact(name, if value.is_empty() { otherwise } else { &value });
     }
 }
 
@@ -175,18 +181,17 @@ fn generations(page: &mut Page, operation: &'static Operation) {
         let nearest =
             operation.nearest().and_then(|nearest| Some((nearest, home(nearest.operation(), processor)?)));
         let row = match (home(operation, processor), nearest) {
-            (Some(own), _) => format!("`{}`\t{}", own.name(), encodings.join(", ")),
+            (Some(own), _) => (format!("`{}`", own.name()), encodings.join(", ")),
             (None, Some((nearest, form))) => {
-                format!(
-                    "none\tnearest: {}, which {}",
-                    entry_link(form.name(), form.operation()),
-                    nearest.difference
-                )
+                let link = entry_link(form.name(), form.operation());
+                ("none".to_owned(), format!("nearest: {link}, which {}", nearest.difference))
             }
-            (None, None) => "none\t".to_owned(),
+            (None, None) => ("none".to_owned(), String::new()),
         };
         rows.add(row, Processors::only(processor));
     }
-    page.table("By generation", "Processors\tSpelling\tFormats and opcodes");
-    page.add_variants(Kind::Row, rows);
+    page.table("By generation", &["Processors", "Spelling", "Formats and opcodes"]);
+    for ((spelling, encodings), processors) in rows.0 {
+        page.row(&[&names(processors), &spelling, &encodings]);
+    }
 }

@@ -9,9 +9,9 @@ use gfxasm_isa::{
     OperandKind, Operation, Processor, Processors, Syntax, VECTOR_CODE, Value, Width, Words, integer_code,
 };
 
-use super::formats::diagram_cells;
-use super::home;
-use super::page::{Page, Variants, append, line};
+use super::distinct::Variants;
+use super::lookup::home;
+use super::page::{Diagram, DiagramField, MachineCode, Page};
 use crate::inspect::{SourceText, bit_fields};
 
 /// Pi, as a float of 32 and of 16 bits: no inline constant, and easy to recognise.
@@ -25,22 +25,23 @@ pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Process
     let example = |processor| on(operation, processor);
     let mut variants = Variants::default();
     for targeted in shown.iter().filter_map(example) {
-        let mut cells = targeted.text(None) + "\t";
-        for word in targeted.instruction.words() {
-            append!(cells, "{word:08x} ");
-        }
-        cells.pop();
-        variants.add(cells, Processors::only(targeted.target.processor));
+        let words: Vec<String> =
+            targeted.instruction.words().iter().map(|word| format!("{word:08x}")).collect();
+        variants.add((targeted.text(None), words.join(" ")), Processors::only(targeted.target.processor));
     }
-    for (cells, processors) in variants.0 {
+    for ((caption, hex), processors) in variants.0 {
         let Some(TargetInstruction { instruction, target, address_dwords, .. }) =
             foremost(processors).and_then(example)
         else {
             continue;
         };
-        let fields =
-            diagram_cells(&bit_fields(instruction.words(), target, address_dwords, &SourceText::default()));
-        line!(page, Bits, "{}\t{cells}\t{target}{fields}", names(processors));
+        let words = bit_fields(instruction.words(), target, address_dwords, &SourceText::default());
+        page.diagram(Diagram {
+            processors: names(processors),
+            caption,
+            code: Some(MachineCode { hex, processor: target.name() }),
+            words: DiagramField::words(words),
+        });
     }
 }
 

@@ -4,9 +4,13 @@ use gfxasm_codec::availability::{self, names, predecessor, those};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{Format, Processor, Processors, Topic};
 
-use super::page::{self, Kind, Page, Phrases, Variants, append, line, with_links};
-use super::{Section, meaning, opcode_map, scope};
-use crate::inspect::{BitField, layout, layout_fields};
+use super::distinct::{Phrases, Variants};
+use super::lookup::{meaning, scope};
+use super::markup::{self, with_links};
+use super::opcode_map;
+use super::page::{Diagram, DiagramField, Page};
+use super::section::Section;
+use crate::inspect::{layout, layout_fields};
 
 pub(super) static SECTION: Section = Section {
     path: "formats",
@@ -46,21 +50,12 @@ pub(super) fn having(name: &str) -> Processors {
     those(&|processor| processor.formats.iter().any(|format| format.shown == name))
 }
 
-/// The cells of a [`Kind::Bits`] line from the fields on, each after a tab.
-pub(super) fn diagram_cells(words: &[Vec<BitField>]) -> String {
-    let mut cells = String::new();
-    for field in words.iter().flatten() {
-        append!(cells, "\t{}\t{}\t{}\t{}", field.role.name(), field.name, field.value, field.bits);
-    }
-    cells
-}
-
 fn overview(page: &mut Page, target: Option<Target>) {
-    line!(page, Head, "Format\tPurpose\tProcessors");
+    page.table_head(&["Format", "Purpose", "Processors"]);
     for term in Topic::Format.terms() {
         let having = having(term.name());
         if target.is_none_or(|target| having.contains(target.processor)) {
-            line!(page, Row, "{}\t{}\t{}", link(term.name()), with_links(term.meaning), names(having));
+            page.row(&[&link(term.name()), &with_links(term.meaning), &names(having)]);
         }
     }
 }
@@ -69,7 +64,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
     let name = &Topic::Format.term(&name.to_ascii_uppercase())?.name();
     let (mut page, having) = (Page::new(name, &with_links(meaning(Topic::Format, name))), having(name));
     if let Some(target) = target.filter(|target| !having.contains(target.processor)) {
-        line!(page, Warning, "Not on {target}: {}.", availability::history(having, target.processor));
+        page.warning(&format!("Not on {target}: {}.", availability::history(having, target.processor)));
     }
     page.heading("Layout");
     layouts(&mut page, name);
@@ -84,8 +79,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
         page.heading("Opcode map");
         for first in availability::series().filter(|first| having.contains(first)) {
             let route = format!("reference/formats/{name}?processor={}", first.name);
-            let state = if first.series == chosen.series { "current" } else { "" };
-            line!(page, Tab, "{state}\t{}", page::link(first.series, &route));
+            page.tab(first.series == chosen.series, &markup::link(first.series, &route));
         }
         opcode_map::add(&mut page, name, [predecessor(chosen).unwrap_or(chosen), chosen]);
     }
@@ -102,16 +96,21 @@ fn layouts(page: &mut Page, name: &str) {
         let mut diagrams = Variants::default();
         for processor in scope(None).iter() {
             let Some(format) = base(variant, processor) else { continue };
-            let cells = diagram_cells(&layout_fields(format));
+            let words = layout_fields(format);
             // A variant that differs only in how it is written has nothing to show.
-            if variant == name
-                || base(name, processor).is_none_or(|own| diagram_cells(&layout_fields(own)) != cells)
-            {
-                let caption = if order.0.len() > 1 { variant } else { "" };
-                diagrams.add(format!("{caption}\t\t{cells}"), Processors::only(processor));
+            if variant == name || base(name, processor).is_none_or(|own| layout_fields(own) != words) {
+                diagrams.add(words, Processors::only(processor));
             }
         }
-        page.add_variants(Kind::Bits, diagrams);
+        for (words, processors) in diagrams.0 {
+            let caption = if order.0.len() > 1 { variant.clone() } else { String::new() };
+            page.diagram(Diagram {
+                processors: names(processors),
+                caption,
+                code: None,
+                words: DiagramField::words(words),
+            });
+        }
     }
 }
 
@@ -121,13 +120,13 @@ fn history(page: &mut Page, name: &str) {
         let series = first.series;
         match (predecessor(first).and_then(layout), layout(first)) {
             (None, Some(_)) if first.ancestors.is_empty() => {
-                line!(page, Item, "{series} already had this format.")
+                page.item(&format!("{series} already had this format."))
             }
-            (None, Some(_)) => line!(page, Item, "{series} added this format."),
-            (Some(_), None) => line!(page, Item, "{series} removed this format."),
+            (None, Some(_)) => page.item(&format!("{series} added this format.")),
+            (Some(_), None) => page.item(&format!("{series} removed this format.")),
             (Some(was), Some(format)) => {
                 for story in [layout::prefix, layout::moved_fields, layout::new_fields] {
-                    story([was, format], series).iter().for_each(|sentence| line!(page, Item, "{sentence}"));
+                    story([was, format], series).iter().for_each(|sentence| page.item(sentence));
                 }
             }
             (None, None) => {}
@@ -146,9 +145,9 @@ fn fields(page: &mut Page, name: &str, shown: Processors) {
     page.heading("Fields");
     for field in &all.0 {
         if let Some(term) = Topic::Operand.term(field) {
-            line!(page, Fact, "`{field}`\t{}", with_links(term.meaning));
+            page.fact(&format!("`{field}`"), &with_links(term.meaning));
         } else if let Some(term) = Topic::Modifier.term(field) {
-            line!(page, Fact, "{}\t{}", super::modifiers::link(field), with_links(term.meaning));
+            page.fact(&super::modifiers::link(field), &with_links(term.meaning));
         }
     }
 }

@@ -6,7 +6,9 @@ use gfxasm_codec::availability::everywhere;
 use gfxasm_isa::{OPERATIONS, PROCESSORS, Processors, Topic};
 use indexmap::IndexSet;
 
-use super::{SECTIONS, Subject, formats, processors, spellings};
+use super::routes::SECTIONS;
+use super::section::Subject;
+use super::{formats, processors, spellings};
 
 pub(super) static INDEX: LazyLock<Index> = LazyLock::new(Index::new);
 

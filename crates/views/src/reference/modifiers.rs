@@ -1,5 +1,6 @@
 //! The pages on modifiers.
 
+use gfxasm_codec::availability::names;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
     Argument, Choice, DATA_FORMATS, FORMS, Modifier, ModifierKind, NUMBER_FORMATS, OPERATIONS, Operation,
@@ -7,8 +8,12 @@ use gfxasm_isa::{
 };
 
 use super::codes::{Code, add_values, symbol_values};
-use super::page::{Kind, Page, Phrases, Variants, entry_link, line, with_links};
-use super::{Section, formats, keep, scope, syntax};
+use super::distinct::{Phrases, Variants};
+use super::lookup::scope;
+use super::markup::{entry_link, with_links};
+use super::page::Page;
+use super::section::Section;
+use super::{formats, syntax};
 use crate::inspect::bit_range;
 
 const MOST_OPERATIONS: usize = 48;
@@ -80,7 +85,7 @@ fn overview(page: &mut Page, _: Option<Target>) {
     for term in Topic::Modifier.terms() {
         let mut names = Phrases::default();
         term.names.split(',').for_each(|name| names.add(&link(name)));
-        line!(page, Fact, "{}\t{}", names.join(" "), with_links(term.meaning));
+        page.fact(&names.join(" "), &with_links(term.meaning));
     }
 }
 
@@ -98,7 +103,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
                     continue;
                 }
                 let (format, bits) = (formats::link(form.syntax().format.shown), bit_range(modifier.field));
-                rows.add(format!("{format}\t{bits}\t{}", pattern(modifier)), having);
+                rows.add([format, bits, pattern(modifier)], having);
                 if takers.last().is_none_or(|&last| !std::ptr::eq(last, operation)) {
                     takers.push(operation);
                     owners.push(modifier.name);
@@ -109,22 +114,24 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
 
     let mut page = Page::new(term.name(), &with_links(term.meaning));
     if words.len() > 1 {
-        line!(page, Fact, "Also covers\t`{}`", words[1..].join("`, `"));
+        page.fact("Also covers", &format!("`{}`", words[1..].join("`, `")));
     }
     if let Some(target) = target.filter(|_| takers.is_empty()) {
-        line!(page, Warning, "No instruction of {target} has a field for it.");
+        page.warning(&format!("No instruction of {target} has a field for it."));
     }
-    page.table("Encoding", "Processors\tFormat\tField\tWritten as");
-    page.add_variants(Kind::Row, rows);
+    page.table("Encoding", &["Processors", "Format", "Field", "Written as"]);
+    for ([format, bits, pattern], processors) in rows.0 {
+        page.row(&[&names(processors), &format, &bits, &pattern]);
+    }
     let mut values = values();
-    keep(&mut values, &|code| owners.contains(&code.owner));
+    values.retain(|code| owners.contains(&code.owner));
     add_values(&mut page, "Values", &values, shown);
     page.heading("Operations");
     for operation in takers.iter().take(MOST_OPERATIONS) {
-        line!(page, Link, "{}", entry_link(operation.name, operation));
+        page.link(&entry_link(operation.name, operation));
     }
     if takers.len() > MOST_OPERATIONS {
-        line!(page, Text, "And {} more.", takers.len() - MOST_OPERATIONS);
+        page.paragraph(&format!("And {} more.", takers.len() - MOST_OPERATIONS));
     }
     page.trim();
     Some(page)

@@ -4,8 +4,10 @@ use gfxasm_codec::diagnostic::excerpt;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{FORMS, Form, Processor, Role};
 
-use super::page::{Page, entry_link, line};
-use super::{changes, formats, home};
+use super::lookup::home;
+use super::markup::entry_link;
+use super::page::{OpcodePlace, OpcodeState, Page};
+use super::{changes, formats};
 
 /// The page at `#/differences/FROM/TO/FORMAT`. The error is a sentence.
 pub fn opcode_map(from: Target, to: Target, format: &str) -> Result<Page, String> {
@@ -25,18 +27,25 @@ pub(super) fn add(page: &mut Page, format: &str, [from, to]: [&'static Processor
     let (link, name) = (formats::link(format), to.name);
     let basis = if from.name == name { String::new() } else { format!(" Changes are from {}.", from.name) };
     match after.len() {
-        0 => line!(page, Text, "{name} has no {link} format.{basis}"),
-        all => line!(page, Text, "{name} uses {used} of the {all} {link} opcodes.{basis}"),
+        0 => page.paragraph(&format!("{name} has no {link} format.{basis}")),
+        all => page.paragraph(&format!("{name} uses {used} of the {all} {link} opcodes.{basis}")),
     }
     for opcode in 0..before.len().max(after.len()) {
         let (was, form) = (before.get(opcode).copied().flatten(), after.get(opcode).copied().flatten());
         let (state, remark) = match (was, form) {
             (_, Some(form)) => origin(form, from),
-            (Some(was), None) => ("vacated", format!("was {}", entry_link(was.name(), was.operation()))),
-            (None, None) => ("unused", String::new()),
+            (Some(was), None) => {
+                (OpcodeState::Vacated, format!("was {}", entry_link(was.name(), was.operation())))
+            }
+            (None, None) => (OpcodeState::Unused, String::new()),
         };
         let name = form.map(|form| entry_link(form.name(), form.operation())).unwrap_or_default();
-        line!(page, Opcode, "{state}\t{opcode:#04x}\t{name}\t{remark}");
+        page.opcode(OpcodePlace {
+            opcode,
+            state,
+            link: name.as_str().into(),
+            remark: remark.as_str().into(),
+        });
     }
 }
 
@@ -54,15 +63,19 @@ fn owners(name: &str, processor: &Processor) -> Vec<Option<&'static Form>> {
 }
 
 /// How the form's operation stands on the other processor.
-fn origin(form: &'static Form, from: &Processor) -> (&'static str, String) {
+fn origin(form: &'static Form, from: &Processor) -> (OpcodeState, String) {
     let shown = |form: &Form| form.syntax().format.shown;
     let alike = form.operation().forms_on(from).find(|was| shown(was) == shown(form));
-    let Some(was) = alike.or(home(form.operation(), from)) else { return ("added", "new".to_owned()) };
+    let Some(was) = alike.or(home(form.operation(), from)) else {
+        return (OpcodeState::Added, "new".to_owned());
+    };
     let name = if was.name() == form.name() { String::new() } else { format!("`{}` ", was.name()) };
     match alike {
-        None => ("moved", format!("was {name}{} {:#04x}", shown(was), was.opcode)),
-        Some(_) if was.opcode != form.opcode => ("moved", format!("was {name}{:#04x}", was.opcode)),
-        Some(_) if !name.is_empty() => ("renamed", format!("was `{}`", was.name())),
-        Some(_) => ("same", name),
+        None => (OpcodeState::Moved, format!("was {name}{} {:#04x}", shown(was), was.opcode)),
+        Some(_) if was.opcode != form.opcode => {
+            (OpcodeState::Moved, format!("was {name}{:#04x}", was.opcode))
+        }
+        Some(_) if !name.is_empty() => (OpcodeState::Renamed, format!("was `{}`", was.name())),
+        Some(_) => (OpcodeState::Same, name),
     }
 }

@@ -1,179 +1,258 @@
 //! The one document model from which the page, the terminal and Markdown are all drawn.
 
-use std::fmt;
+use serde::Serialize;
 
-use gfxasm_codec::availability::names;
-use gfxasm_codec::encode::is_mnemonic;
-use gfxasm_isa::{Operation, Processors};
+use super::prose::Prose;
+use crate::inspect::BitField;
 
-/// Lines of one kind that follow each other make one list, table or grid.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Page {
-    pub lines: Vec<Line>,
+    pub blocks: Vec<Block>,
 }
 
-pub struct Line {
-    pub kind: Kind,
-    /// Its cells, parted by tabs.
-    text: String,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "kind", content = "content", rename_all = "lowercase")]
+pub enum Block {
+    Title(Prose),
+    Lead(Prose),
+    Heading(Prose),
+    Paragraphs(Vec<Prose>),
+    /// Paragraphs that must not be overlooked.
+    Warnings(Vec<Prose>),
+    Items(Vec<Prose>),
+    /// A run of short links.
+    Links(Vec<Prose>),
+    Code(Vec<String>),
+    Facts(Vec<Fact>),
+    Table(Table),
+    Tabs(Vec<Tab>),
+    Matches(Vec<Match>),
+    /// How many results a search has, and how many of them are shown.
+    Count {
+        all: usize,
+        shown: usize,
+    },
+    Usages(Vec<Usage>),
+    Diagrams(Vec<Diagram>),
+    OpcodeMap(Vec<OpcodePlace>),
 }
 
-/// What a line is, and what its cells are. Except in code and fields, a cell may hold `` `code` ``
-/// and `[links](#/route)`, so a user's text must never go into one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Title,
-    Lead,
-    Heading,
-    Text,
-    /// A paragraph that must not be overlooked.
-    Warning,
-    Item,
-    Code,
-    /// A name and its value.
-    Fact,
-    /// The headings of a table's columns.
-    Head,
-    Row,
-    /// One of a run of short links.
-    Link,
-    /// One of several views: `current` or nothing, and its link.
-    Tab,
-    /// A search result: its link, its summary and a remark.
-    Hit,
-    /// How many results there are, and how many of them are shown.
-    Count,
-    /// A way to write an instruction: the processors, the encoding, the pattern, and then pairs of
-    /// an operand's name and what it takes.
-    Syntax,
-    /// A bit diagram: the processors; an instruction or the name of a layout; for an instruction, its
-    /// hex and a processor to assemble it on; and then for each field, from the highest bit of the
-    /// first dword on, its role, name, value and bits.
-    Bits,
-    /// A place in an opcode map: `same`, `renamed`, `moved`, `added`, `vacated` or `unused`, then the
-    /// opcode, a link and a remark.
-    Opcode,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Fact {
+    pub name: Prose,
+    pub value: Prose,
 }
 
-impl Kind {
-    /// The variant's name in lower case.
-    pub fn name(self) -> &'static str {
-        let names =
-            "title lead heading text warning item code fact head row link tab hit count syntax bits opcode";
-        names.split(' ').nth(self as usize).unwrap_or_default()
-    }
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Table {
+    pub head: Vec<Prose>,
+    pub rows: Vec<Vec<Prose>>,
 }
 
-impl Line {
-    pub fn cells(&self) -> Vec<&str> {
-        self.text.split('\t').collect()
-    }
+/// One of several views of a page.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Tab {
+    pub link: Prose,
+    pub is_current: bool,
 }
 
-/// `line!(page, Fact, "Size\t{bytes} bytes")`.
-macro_rules! add_line {
-    ($page:expr, $kind:ident, $($text:tt)+) => {
-        $page.add($crate::reference::Kind::$kind, format_args!($($text)+))
+/// A result of a search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Match {
+    pub link: Prose,
+    pub summary: Prose,
+    pub remark: Prose,
+}
+
+/// A way to write an instruction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Usage {
+    pub processors: String,
+    pub encoding: Prose,
+    pub pattern: String,
+    /// What each operand takes, and then the modifiers.
+    pub operands: Vec<Fact>,
+}
+
+/// The bits of an instruction or of a layout.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Diagram {
+    pub processors: String,
+    /// The instruction, or the name of the layout.
+    pub caption: String,
+    pub code: Option<MachineCode>,
+    /// The fields of each dword, from its highest bit down.
+    pub words: Vec<Vec<DiagramField>>,
+}
+
+/// What a diagram's instruction assembles to, and a processor on which it does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct MachineCode {
+    pub hex: String,
+    pub processor: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct DiagramField {
+    pub name: &'static str,
+    pub value: String,
+    pub role: &'static str,
+    /// Highest first, with a `.` for each bit that has no value.
+    pub bits: String,
+    /// The place of the first of `bits` in the whole instruction.
+    pub high: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct OpcodePlace {
+    pub opcode: usize,
+    pub state: OpcodeState,
+    /// Empty if no operation has the opcode.
+    pub link: Prose,
+    pub remark: Prose,
+}
+
+/// How an opcode stands to the processor that is compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum OpcodeState {
+    Same,
+    Renamed,
+    Moved,
+    Added,
+    Vacated,
+    Unused,
+}
+
+/// Adds to the last block if that is of the given kind, and otherwise starts such a block.
+macro_rules! continue_block {
+    ($page:expr, $kind:ident, $member:expr) => {
+        match $page.blocks.last_mut() {
+            Some(Block::$kind(members)) => members.push($member),
+            _ => $page.blocks.push(Block::$kind(vec![$member])),
+        }
     };
 }
-pub(super) use add_line as line;
 
-/// `append!(text, "{name}")` is `text += &format!("{name}")`, in less code.
-macro_rules! append {
-    ($text:expr, $($more:tt)+) => {
-        _ = std::fmt::Write::write_fmt(&mut $text, format_args!($($more)+))
-    };
-}
-pub(super) use append;
-
+/// The strings are markup, which [`Prose`] reads.
 impl Page {
     pub(super) fn new(title: &str, lead: &str) -> Page {
-        let mut page = Page { lines: Vec::new() };
-        add_line!(page, Title, "{title}");
-        add_line!(page, Lead, "{lead}");
-        page
+        Page { blocks: vec![Block::Title(title.into()), Block::Lead(lead.into())] }
     }
 
-    /// A heading or table head with nothing under it gives way to the next heading.
+    /// A heading or table with nothing under it gives way to the next heading.
     pub(super) fn heading(&mut self, text: &str) {
         self.trim();
-        add_line!(self, Heading, "{text}");
-    }
-
-    pub(super) fn table(&mut self, heading: &str, columns: &str) {
-        self.heading(heading);
-        add_line!(self, Head, "{columns}");
+        self.blocks.push(Block::Heading(text.into()));
     }
 
     pub(super) fn trim(&mut self) {
-        while self.lines.last().is_some_and(|line| matches!(line.kind, Kind::Heading | Kind::Head)) {
-            self.lines.pop();
-        }
+        let is_empty = |block: &mut Block| match block {
+            Block::Table(table) => table.rows.is_empty(),
+            _ => matches!(block, Block::Heading(_)),
+        };
+        while self.blocks.pop_if(is_empty).is_some() {}
     }
 
-    #[inline(never)]
-    pub(super) fn add(&mut self, kind: Kind, text: fmt::Arguments) {
-        self.lines.push(Line { kind, text: fmt::format(text) });
+    pub(super) fn paragraph(&mut self, text: &str) {
+        continue_block!(self, Paragraphs, text.into());
     }
 
-    /// One line for each variant, with its processors as the first cell.
-    pub(super) fn add_variants(&mut self, kind: Kind, variants: Variants) {
-        for (text, processors) in variants.0 {
-            self.add(kind, format_args!("{}\t{text}", names(processors)));
-        }
+    pub(super) fn warning(&mut self, text: &str) {
+        continue_block!(self, Warnings, text.into());
+    }
+
+    pub(super) fn item(&mut self, text: &str) {
+        continue_block!(self, Items, text.into());
+    }
+
+    pub(super) fn link(&mut self, link: &str) {
+        continue_block!(self, Links, link.into());
+    }
+
+    pub(super) fn code(&mut self, line: &str) {
+        continue_block!(self, Code, line.to_owned());
+    }
+
+    pub(super) fn fact(&mut self, name: &str, value: &str) {
+        continue_block!(self, Facts, Fact::new(name, value));
+    }
+
+    pub(super) fn tab(&mut self, is_current: bool, link: &str) {
+        continue_block!(self, Tabs, Tab { link: link.into(), is_current });
+    }
+
+    pub(super) fn search_match(&mut self, link: &str, summary: &str, remark: &str) {
+        continue_block!(
+            self,
+            Matches,
+            Match { link: link.into(), summary: summary.into(), remark: remark.into() }
+        );
+    }
+
+    pub(super) fn usage(&mut self, usage: Usage) {
+        continue_block!(self, Usages, usage);
+    }
+
+    pub(super) fn diagram(&mut self, diagram: Diagram) {
+        continue_block!(self, Diagrams, diagram);
+    }
+
+    pub(super) fn opcode(&mut self, place: OpcodePlace) {
+        continue_block!(self, OpcodeMap, place);
+    }
+
+    /// Starts a table under a heading of its own.
+    pub(super) fn table(&mut self, heading: &str, columns: &[&str]) {
+        self.heading(heading);
+        self.table_head(columns);
+    }
+
+    pub(super) fn table_head(&mut self, columns: &[&str]) {
+        self.blocks.push(Block::Table(Table { head: cells(columns), rows: Vec::new() }));
+    }
+
+    /// Adds to the table that has just been started.
+    pub(super) fn row(&mut self, row: &[&str]) {
+        let Some(Block::Table(table)) = self.blocks.last_mut() else {
+            unreachable!("a row follows its table's head")
+        };
+        table.rows.push(cells(row));
     }
 }
 
-/// Distinct texts, each with the processors for which it holds. This is how a page comes to have
-/// one line for each real difference, without knowing where the generations part.
-#[derive(Default)]
-pub(super) struct Variants(pub Vec<(String, Processors)>);
+fn cells(texts: &[&str]) -> Vec<Prose> {
+    texts.iter().map(|&text| text.into()).collect()
+}
 
-impl Variants {
-    #[inline(never)]
-    pub fn add(&mut self, text: String, processors: Processors) {
-        match self.0.iter_mut().find(|known| known.0 == text) {
-            Some(known) => known.1 = known.1 | processors,
-            None => self.0.push((text, processors)),
-        }
+impl Fact {
+    pub(super) fn new(name: &str, value: &str) -> Fact {
+        Fact { name: name.into(), value: value.into() }
     }
 }
 
-/// Distinct phrases, in the order in which they came.
-#[derive(Default)]
-pub(super) struct Phrases(pub Vec<String>);
-
-impl Phrases {
-    #[inline(never)]
-    pub fn add(&mut self, phrase: &str) {
-        if !self.0.iter().any(|known| known == phrase) {
-            self.0.push(phrase.to_owned());
-        }
+impl DiagramField {
+    pub(super) fn words(words: Vec<Vec<BitField>>) -> Vec<Vec<DiagramField>> {
+        let field = |BitField { name, value, role, bits, high, .. }| DiagramField {
+            name,
+            value,
+            role: role.name(),
+            bits,
+            high,
+        };
+        words.into_iter().map(|word| word.into_iter().map(field).collect()).collect()
     }
-
-    pub fn join(&self, separator: &str) -> String {
-        self.0.join(separator)
-    }
-}
-
-/// `route` is what follows `#/`.
-pub(super) fn link(label: &str, route: &str) -> String {
-    format!("[{label}](#/{route})")
-}
-
-/// A link to an operation's entry, under one of its names.
-pub(super) fn entry_link(name: &str, operation: &Operation) -> String {
-    format!("[`{name}`](#/reference/{})", operation.name)
-}
-
-/// The text, with each mnemonic that stands in backticks made a link.
-pub(super) fn with_links(text: &str) -> String {
-    let mut linked = String::new();
-    for (index, part) in text.split('`').enumerate() {
-        match index % 2 {
-            0 => linked += part,
-            _ if is_mnemonic(part) => append!(linked, "[`{part}`](#/reference/{part})"),
-            _ => append!(linked, "`{part}`"),
-        }
-    }
-    linked
 }

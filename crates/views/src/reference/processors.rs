@@ -1,11 +1,15 @@
 //! The pages on processors.
 
 use gfxasm_codec::availability::{self, names, predecessor, those};
+use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
 
-use super::page::{self, Page, append, line};
-use super::{Section, formats, home};
+use super::formats;
+use super::lookup::home;
+use super::markup;
+use super::page::Page;
+use super::section::Section;
 
 pub(super) static SECTION: Section = Section {
     path: "processors",
@@ -25,7 +29,7 @@ pub(super) fn link(processor: &Processor) -> String {
 pub(super) fn summary(processor: &Processor) -> String {
     let mut summary = processor.series.to_owned();
     for name in processor.code_names {
-        append!(summary, ", {name}");
+        summary += &format!(", {name}");
     }
     format!("{summary}{}{}.", if processor.products.is_empty() { "" } else { ": " }, processor.products)
 }
@@ -41,9 +45,9 @@ pub(super) fn features(processor: &Processor) -> Vec<Term> {
 }
 
 fn overview(page: &mut Page, _: Option<Target>) {
-    line!(page, Head, "Processor\tSeries\tCode names\tProducts");
+    page.table_head(&["Processor", "Series", "Code names", "Products"]);
     for one in PROCESSORS.iter() {
-        line!(page, Row, "{}\t{}\t{}\t{}", link(one), one.series, one.code_names.join(", "), one.products);
+        page.row(&[&link(one), one.series, &one.code_names.join(", "), one.products]);
     }
 }
 
@@ -52,39 +56,32 @@ fn member(name: &str, _: Option<Target>) -> Option<Page> {
     let name = processor.name;
     let mut page = Page::new(name, &summary(processor));
     let count = OPERATIONS.iter().filter(|operation| home(operation, processor).is_some()).count();
-    line!(page, Fact, "Operations\t[{count}](#/reference?processor={name})");
-    line!(page, Fact, "Lanes in a wave\t{}", gfxasm_codec::diagnostic::listed(processor.wave_sizes(), "or"));
+    page.fact("Operations", &format!("[{count}](#/reference?processor={name})"));
+    page.fact("Lanes in a wave", &listed(processor.wave_sizes(), "or"));
     let mut files = Vec::new();
     for file in REGISTER_FILES.iter().filter(|file| file.processors.contains(processor)) {
         files.push(format!("`{0}0` to `{0}{1}`", file.prefix, file.count - 1));
     }
-    line!(
-        page,
-        Fact,
-        "Registers\t{}, and [named ones](#/reference/operands?processor={name})",
-        files.join(", ")
+    page.fact(
+        "Registers",
+        &format!("{}, and [named ones](#/reference/operands?processor={name})", files.join(", ")),
     );
-    line!(page, Fact, "ELF machine\t`{:#x}`", processor.elf_machine);
+    page.fact("ELF machine", &format!("`{:#x}`", processor.elf_machine));
     let twins = those(&|one| {
         one.name != name && (one.generation, one.features) == (processor.generation, processor.features)
     });
     if !twins.is_empty() {
-        line!(page, Fact, "Same instructions as\t{}", names(twins));
+        page.fact("Same instructions as", &names(twins));
     }
 
     page.heading("Features");
     for feature in features(processor) {
-        line!(page, Fact, "`{}`\t{}", feature.name(), feature.meaning);
+        page.fact(&format!("`{}`", feature.name()), feature.meaning);
     }
     page.heading("Formats and opcode maps");
     for format in Topic::Format.terms() {
         if formats::having(format.name()).contains(processor) {
-            line!(
-                page,
-                Link,
-                "{}",
-                formats::SECTION.link(format.name(), &format!("{}?processor={name}", format.name()))
-            );
+            page.link(&formats::SECTION.link(format.name(), &format!("{}?processor={name}", format.name())));
         }
     }
     page.heading("Differences");
@@ -94,12 +91,7 @@ fn member(name: &str, _: Option<Target>) -> Option<Page> {
             other.series == processor.series || processor.ancestors.first() == Some(&other.series);
         if is_later || is_earlier {
             let [from, to] = if is_later { [name, other.name] } else { [other.name, name] };
-            line!(
-                page,
-                Link,
-                "{}",
-                page::link(&format!("{from} to {to}"), &format!("differences/{from}/{to}"))
-            );
+            page.link(&markup::link(&format!("{from} to {to}"), &format!("differences/{from}/{to}")));
         }
     }
     Some(page)

@@ -8,11 +8,14 @@ use gfxasm_codec::encode::Mnemonic;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{Form, Operation, Processor, Processors, Term, Topic};
 
+use super::distinct::{Phrases, Variants};
 use super::index::{INDEX, Item, words_of};
-use super::page::{Page, Phrases, Variants, line, link};
+use super::lookup::{home, scope};
+use super::markup::link;
+use super::page::{Block, Page};
 use super::ranking::{Terms, slip_for};
+use super::section::Subject;
 use super::spellings::meanings;
-use super::{Subject, home, keep, scope};
 
 /// What is read of a query. The longest instruction, as hex bytes, fits well.
 const MOST_CHARACTERS: usize = 200;
@@ -91,7 +94,7 @@ fn chosen(topic: Topic, what: &str, name: &str) -> Result<&'static str, String> 
 
 /// The first `limit` hits, under the names that `target` gives them.
 pub fn results(hits: &[Hit], target: Option<Target>, limit: usize) -> Page {
-    let (mut page, everywhere) = (Page { lines: Vec::new() }, everywhere());
+    let (mut page, everywhere) = (Page { blocks: Vec::new() }, everywhere());
     for Hit { item, remark, .. } in hits.iter().take(limit) {
         let (mut name, mut remark) = (item.subject.name(), remark.clone());
         match item.subject {
@@ -105,9 +108,9 @@ pub fn results(hits: &[Hit], target: Option<Target>, limit: usize) -> Page {
             }
         }
         let name = link(&format!("`{name}`"), &format!("reference/{}", item.subject.path()));
-        line!(page, Hit, "{name}\t{}\t{remark}", item.summary);
+        page.search_match(&name, &item.summary, &remark);
     }
-    line!(page, Count, "{}\t{}", hits.len(), hits.len().min(limit));
+    page.blocks.push(Block::Count { all: hits.len(), shown: hits.len().min(limit) });
     page
 }
 
@@ -208,7 +211,7 @@ impl Search {
         if is_prose {
             self.take_processors(query, &mut terms);
             if terms.iter().any(|term| !is_filler(term)) {
-                keep(&mut terms, &|term| !is_filler(term));
+                terms.retain(|term| !is_filler(term));
             }
         }
         let opcode = if is_prose { self.take_opcode(&mut terms) } else { None };
@@ -258,7 +261,7 @@ impl Search {
             if !those(&is_meant).is_empty() {
                 self.processors = self.processors & those(&is_meant);
                 let own = words_of(word);
-                keep(terms, &|term| !own.contains(term));
+                terms.retain(|term| !own.contains(term));
             }
         }
     }
@@ -282,7 +285,7 @@ impl Search {
             self.format = format.name();
             terms.remove(at);
         }
-        keep(terms, &|term| number(term).is_none());
+        terms.retain(|term| number(term).is_none());
         Some(opcode)
     }
 

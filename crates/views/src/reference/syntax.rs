@@ -1,5 +1,6 @@
 //! The ways to write an operation, with what each operand takes.
 
+use gfxasm_codec::availability::names;
 use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::encode::wording;
 use gfxasm_codec::target::Target;
@@ -7,7 +8,8 @@ use gfxasm_isa::{
     Field, Form, Group, Number, Operand, OperandKind, Operation, Processors, Syntax, Value, Width,
 };
 
-use super::page::{Kind, Page, Phrases, Variants, append};
+use super::distinct::{Phrases, Variants};
+use super::page::{Fact, Page, Usage};
 use super::{formats, modifiers};
 
 /// One line for each distinct syntax, format by format.
@@ -20,28 +22,29 @@ pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Process
     for format in order.0 {
         for processor in shown.iter() {
             for form in operation.forms_on(processor).filter(|form| form.syntax().format.shown == format) {
-                variants.add(cells(form, Target::new(processor)), Processors::only(processor));
+                variants.add(usage(form, Target::new(processor)), Processors::only(processor));
             }
         }
     }
-    page.add_variants(Kind::Syntax, variants);
+    for (usage, processors) in variants.0 {
+        page.usage(Usage { processors: names(processors), ..usage });
+    }
 }
 
-fn cells(form: &Form, target: Target) -> String {
+/// With no processors.
+fn usage(form: &Form, target: Target) -> Usage {
     let syntax = form.syntax();
-    let mut cells = format!("{}, {}\t{}", formats::link(syntax.format.shown), size(syntax), pattern(form));
     let mut classes: Vec<(String, String)> = Vec::new();
     for operand in syntax.operands.iter().filter(|operand| operand.field.exists()) {
         let class = class(operand, target);
         match classes.last_mut() {
             Some((names, _)) if names.ends_with(operand.name) => {}
-            Some((names, same)) if *same == class => append!(*names, ", {}", operand.name),
+            Some((names, same)) if *same == class => *names += &format!(", {}", operand.name),
             _ => classes.push((operand.name.to_owned(), class)),
         }
     }
-    for (names, class) in classes {
-        append!(cells, "\t`{names}`\t{class}");
-    }
+    let mut operands: Vec<Fact> =
+        classes.iter().map(|(names, class)| Fact::new(&format!("`{names}`"), class)).collect();
     for (label, is_required) in [("needs", true), ("modifiers", false)] {
         let mut links = Phrases::default();
         for modifier in
@@ -50,10 +53,11 @@ fn cells(form: &Form, target: Target) -> String {
             links.add(&modifiers::link(modifier.name));
         }
         if !links.0.is_empty() {
-            append!(cells, "\t{label}\t{}", links.join(" "));
+            operands.push(Fact::new(label, &links.join(" ")));
         }
     }
-    cells
+    let encoding = format!("{}, {}", formats::link(syntax.format.shown), size(syntax));
+    Usage { processors: String::new(), encoding: encoding.as_str().into(), pattern: pattern(form), operands }
 }
 
 /// The mnemonic as it is printed, and the names of the operands.
@@ -90,7 +94,7 @@ fn class(operand: &Operand, target: Target) -> String {
             let mut class = data_type(value).map_or(String::new(), |name| format!("{name}: "));
             class += &wording::expected(operand, target);
             if let Width::By { names, .. } = value.width {
-                append!(class, ", sized by {names}");
+                class += &format!(", sized by {names}");
             }
             match source_modifiers(value) {
                 names if names.is_empty() => class,

@@ -1,5 +1,4 @@
-//! The tables, search hits and differences as JSON. docs/reference.md is the specification: within
-//! a version, members may be added but never changed or removed.
+//! The tables, search hits and differences as JSON.
 
 use std::sync::LazyLock;
 
@@ -12,12 +11,12 @@ use gfxasm_isa::{
 
 use super::codes::{self, Code};
 use super::differences::{Change, Differences};
-use super::page::{Phrases, Variants};
-use super::{Hit, Subject, example, modifiers, processors, spellings, syntax};
+use super::distinct::{Phrases, Variants};
+use super::schema::{self, Bits, Name, VERSION};
+use super::search::Hit;
+use super::section::Subject;
+use super::{example, modifiers, processors, spellings, syntax};
 use crate::inspect::layout::prefix_value;
-use crate::json::{self, Json, list, object};
-
-const VERSION: u32 = 1;
 
 /// Each class of operand codes, and its name.
 static CLASSES: LazyLock<Vec<(Group, &str)>> = LazyLock::new(|| {
@@ -31,15 +30,14 @@ static CLASSES: LazyLock<Vec<(Group, &str)>> = LazyLock::new(|| {
 });
 
 pub fn tables_json() -> String {
-    let mut values = codes::operand_values();
-    values.append(&mut modifiers::values());
+    let values = codes::operand_values().into_iter().chain(modifiers::values());
     let terms = |topic: Topic| {
-        each(
-            topic.terms(),
-            &|term| object! { names: term.names.split(',').collect::<Vec<_>>(), meaning: term.meaning },
-        )
+        let terms = topic.terms().iter();
+        terms
+            .map(|term| schema::Term { names: term.names.split(',').collect(), meaning: term.meaning })
+            .collect()
     };
-    let glossary = object! {
+    let glossary = schema::Glossary {
         features: terms(Topic::Feature),
         categories: terms(Topic::Category),
         types: terms(Topic::Type),
@@ -51,60 +49,85 @@ pub fn tables_json() -> String {
         counters: terms(Topic::Counter),
         notation: terms(Topic::Notation),
     };
-    json::text(&object! {
+
+    json(&schema::Tables {
         version: VERSION,
-        processors: each(&PROCESSORS[..], &processor),
+        processors: PROCESSORS.iter().map(processor).collect(),
         formats: layouts(""),
-        operand_codes: each(&codes::operand_codes(), &code),
-        named_values: each(&values, &code),
+        operand_codes: codes::operand_codes().iter().map(code).collect(),
+        named_values: values.map(|value| code(&value)).collect(),
         glossary,
-        operations: list(OPERATIONS.iter().map(operation)),
+        operations: OPERATIONS.iter().map(operation).collect(),
     })
 }
 
 pub fn hits_json(hits: &[Hit]) -> String {
-    let hit = |hit: &Hit| {
-        let (subject, mut facts) = (hit.item.subject, [None, None, None]);
-        let kind = match subject {
-            Subject::Operation(own) => {
-                facts[0] = Some(operation(own));
-                "operation"
-            }
-            Subject::Member(_, "") => "section",
-            Subject::Member(section, name) => {
-                facts[1] = Topic::Format.term(name).map(|_| layouts(name));
-                facts[2] = PROCESSORS.iter().find(|one| one.name == name).map(processor);
-                section.kind
-            }
-        };
-        let [operation, formats, processor] = facts;
-        let (name, summary, is_exact) = (subject.name(), &hit.item.summary, hit.is_exact);
-        object! { kind, name, summary, is_exact, operation, formats, processor }
+    json(&schema::Matches { version: VERSION, matches: hits.iter().map(search_match).collect() })
+}
+
+fn search_match(hit: &Hit) -> schema::Match {
+    let subject = hit.item.subject;
+    let section = schema::Match {
+        kind: "section",
+        name: subject.name(),
+        summary: hit.item.summary.clone(),
+        is_exact: hit.is_exact,
+        operation: None,
+        formats: None,
+        processor: None,
     };
-    json::text(&object! { version: VERSION, matches: each(hits, &hit) })
+    match subject {
+        Subject::Operation(own) => {
+            schema::Match { kind: "operation", operation: Some(operation(own)), ..section }
+        }
+        Subject::Member(_, "") => section,
+        Subject::Member(owner, name) => schema::Match {
+            kind: owner.kind,
+            formats: Topic::Format.term(name).map(|_| layouts(name)),
+            processor: PROCESSORS.iter().find(|one| one.name == name).map(processor),
+            ..section
+        },
+    }
 }
 
 impl Differences {
     pub fn json(&self) -> String {
-        let side = |form: Option<&Form>| {
-            form.map(|form| object! { mnemonic: form.name(), format: form.syntax().format.shown, opcode: form.opcode })
+        let opcode = |form: &Form| schema::Opcode {
+            mnemonic: form.name(),
+            format: form.syntax().format.shown,
+            opcode: form.opcode,
         };
         let changed = |change| {
-            each(
-                &self.changed(change),
-                &|&(operation, [from, to])| object! { operation: operation.name, from: side(from), to: side(to) },
-            )
+            let changes = self.changed(change).into_iter();
+            changes
+                .map(|(operation, [from, to])| schema::OperationChange {
+                    operation: operation.name,
+                    from: from.map(opcode),
+                    to: to.map(opcode),
+                })
+                .collect()
         };
-        let by_side = |names: Vec<(&str, usize)>| {
-            let on = |side| list(names.iter().filter(|one| one.1 == side).map(|one| one.0));
-            object! { added: on(1), removed: on(0) }
+        let by_side = |names: Vec<(Name, usize)>| {
+            let on = |side| names.iter().filter(|one| one.1 == side).map(|one| one.0).collect();
+            schema::NameChanges { added: on(1), removed: on(0) }
         };
-        let fields = each(&self.fields, &|change| {
-            let [from, to] =
-                change.places.map(|place| place.map(|(field, value)| object! { bits: bits(field), value }));
-            object! { format: change.format, field: change.name, from, to }
+        let fields = self.fields.iter().map(|change| {
+            let [from, to] = change
+                .places
+                .map(|place| place.map(|(field, value)| schema::FieldPlace { bits: bits(field), value }));
+            schema::FieldChange { format: change.format, field: change.name, from, to }
         });
-        json::text(&object! {
+        let homonyms = self.homonyms().into_iter().map(|(mnemonic, [from, to])| schema::Homonym {
+            mnemonic,
+            from: from.name,
+            to: to.name,
+        });
+        let codes = self.codes().into_iter().map(|(own, [from, to])| schema::CodeChange {
+            name: own.name.clone(),
+            from: from.map(code),
+            to: to.map(code),
+        });
+        json(&schema::Differences {
             version: VERSION,
             from: self.sides[0].name,
             to: self.sides[1].name,
@@ -112,52 +135,49 @@ impl Differences {
             removed: changed(Change::Removed),
             renamed: changed(Change::Renamed),
             renumbered: changed(Change::Renumbered),
-            homonyms: each(&self.homonyms(), &|(mnemonic, [from, to])| object! { mnemonic, from: from.name, to: to.name }),
+            homonyms: homonyms.collect(),
             features: by_side(self.features()),
             formats: by_side(self.formats()),
-            fields,
-            codes: each(&self.codes(), &|(own, [from, to])| object! { name: own.name, from: from.map(code), to: to.map(code) }),
+            fields: fields.collect(),
+            codes: codes.collect(),
             caveats: self.caveats(),
         })
     }
 }
 
-fn each<Item>(items: &[Item], write: &dyn Fn(&Item) -> Json) -> Json {
-    list(items.iter().map(write))
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("the schema has only structs, lists, strings and integers")
 }
 
-fn processor_names(processors: Processors) -> Json {
-    list(processors.iter().map(|processor| processor.name))
+fn processor_names(processors: Processors) -> Vec<Name> {
+    processors.iter().map(|processor| processor.name).collect()
 }
 
-/// `[high, low]` for each run of bits, the lowest part of the value first.
-fn bits(field: Field) -> Option<Json> {
+fn bits(field: Field) -> Option<Bits> {
     let pieces = field.0.iter().filter(|piece| piece.width > 0);
-    field
-        .exists()
-        .then(|| list(pieces.map(|piece| vec![u32::from(piece.low + piece.width - 1), piece.low.into()])))
+    field.exists().then(|| pieces.map(|piece| [piece.low + piece.width - 1, piece.low]).collect())
 }
 
 fn dwords(words: &Words, count: u8) -> Vec<u32> {
     words[..usize::from(count)].to_vec()
 }
 
-fn processor(one: &Processor) -> Json {
-    object! {
+fn processor(one: &Processor) -> schema::Processor {
+    schema::Processor {
         name: one.name,
         series: one.series,
         generation: one.generation,
         code_names: one.code_names,
         products: one.products,
-        elf_machine: one.elf_machine,
+        elf_machine: one.elf_machine.into(),
         wave_sizes: one.wave_sizes(),
-        features: list(processors::features(one).iter().map(|feature| feature.name())),
+        features: processors::features(one).iter().map(|feature| feature.name()).collect(),
     }
 }
 
 /// The layouts of the format of that name, or with no name of all formats.
-fn layouts(name: &str) -> Json {
-    let mut distinct: Vec<&Format> = Vec::new();
+fn layouts(name: &str) -> Vec<schema::Layout> {
+    let mut distinct: Vec<&'static Format> = Vec::new();
     for &format in PROCESSORS.iter().flat_map(|processor| processor.formats) {
         if (name.is_empty() || format.shown == name)
             && !distinct.iter().any(|&known| std::ptr::eq(known, format))
@@ -165,26 +185,31 @@ fn layouts(name: &str) -> Json {
             distinct.push(format);
         }
     }
-    each(&distinct, &|&format| {
-        object! {
-            name: format.shown,
-            variant: format.name,
-            processors: processor_names(those(&|one| one.formats.iter().any(|&own| std::ptr::eq(own, format)))),
-            dwords: format.dwords,
-            mask: dwords(&format.mask, format.dwords),
-            prefixes: each(format.prefixes, &|prefix| list(dwords(prefix, format.dwords))),
-            fields: each(format.fields, &|named| {
-                let takes_literal = format.literal_sources.contains(&named.field).then_some(true);
-                object! { name: named.name, bits: bits(named.field), value: prefix_value(format, named.field), takes_literal }
-            }),
-        }
-    })
+    distinct.into_iter().map(layout).collect()
 }
 
-fn code(code: &Code) -> Json {
+fn layout(format: &'static Format) -> schema::Layout {
+    let fields = format.fields.iter().map(|named| schema::Field {
+        name: named.name,
+        bits: bits(named.field),
+        value: prefix_value(format, named.field),
+        takes_literal: format.literal_sources.contains(&named.field).then_some(true),
+    });
+    schema::Layout {
+        name: format.shown,
+        variant: format.name,
+        processors: processor_names(those(&|one| one.formats.iter().any(|&own| std::ptr::eq(own, format)))),
+        dwords: format.dwords,
+        mask: dwords(&format.mask, format.dwords),
+        prefixes: format.prefixes.iter().map(|prefix| dwords(prefix, format.dwords)).collect(),
+        fields: fields.collect(),
+    }
+}
+
+fn code(code: &Code) -> schema::Code {
     let is_number = !code.bits.exists();
-    object! {
-        name: code.name,
+    schema::Code {
+        name: code.name.clone(),
         used_in: (!code.owner.is_empty()).then_some(code.owner),
         class: code.group.map(|group| group.term().name()),
         first: is_number.then_some(code.first),
@@ -194,14 +219,31 @@ fn code(code: &Code) -> Json {
     }
 }
 
-fn operation(operation: &'static Operation) -> Json {
+fn operation(operation: &'static Operation) -> schema::Operation {
     let (description, having) = (operation.description(), operation.processors());
     let mut features = Phrases::default();
     for processor in having.iter() {
         operation.requires(processor.generation).iter().for_each(|feature| features.add(feature.name()));
     }
     let sample = foremost(having).and_then(|one| example::on(operation, one));
-    object! {
+    let mnemonics = spellings::of(operation).into_iter().map(|one| {
+        let role = ["primary", "alias", "former"][one.role as usize];
+        schema::Mnemonic { name: one.name, role, processors: processor_names(one.processors) }
+    });
+    let notes = description
+        .notes
+        .iter()
+        .map(|note| schema::Note { text: note.text, processors: processor_names(note.processors) });
+    let effects = operation.effects.iter().map(|effect| {
+        let (kind, what) = effect.action.words();
+        schema::Effect {
+            kind,
+            what,
+            when: effect.when.to_string(),
+            processors: processor_names(effect.processors),
+        }
+    });
+    schema::Operation {
         name: operation.name,
         summary: description.summary,
         pseudocode: description.pseudocode,
@@ -209,71 +251,86 @@ fn operation(operation: &'static Operation) -> Json {
         types: description.types,
         processors: processor_names(having),
         features: features.0,
-        mnemonics: each(&spellings::of(operation), &|one| {
-            let role = ["primary", "alias", "former"][one.role as usize];
-            object! { name: one.name, role, processors: processor_names(one.processors) }
+        mnemonics: mnemonics.collect(),
+        notes: notes.collect(),
+        effects: effects.collect(),
+        example: sample.map(|one| schema::Example {
+            processor: one.target.name(),
+            text: one.text(None),
+            words: one.instruction.words().to_vec(),
         }),
-        notes: each(description.notes, &|note| object! { text: note.text, processors: processor_names(note.processors) }),
-        effects: each(operation.effects, &|effect| {
-            let (kind, what) = effect.action.words();
-            object! { kind, what, when: effect.when.to_string(), processors: processor_names(effect.processors) }
-        }),
-        example: sample.map(|one| object! { processor: one.target.name(), text: one.text(None), words: one.instruction.words() }),
         forms: forms(operation),
     }
 }
 
 /// The tables tell forms apart by more than the JSON says, so those that read the same are merged.
-fn forms(operation: &'static Operation) -> Json {
-    let (mut distinct, mut firsts) = (Variants::default(), Vec::new());
-    for one in operation.forms() {
-        distinct.add(json::text(&form(one, Processors::default())), one.processors());
-        if firsts.len() < distinct.0.len() {
-            firsts.push(one);
-        }
-    }
-    list(firsts.iter().zip(&distinct.0).map(|(one, (_, having))| form(one, *having)))
+fn forms(operation: &'static Operation) -> Vec<schema::Form> {
+    let mut distinct = Variants::default();
+    operation.forms().for_each(|one| distinct.add(form(one), one.processors()));
+    distinct
+        .0
+        .into_iter()
+        .map(|(one, having)| schema::Form { processors: processor_names(having), ..one })
+        .collect()
 }
 
-fn form(form: &Form, having: Processors) -> Json {
+/// With no processors.
+fn form(form: &Form) -> schema::Form {
     let (syntax, format) = (form.syntax(), form.syntax().format);
-    object! {
+    schema::Form {
         mnemonic: form.name(),
         format: format.shown,
         variant: format.name,
         opcode: form.opcode,
         dwords: syntax.dwords,
-        processors: processor_names(having),
+        processors: Vec::new(),
         pattern: syntax::pattern(form),
         blank: dwords(&form.blank(), format.dwords),
         selector: dwords(&syntax.selector, format.dwords),
-        operands: each(syntax.operands, &|own| operand(own)),
-        modifiers: each(syntax.modifiers, &|own| modifier(own)),
+        operands: syntax.operands.iter().map(|own| operand(own)).collect(),
+        modifiers: syntax.modifiers.iter().map(|own| modifier(own)).collect(),
     }
 }
 
-fn operand(operand: &Operand) -> Json {
-    let (name, bits) = (operand_name(operand), bits(operand.field));
-    let kind = match &operand.kind {
+fn operand(operand: &Operand) -> schema::Operand {
+    let of_kind = |kind| schema::Operand {
+        name: operand_name(operand),
+        kind,
+        bits: bits(operand.field),
+        is_signed: None,
+        value: None,
+    };
+    match &operand.kind {
         OperandKind::Value(value) => {
-            let classes =
-                list(CLASSES.iter().filter(|class| value.groups.contains(class.0)).map(|class| class.1));
-            let dwords = if let Width::Dwords(dwords) = value.width { Some(dwords) } else { None };
             let kind = if matches!(value.width, Width::LaneMask) { "lane_mask" } else { "value" };
-            let (shift, source_modifiers) = (value.shift, syntax::source_modifiers(value));
-            return object! { name, kind, bits, data_type: syntax::data_type(value), dwords, classes, shift, source_modifiers };
+            let value = schema::ValueOperand {
+                data_type: syntax::data_type(value),
+                dwords: if let Width::Dwords(dwords) = value.width { Some(dwords) } else { None },
+                classes: CLASSES
+                    .iter()
+                    .filter(|class| value.groups.contains(class.0))
+                    .map(|class| class.1)
+                    .collect(),
+                shift: value.shift,
+                source_modifiers: syntax::source_modifiers(value),
+            };
+            schema::Operand { value: Some(value), ..of_kind(kind) }
         }
         OperandKind::Number(number) => {
-            return object! { name, kind: "number", bits, is_signed: number.signed };
+            schema::Operand { is_signed: Some(number.signed), ..of_kind("number") }
         }
-        OperandKind::Vcc { .. } | OperandKind::Off => "implied",
-        OperandKind::Branch => "branch",
-        OperandKind::Export { .. } | OperandKind::ImageAddress(_) => "vgprs",
-        _ => "packed",
-    };
-    object! { name, kind, bits }
+        OperandKind::Vcc { .. } | OperandKind::Off => of_kind("implied"),
+        OperandKind::Branch => of_kind("branch"),
+        OperandKind::Export { .. } | OperandKind::ImageAddress(_) => of_kind("vgprs"),
+        _ => of_kind("packed"),
+    }
 }
 
-fn modifier(modifier: &Modifier) -> Json {
-    object! { name: modifier.name, bits: bits(modifier.field), default: modifier.default, is_required: modifier.required }
+fn modifier(modifier: &Modifier) -> schema::Modifier {
+    schema::Modifier {
+        name: modifier.name,
+        bits: bits(modifier.field),
+        default: modifier.default,
+        is_required: modifier.required,
+    }
 }

@@ -1,7 +1,7 @@
 use gfxasm_core::{Target, disassemble_instruction};
-use gfxasm_views::reference::{Differences, Kind, Page, opcode_map};
+use gfxasm_views::reference::{Differences, Page, opcode_map};
 
-use crate::{assert_has, lines, target};
+use crate::{Kind, assert_has, lines, target};
 
 fn differences(from: &str, to: &str) -> Page {
     Differences::new(target(from), target(to)).page()

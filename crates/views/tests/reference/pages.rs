@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use gfxasm_core::{Options, assemble};
-use gfxasm_views::reference::{Differences, Filters, Kind, Page, opcode_map, page, search};
+use gfxasm_views::reference::{Block, Diagram, Differences, Filters, Page, opcode_map, page, search};
 
-use crate::{assert_has, lines, target};
+use crate::{Kind, assert_has, lines, target};
 
 fn open(path: &str, processor: &str) -> Page {
     page(path, (!processor.is_empty()).then(|| target(processor))).unwrap()
@@ -89,36 +89,40 @@ fn every_link_leads_somewhere_and_every_example_does_what_it_shows() {
             continue;
         };
         assert!(!lines(&page, Kind::Lead)[0].is_empty(), "{fragment} has no summary");
-        for line in &page.lines {
-            let cells = line.cells();
-            if line.kind == Kind::Bits && !cells[3].is_empty() {
-                check_example(&cells);
-                examples += 1;
-            }
-            for link in cells.iter().flat_map(|cell| cell.split("](").skip(1)) {
-                let link = link.split_once(')').unwrap().0;
-                // Each processor has its own copy of some pages, and one says as much as all.
-                let is_copy =
-                    link.contains("gfx") && !link.contains("gfx1010") && !link.contains("processors/");
-                if !is_copy && seen.insert(link.to_owned()) {
-                    waiting.push(link.to_owned());
-                }
+        examples += diagrams(&page).filter(|diagram| diagram.code.is_some()).map(check_example).count();
+        for rest in serde_json::to_string(&page).unwrap().split(r#""route":""#).skip(1) {
+            let link = format!("#/{}", rest.split_once('"').unwrap().0);
+            // Each processor has its own copy of some pages, and one says as much as all.
+            let is_copy = link.contains("gfx") && !link.contains("gfx1010") && !link.contains("processors/");
+            if !is_copy && seen.insert(link.clone()) {
+                waiting.push(link);
             }
         }
     }
+    assert!(seen.contains("#/reference/formats/VOP3"));
     assert!(examples > gfxasm_isa::OPERATIONS.len());
 }
 
+fn diagrams(page: &Page) -> impl Iterator<Item = &Diagram> {
+    page.blocks
+        .iter()
+        .flat_map(|block| if let Block::Diagrams(diagrams) = block { &diagrams[..] } else { &[] })
+}
+
+fn bits(diagram: &Diagram) -> String {
+    diagram.words.iter().flatten().map(|field| field.bits.as_str()).collect()
+}
+
 /// The caption, the diagram and the playground must all give the same words.
-fn check_example(cells: &[&str]) {
+fn check_example(diagram: &Diagram) {
+    let (text, code) = (&diagram.caption, diagram.code.as_ref().unwrap());
     let mut options = Options::default();
-    options.target = Some(target(cells[3]));
-    let assembly = assemble(cells[1], &options);
-    assert_eq!(assembly.diagnostics(), [], "{}", cells[1]);
+    options.target = Some(target(code.processor));
+    let assembly = assemble(text, &options);
+    assert_eq!(assembly.diagnostics(), [], "{text}");
     let words = assembly.code().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-    assert_eq!(cells[2], words.clone().map(|word| format!("{word:08x}")).collect::<Vec<_>>().join(" "));
-    let drawn: String = cells[4..].chunks(4).map(|field| field[3]).collect();
-    assert_eq!(drawn, words.map(|word| format!("{word:032b}")).collect::<String>(), "{}", cells[1]);
+    assert_eq!(code.hex, words.clone().map(|word| format!("{word:08x}")).collect::<Vec<_>>().join(" "));
+    assert_eq!(bits(diagram), words.map(|word| format!("{word:032b}")).collect::<String>(), "{text}");
 }
 
 #[test]
@@ -178,9 +182,7 @@ fn a_spelling_of_two_operations_offers_both() {
 fn formats_codes_modifiers_and_processors_have_pages() {
     let format = open("formats/VOP3", "");
     assert_has(&format, Kind::Item, &["GFX10 changed the VOP3 prefix from 110100 to 110101."]);
-    for line in format.lines.iter().filter(|line| line.kind == Kind::Bits) {
-        assert_eq!(line.cells()[4..].chunks(4).map(|field| field[3].len()).sum::<usize>(), 64);
-    }
+    assert_eq!(BTreeSet::from_iter(diagrams(&format).map(|diagram| bits(diagram).len())), [64].into());
     assert_has(&open("operands", "gfx700"), Kind::Row, &["104 to 105 | flat_scratch | special | GFX7"]);
     assert_has(
         &open("modifiers/row_shr", ""),

@@ -1,9 +1,9 @@
 use gfxasm_core::Target;
 use gfxasm_isa::{PROCESSORS, forms_named, mnemonics};
-use gfxasm_views::reference::{Filters, Hit, Kind, page, results, search};
+use gfxasm_views::reference::{Filters, Hit, page, results, search};
 use proptest::prelude::*;
 
-use crate::{lines, target};
+use crate::{Kind, lines, target};
 
 fn paths(query: &str, filters: Filters) -> Vec<String> {
     search(query, filters).unwrap().iter().map(Hit::path).collect()
@@ -104,7 +104,7 @@ proptest! {
         for query in [format!("{start}{end}"), format!("{start}[planted](#{end})")] {
             let listed = results(&search(&query, Filters::default()).unwrap(), None, 5);
             for page in [listed].into_iter().chain(page(&query, None)) {
-                prop_assert!(page.lines.iter().all(|line| !line.cells().concat().contains("planted")));
+                prop_assert!(!serde_json::to_string(&page).unwrap().contains("planted"));
             }
         }
     }

@@ -1,20 +1,18 @@
-//! Measures speed, memory and size beside LLVM 22, and prints each figure with its bar.
+//! Measures speed and memory beside LLVM 22, and prints each figure with its bar.
 //! docs/speed.md gives the method.
 
+mod baseline;
 mod input;
 mod native;
 mod page;
 mod table;
 
-use std::path::Path;
-
 use anyhow::Result;
 use clap::ValueEnum;
 
 use self::native::{Native, Work};
-use self::table::{Bar, Table};
-use crate::wasm::Package;
-use crate::{node, site};
+use self::table::Table;
+use crate::site;
 
 /// Holds the inputs, which are made once, and the outputs of the latest run.
 const FOLDER: &str = "target/bench";
@@ -27,6 +25,9 @@ pub struct Options {
     /// How often each program runs; the median counts
     #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
+    /// Also time `asm` and `disasm` beside an earlier gfxasm: a git revision, or the path of a program
+    #[arg(long, value_name = "REVISION_OR_PROGRAM")]
+    baseline: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,8 +48,8 @@ enum Row {
     Search,
     /// Ten times the input
     Scale,
-    /// The gzipped module and site
-    Size,
+    /// A first visit to the page, over a slow network
+    Cold,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -58,12 +59,11 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(&[Row::Asm, Row::Disasm, Row::Scale]) {
         native::build()?;
     }
-    if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Search, Row::Scale, Row::Size]) {
-        node::install()?;
-        Package::read()?.build()?;
-        crate::shell::run(node::tool("vite").arg("build"))?;
+    if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Search, Row::Scale, Row::Cold]) {
+        site::build()?;
     }
-    let (native, mut table) = (Native { runs: options.runs }, Table::default());
+    let baseline = options.baseline.as_deref().map(baseline::program).transpose()?;
+    let (native, mut table) = (Native { runs: options.runs, baseline }, Table::default());
     for row in rows {
         match row {
             Row::Asm => native.beside_llvm(Work::Assemble, &mut table)?,
@@ -77,22 +77,10 @@ pub fn run(options: &Options) -> Result<()> {
                 native.tenfold(&mut table)?;
                 page::tenfold(options.runs, &mut table)?;
             }
-            Row::Size => sizes(&mut table)?,
+            Row::Cold => page::cold(options.runs, &mut table)?,
         }
     }
     print!("\n{table}");
-    Ok(())
-}
-
-fn sizes(table: &mut Table) -> Result<()> {
-    let package = Package::read()?;
-    for (what, path, budget) in [
-        ("The wasm module", package.module().as_path(), package.budget.wasm),
-        ("The whole site", Path::new("dist"), package.budget.site),
-    ] {
-        let size = site::gzipped_size(path)?.div_ceil(1000);
-        table.add(&format!("{what}, gzipped"), size as f64, " kB", Bar::AtMost(budget as f64), "");
-    }
     Ok(())
 }
 

@@ -22,6 +22,8 @@ pub enum Work {
 
 pub struct Native {
     pub runs: u16,
+    /// An earlier gfxasm.
+    pub baseline: Option<PathBuf>,
 }
 
 struct Cost {
@@ -50,6 +52,17 @@ impl Native {
         table.add(&format!("{}, speed over {name}", work.name()), speed, "x", Bar::AtLeast(bar), &time);
         let share = ours.megabytes / theirs.megabytes;
         table.add(&format!("{}, memory over {name}", work.name()), share, "x", memory_bar, &memory);
+        if let Some(baseline) = &self.baseline {
+            commands[1] = Command::new(baseline);
+            let [current, earlier] = &mut commands;
+            earlier.args(current.get_args());
+            let [current, earlier] = self.costs_on_one_core(&mut commands)?;
+            let (row, ratio) = (
+                format!("{}, time over the baseline's", work.name()),
+                current.milliseconds / earlier.milliseconds,
+            );
+            table.add(&row, 100.0 * ratio, "%", Bar::AtMost(120.0), &both(&current, &earlier).0);
+        }
         Ok(())
     }
 

@@ -98,6 +98,20 @@ pub fn search(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
+pub fn cold(runs: u16, table: &mut Table) -> Result<()> {
+    let samples = Samples::take("cold", runs)?;
+    let times = samples.of("hex")?;
+    let detail = format!("{}; {:.0} kB sent", spread(times, "visits"), median(samples.of("bytes")?) / 1000.0);
+    table.add(
+        "Cold visit to the first hex, 10 Mbit/s and 40 ms",
+        median(times),
+        " ms",
+        Bar::AtMost(2000.0),
+        &detail,
+    );
+    Ok(())
+}
+
 fn spread(times: &[f64], what: &str) -> String {
     format!("{} {what}: median {:.1} ms, most {:.1} ms", times.len(), median(times), percentile(times, 1.0))
 }

@@ -39,9 +39,9 @@ impl fmt::Display for Table {
 fn a_figure_on_the_wrong_side_of_its_bar_is_marked() {
     let mut table = Table::default();
     table.add("asm", 14.94, "x", Bar::AtLeast(15.0), "");
-    table.add("size", 350.0, " kB", Bar::AtMost(350.0), "");
+    table.add("cold", 350.0, " ms", Bar::AtMost(350.0), "");
     assert_eq!(
         table.lines,
-        ["| asm | 14.9x | at least 15x | **no** |  |", "| size | 350 kB | at most 350 kB | yes |  |"]
+        ["| asm | 14.9x | at least 15x | **no** |  |", "| cold | 350 ms | at most 350 ms | yes |  |"]
     );
 }

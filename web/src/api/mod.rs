@@ -1,0 +1,137 @@
+//! What the npm package exports, behind js/index.js.
+
+mod types;
+
+use std::cell::LazyCell;
+use std::convert::Infallible;
+
+use gfxasm_core::{Code, Diagnostic, ItemKind, Options, RowKind, Severity, Target};
+use gfxasm_views::TextIndex;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use self::types::{AssembledRow, Assembly, DecodedRow, Disassembly, Relocation, Row};
+use crate::convert::{JsResult, error, list};
+use crate::settings::{WAVES, wave_of};
+
+#[wasm_bindgen]
+pub fn assemble(source: &str, options: Ts<types::Options>) -> JsResult<Ts<Assembly>> {
+    let (options, wants_rows) = read(options)?;
+    let assembly = gfxasm_core::assemble(source, &options);
+    let (mut rows, mut offset) = (Vec::new(), 0);
+    if wants_rows {
+        for found in assembly.code_rows() {
+            let row =
+                Row { offset, size: found.bytes.len(), is_instruction: found.kind == RowKind::Instruction };
+            offset += row.size;
+            rows.push(AssembledRow { row, text: found.text(source).to_owned(), line: found.line + 1 });
+        }
+    }
+    let relocations = assembly.relocations().iter().map(|one| Relocation {
+        offset: one.offset,
+        kind: one.kind.to_string(),
+        symbol: one.symbol.clone(),
+        addend: one.addend as f64,
+    });
+    let result = result(assembly.code(), assembly.target(), source, assembly.diagnostics());
+    Ok(Assembly { result, relocations: relocations.collect(), rows }.into_ts()?)
+}
+
+#[wasm_bindgen]
+pub fn disassemble(bytes: &[u8], options: Ts<types::Options>) -> JsResult<Ts<Disassembly>> {
+    let (options, wants_rows) = read(options)?;
+    let code = gfxasm_core::read_binary(bytes)?;
+    Ok(decode(&code, code.detect(&options).target, wants_rows, "", &[]).into_ts()?)
+}
+
+#[wasm_bindgen(js_name = disassembleHex)]
+pub fn disassemble_hex(hex: &str, options: Ts<types::Options>) -> JsResult<Ts<Disassembly>> {
+    let (options, wants_rows) = read(options)?;
+    let dump = gfxasm_core::read_hex(hex, &options);
+    Ok(decode(&dump.code, dump.detection.target, wants_rows, hex, &dump.diagnostics).into_ts()?)
+}
+
+#[wasm_bindgen]
+pub fn targets() -> JsResult<Vec<Ts<types::Target>>> {
+    list(Target::all().map(|target| {
+        types::Target {
+            name: target.name(),
+            series: target.series(),
+            code_names: target.code_names().to_vec(),
+            waves: WAVES
+                .into_iter()
+                .filter(|&wave| target.with_wave(wave).is_some())
+                .map(|wave| wave.lanes())
+                .collect(),
+        }
+    }))
+}
+
+/// The core's options, and whether rows are wanted.
+fn read(given: Ts<types::Options>) -> JsResult<(Options, bool)> {
+    let (given, mut options) = (given.to_rust()?, Options::default());
+    options.target = given.target.as_deref().map(Target::parse).transpose()?;
+    if let Some(lanes) = given.wave {
+        let wave = wave_of(lanes).ok_or_else(|| error("a wave has 32 or 64 lanes"))?;
+        if options.target.is_some_and(|target| target.with_wave(wave).is_none()) {
+            return Err(error("the target has no such wave size"));
+        }
+        options.wave = Some(wave);
+    }
+    Ok((options, given.rows))
+}
+
+fn decode(
+    code: &Code,
+    target: Target,
+    wants_rows: bool,
+    hex: &str,
+    diagnostics: &[Diagnostic],
+) -> Disassembly {
+    let (disassembly, mut rows) = (gfxasm_core::disassemble(code, target), Vec::new());
+    if wants_rows {
+        let Ok(()) = disassembly.try_for_each::<Infallible>(|item| {
+            let row = Row {
+                offset: item.offset,
+                size: item.bytes.len(),
+                is_instruction: item.kind == ItemKind::Instruction,
+            };
+            if row.size > 0 {
+                rows.push(DecodedRow { row, text: item.text.to_owned(), remark: item.remark.to_owned() });
+            }
+            Ok(())
+        });
+    }
+    Disassembly {
+        result: result(code.bytes(), target, hex, diagnostics),
+        text: disassembly.to_assembly(),
+        rows,
+    }
+}
+
+fn result(code: &[u8], target: Target, text: &str, diagnostics: &[Diagnostic]) -> types::Result {
+    let index = LazyCell::new(|| TextIndex::new(text));
+    let diagnostic = |Diagnostic { severity, span, message, help, .. }: &Diagnostic| types::Diagnostic {
+        severity: match severity {
+            Severity::Note => types::Severity::Note,
+            Severity::Warning => types::Severity::Warning,
+            Severity::Error => types::Severity::Error,
+        },
+        message: message.clone(),
+        help: help.clone(),
+        line: index.line_at(span.range().start) + 1,
+        start: index.unit_at(span.range().start),
+        end: index.unit_at(span.range().end),
+    };
+    types::Result {
+        ok: diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error),
+        code: code.to_vec(),
+        target: target.name(),
+        wave: target.wave().lanes(),
+        diagnostics: diagnostics.iter().map(diagnostic).collect(),
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/api.md")]
+struct Manual;

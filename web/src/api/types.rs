@@ -1,0 +1,148 @@
+//! The data that the npm package takes and returns. This is public: js/types.d.ts is made from it.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// Whatever is left out is detected.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Options {
+    /// A processor (`gfx906`), a code name (`Fiji`) or a target id (`gfx90a:xnack-`).
+    #[tsify(type = "string | undefined")]
+    pub target: Option<String>,
+    #[tsify(type = "32 | 64 | undefined")]
+    pub wave: Option<u32>,
+    /// Whether to fill in `rows`, which takes an object for each instruction.
+    #[tsify(type = "boolean | undefined")]
+    pub rows: bool,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Result {
+    /// False if any diagnostic is an error. The code then lacks whatever failed.
+    pub ok: bool,
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    pub code: Vec<u8>,
+    /// The processor, as it was stated or detected.
+    pub target: &'static str,
+    #[tsify(type = "32 | 64")]
+    pub wave: u32,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize, Tsify)]
+#[tsify(hashmap_as_object)]
+pub struct Assembly {
+    #[serde(flatten)]
+    pub result: Result,
+    pub relocations: Vec<Relocation>,
+    /// Empty unless the option `rows` is set.
+    pub rows: Vec<AssembledRow>,
+}
+
+#[derive(Serialize, Tsify)]
+#[tsify(hashmap_as_object)]
+pub struct Disassembly {
+    #[serde(flatten)]
+    pub result: Result,
+    /// Assembles back to the same bytes, with no options.
+    pub text: String,
+    /// Empty unless the option `rows` is set.
+    pub rows: Vec<DecodedRow>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// Counts from 1.
+    pub line: usize,
+    /// `text.slice(start, end)` is the place.
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+/// A field of the code that depends on the address of a symbol, and is not filled in.
+#[derive(Serialize, Tsify)]
+pub struct Relocation {
+    /// In bytes, from the start of its section.
+    pub offset: usize,
+    /// The ELF name, such as `R_AMDGPU_REL32_LO`.
+    pub kind: String,
+    pub symbol: String,
+    pub addend: f64,
+}
+
+/// An instruction or some data. Together the rows cover the code, in order.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    /// In bytes, from the start of `code`.
+    pub offset: usize,
+    pub size: usize,
+    pub is_instruction: bool,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct AssembledRow {
+    #[serde(flatten)]
+    pub row: Row,
+    /// The statement, with any macro expanded.
+    pub text: String,
+    /// Counts from 1.
+    pub line: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct DecodedRow {
+    #[serde(flatten)]
+    pub row: Row,
+    /// The instruction. For data it is the nearest reading, if there is one.
+    pub text: String,
+    /// Why the bytes are data, or what else there is to know. May be empty.
+    pub remark: String,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Target {
+    pub name: &'static str,
+    /// Such as `GFX7`, `CDNA2` or `GFX10.3`.
+    pub series: &'static str,
+    pub code_names: Vec<&'static str>,
+    #[tsify(type = "(32 | 64)[]")]
+    pub waves: Vec<u32>,
+}
+
+/// The module's own declarations also hold the page's types, so the package ships these apart.
+#[test]
+fn the_packages_declarations_are_current() {
+    let declarations = [
+        Options::DECL,
+        Result::DECL,
+        Assembly::DECL,
+        Disassembly::DECL,
+        Diagnostic::DECL,
+        Severity::DECL,
+        Relocation::DECL,
+        Row::DECL,
+        AssembledRow::DECL,
+        DecodedRow::DECL,
+        Target::DECL,
+    ];
+    let header = "// Generated from src/api/types.rs by `UPDATE_EXPECT=1 cargo test -p gfxasm-web`.";
+    expect_test::expect_file!["../../js/types.d.ts"]
+        .assert_eq(&format!("{header}\n\n{}\n", declarations.join("\n\n")));
+}
