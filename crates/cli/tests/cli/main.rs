@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod failed_writes;
 mod reference;
+mod release_0_1;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

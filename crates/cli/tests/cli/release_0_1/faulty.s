@@ -1,0 +1,2 @@
+s_endpgn
+s_nop 0
