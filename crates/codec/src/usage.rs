@@ -1,6 +1,6 @@
 //! What one instruction reads, writes and does: the tables' facts, narrowed by its own bits.
 
-use gfxasm_isa::{Access, Action, Effect, Group, Operand, OperandKind, VECTOR_CODE, When};
+use gfxasm_isa::{Access, Counter, Effect, Group, Number, Operand, OperandKind, VECTOR_CODE, When};
 
 use crate::instruction::address_dwords;
 use crate::registers::RegisterRange;
@@ -14,47 +14,88 @@ pub struct RegisterUse {
     pub registers: RegisterRange,
     pub is_read: bool,
     pub is_written: bool,
+    /// They are written, but some or all of their old value may stay even in active lanes.
+    pub is_merged: bool,
+    /// The registers that are used lie as far past these as `m0` says.
+    pub is_relative: bool,
+}
+
+/// The wave stops until a counter has come down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wait {
+    pub counter: Counter,
+    /// How many operations may still be under way. `None` where a register adds to that.
+    pub limit: Option<u32>,
 }
 
 impl TargetInstruction {
-    /// In the order of the operands. Registers that the form only implies are among the [`actions`](Self::actions).
+    /// In the order of the operands. Registers that the form only implies are among the [`effects`](Self::effects).
     pub fn register_uses(&self) -> Vec<RegisterUse> {
+        let (syntax, words) = (self.instruction.syntax(), &self.instruction.words);
+        let modifiers_merge = syntax.modifiers.iter().any(|modifier| modifier.merges(words));
         let mut uses = Vec::new();
-        for (index, operand) in self.instruction.syntax().operands.iter().enumerate() {
+        for (index, operand) in syntax.operands.iter().enumerate() {
+            let is_written = match operand.access {
+                Access::Returning { when, .. } => when.is_set(words),
+                access => access.may_write(),
+            };
+            let is_merged = is_written && (operand.access == Access::Merge || modifiers_merge);
             for registers in self.registers(operand) {
-                let whole = RegisterUse {
-                    operand: index,
-                    registers,
-                    is_read: operand.access.reads(),
-                    is_written: operand.access.may_write(),
-                };
-                let part = |skipped: u8, dwords: u8, is_written: bool| {
-                    let registers =
-                        RegisterRange { code: registers.code + u16::from(skipped), dwords, ..registers };
-                    RegisterUse { registers, is_written, ..whole }
-                };
-                match operand.access {
-                    Access::Returning { when, .. } if !when.is_set(&self.instruction.words) => {
-                        uses.push(RegisterUse { is_written: false, ..whole });
-                    }
-                    Access::Returning { is_half: true, .. } => {
-                        let returned = registers.dwords.div_ceil(2);
-                        uses.extend([
-                            part(0, returned, true),
-                            part(returned, registers.dwords - returned, false),
-                        ]);
-                    }
-                    _ => uses.push(whole),
+                let (is_read, is_relative) = (operand.access.reads(), operand.is_relative);
+                let whole =
+                    RegisterUse { operand: index, registers, is_read, is_written, is_merged, is_relative };
+                // A merge may put a status dword anywhere in the range, which therefore stays in one piece.
+                if is_written
+                    && !is_merged
+                    && matches!(operand.access, Access::Returning { is_half: true, .. })
+                {
+                    let first = RegisterRange { dwords: registers.dwords / 2, ..registers };
+                    let second = RegisterRange { code: first.code + u16::from(first.dwords), ..first };
+                    uses.push(RegisterUse { registers: first, ..whole });
+                    uses.push(RegisterUse { registers: second, is_written: false, ..whole });
+                } else {
+                    uses.push(whole);
                 }
             }
         }
         uses
     }
 
-    /// Those of the operation's effects that this instruction has.
-    pub fn actions(&self) -> impl Iterator<Item = Action> {
-        let effects = self.instruction.form.operation().effects.iter();
-        effects.filter(|effect| self.has_effect(effect)).map(|effect| effect.action)
+    /// Those of the operation's effects that this instruction has, and then those of its sources.
+    pub fn effects(&self) -> impl Iterator<Item = &'static Effect> {
+        let sources = self.instruction.syntax().operands.iter().filter(|operand| operand.access.reads());
+        let of_sources = sources.flat_map(|operand| match self.operand_value(operand) {
+            Some((OperandValue::Named(register), _)) => register.effects,
+            _ => &[],
+        });
+        self.instruction
+            .form
+            .operation()
+            .effects
+            .iter()
+            .chain(of_sources)
+            .filter(|effect| self.has_effect(effect))
+    }
+
+    /// The counters that it names and waits for.
+    pub fn waits(&self) -> Vec<Wait> {
+        let mut waits = Vec::new();
+        for operand in self.instruction.syntax().operands {
+            let bits = operand.field.get(&self.instruction.words);
+            match operand.kind {
+                OperandKind::Packed(packed) => {
+                    let counts = packed.waits(bits, self.target.processor);
+                    waits.extend(counts.filter_map(|count| {
+                        Some(Wait { counter: count.part.counter?, limit: Some(count.value) })
+                    }));
+                }
+                OperandKind::Number(Number { counter: Some(counter), .. }) => {
+                    waits.push(Wait { counter, limit: self.register_uses().is_empty().then_some(bits) });
+                }
+                _ => {}
+            }
+        }
+        waits
     }
 
     fn has_effect(&self, effect: &Effect) -> bool {
@@ -90,7 +131,9 @@ impl TargetInstruction {
             (OperandKind::Value(_), Some((OperandValue::Numbered(file, first), dwords))) => {
                 vec![RegisterRange { code: file.code + first, dwords, group: file.group }]
             }
-            (OperandKind::Value(_), Some((OperandValue::Named(register), dwords))) => {
+            (OperandKind::Value(_), Some((OperandValue::Named(register), dwords)))
+                if register.group != Group::Null =>
+            {
                 vec![RegisterRange { code: register.code, dwords, group: register.group }]
             }
             (OperandKind::Export { enable, repeats: false }, _) if enable.is_set(words) => {

@@ -63,7 +63,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// `A` (is given), `A=4`, `A.float` or `A.wide`.
+    /// `A` (is given), `A=4`, `A.float`, `A.half` or `A.wide`.
     fn argument_test(&self, atom: &str) -> Result<bool> {
         if let Some((name, value)) = atom.split_once('=') {
             return Ok(self.arguments.get(name).is_some_and(|argument| argument == value));
@@ -73,7 +73,7 @@ impl<'a> Scope<'a> {
         let named_type = self.data.find("type", argument);
         match property {
             "" => Ok(true),
-            "float" => Ok(named_type.is_some_and(|named| type_is(named, "float"))),
+            "float" | "half" => Ok(named_type.is_some_and(|named| type_is(named, property))),
             "wide" => Ok(named_type.map_or_else(|| number(argument), |named| named.number(2))? > 1),
             _ => Err(format!("types have no property `{property}`")),
         }

@@ -26,7 +26,7 @@ pub fn read(data: &Data, verb: &str, text: &str, set: ProcessorSet) -> Result<Ve
             "loads" | "stores" => {
                 check_term(data, "memory", name).map(|()| format!("Memory::{}", camel_case(name)))
             }
-            "counts" => check_term(data, "counter", name).map(|()| format!("Counter::{}", camel_case(name))),
+            "counts" => counter(data, name),
             _ => state(data, name),
         }?;
         Ok(format!(
@@ -42,10 +42,15 @@ pub fn state(data: &Data, name: &str) -> Result<String> {
     check_term(data, "register", name).map(|()| format!("State::{}", camel_case(name)))
 }
 
+/// The source of the `Counter` of that name.
+pub fn counter(data: &Data, name: &str) -> Result<String> {
+    check_term(data, "counter", name).map(|()| format!("Counter::{}", camel_case(name)))
+}
+
 /// The variant of `Flow`, and for a branch the source of its `Effect`.
 pub fn flow(kind: &str, set: ProcessorSet) -> Result<(String, Option<String>)> {
     let effect = match kind {
-        "end" => None,
+        "end" | "fault" => None,
         _ if BRANCHES.contains(&kind) => {
             Some(format!("Effect {{ action: Action::Branches, when: When::Always, processors: {set} }}"))
         }

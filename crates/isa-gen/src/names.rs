@@ -1,29 +1,40 @@
 //! The tables of named things: registers, inline floats and symbols.
 
 use crate::condition::having;
+use crate::effects;
 use crate::emit::{self, Output, camel_case};
+use crate::glossary::check_term;
 use crate::processors::Processor;
-use crate::source::{Data, Entry, Result, alternatives, numbers};
+use crate::source::{Data, Entry, Options, Result, alternatives, numbers};
 
 pub fn emit(data: &Data, processors: &[Processor], out: &mut Output) -> Result<()> {
     let available = |entry: &Entry| having(data, processors, &[entry]);
-    for (keyword, table, row_type, name, size) in [
-        ("file", "REGISTER_FILES", "RegisterFile", "prefix", "count"),
-        ("register", "NAMED_REGISTERS", "NamedRegister", "name", "dwords"),
-    ] {
-        let mut rows = Vec::new();
-        for entry in data.all(keyword) {
-            rows.push(format!(
-                "{row_type} {{ {name}: {:?}, code: {}, {size}: {}, group: Group::{}, processors: {} }}",
-                entry.word(1)?,
-                entry.number(2)?,
-                entry.number(3)?,
-                camel_case(entry.word(4)?),
-                available(entry)?,
-            ));
-        }
-        out.array("pub", table, row_type, &rows);
+    let place = |entry: &Entry, size: &str| -> Result<String> {
+        entry.locate(check_term(data, "group", entry.word(4)?))?;
+        let (code, number, group) = (entry.number(2)?, entry.number(3)?, camel_case(entry.word(4)?));
+        Ok(format!(
+            "code: {code}, {size}: {number}, group: Group::{group}, processors: {}",
+            available(entry)?
+        ))
+    };
+
+    let mut files = Vec::new();
+    for entry in data.all("file") {
+        files.push(format!("RegisterFile {{ prefix: {:?}, {} }}", entry.word(1)?, place(entry, "count")?));
     }
+    out.array("pub", "REGISTER_FILES", "RegisterFile", &files);
+
+    let mut registers = Vec::new();
+    for entry in data.all("register") {
+        let (options, _) = entry.locate(Options::with_prose(entry.rest(5), &["reads", "loads"]))?;
+        let mut effects = Vec::new();
+        for (verb, object) in options.0.iter().filter_map(|word| word.split_once('=')) {
+            effects.extend(entry.locate(effects::read(data, verb, object, available(entry)?))?);
+        }
+        let (name, place, effects) = (entry.word(1)?, place(entry, "dwords")?, emit::list(&effects));
+        registers.push(format!("NamedRegister {{ name: {name:?}, {place}, effects: &{effects} }}"));
+    }
+    out.array("pub", "NAMED_REGISTERS", "NamedRegister", &registers);
 
     let mut floats = Vec::new();
     for entry in data.all("constant") {
@@ -46,10 +57,11 @@ fn emit_symbols(data: &Data, processors: &[Processor], table: &Entry, out: &mut 
     let copied = table.option("copies").map(|name| table.locate(data.get("symbols", name))).transpose()?;
     let mut symbols = Vec::new();
     for line in table.children.iter().chain(copied.iter().flat_map(|copied| &copied.children)) {
-        let counts = line.locate(numbers(line.option("counts").unwrap_or("0,0")))?;
-        let [array, usual] = ["array", "usual"].map(|mark| line.rest(2).iter().any(|word| word == mark));
-        let next =
-            line.option("next").map_or("None".to_owned(), |name| format!("Some(&{})", name.to_uppercase()));
+        let (options, _) =
+            line.locate(Options::with_prose(line.rest(2), &["counts", "array", "usual", "next"]))?;
+        let counts = line.locate(numbers(options.text("counts").unwrap_or("0,0")))?;
+        let [array, usual] = ["array", "usual"].map(|mark| options.has(mark));
+        let next = emit::optional(line.locate(options.symbols(data, "next"))?);
         let available = having(data, processors, &[table, line])?;
         for (name, value) in line.locate(alternatives(line.word(0)?))?.iter().zip(line.number(1)?..) {
             symbols.push(format!(

@@ -1,6 +1,7 @@
 //! The operands that pack several values into one number.
 
 use crate::condition::having;
+use crate::effects;
 use crate::emit::{Output, list, optional};
 use crate::field::Field;
 use crate::processors::Processor;
@@ -77,10 +78,11 @@ fn part(data: &Data, processors: &[Processor], line: &Entry) -> Result<String> {
     }
     Ok(format!(
         "Part {{ name: {name:?}, noun: {:?}, key: {:?}, field: {field}, kind: PartKind::{kind}, default: {default}, \
-         is_optional: {}, processors: {} }}",
+         is_optional: {}, counter: {}, processors: {} }}",
         noun.as_deref().unwrap_or(name),
         options.text("key"),
         options.has("optional"),
+        optional(effects::counter(data, name).ok().filter(|_| options.has("count"))),
         having(data, processors, &[line])?,
     ))
 }

@@ -140,7 +140,7 @@ fn template<'a>(line: &Line<'a>, siblings: Siblings, out: &mut Output) -> Result
 fn check_attribute(attribute: &str, layout: &Layout) -> Result<()> {
     match attribute.split_once('=').unwrap_or((attribute, "")) {
         ("alias" | "bare" | "padding", "") | ("bus" | "bus_reads", _) => Ok(()),
-        ("reads" | "writes" | "updates" | "returns" | "returns_half", field) => {
+        ("reads" | "writes" | "merges" | "updates" | "relative" | "returns" | "returns_half", field) => {
             match layout.named(field).exists() {
                 true => Ok(()),
                 false => Err(format!("{} has no field `{field}`", layout.name)),

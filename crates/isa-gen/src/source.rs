@@ -146,10 +146,16 @@ impl<'a> Options<'a> {
     /// The options before any `--`, which must be among `known`, and the prose after it.
     pub fn with_prose(words: &'a [String], known: &[&str]) -> Result<(Options<'a>, Option<String>)> {
         let mut halves = words.splitn(2, |word| word == "--");
-        let options: Vec<&str> = halves.next().unwrap_or_default().iter().map(String::as_str).collect();
-        match options.iter().find(|word| !known.contains(&word.split('=').next().unwrap_or(word))) {
+        let options =
+            Options::among(halves.next().unwrap_or_default().iter().map(String::as_str).collect(), known)?;
+        Ok((options, halves.next().map(|prose| prose.join(" "))))
+    }
+
+    /// Fails on a word that is not `known`, since a misspelt option would otherwise do nothing.
+    pub fn among(words: Vec<&'a str>, known: &[&str]) -> Result<Options<'a>> {
+        match words.iter().find(|word| !known.contains(&word.split('=').next().unwrap_or(word))) {
             Some(odd) => Err(format!("there is no option `{odd}`")),
-            None => Ok((Options(options), halves.next().map(|prose| prose.join(" ")))),
+            None => Ok(Options(words)),
         }
     }
 

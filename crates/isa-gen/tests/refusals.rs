@@ -10,7 +10,7 @@ fn error_after(old: &str, new: &str) -> String {
     *text = text.replacen(old, new, 1);
     let name = name.clone();
     let error = compile(&files).expect_err("the change is refused");
-    assert!(error.starts_with(&name), "{error}");
+    assert!(error.contains(&format!("{name}:")), "{error}");
     error
 }
 
@@ -47,4 +47,40 @@ fn a_description_without_a_row() {
 fn a_placeholder_that_nothing_fills() {
     let error = error_after("is Adds two {T.noun}s.", "is Adds two {T.nown}s.");
     assert!(error.ends_with("a placeholder stays in `Adds two {T.nown}s.`"), "{error}");
+}
+
+#[test]
+fn generations_out_of_order_or_unknown() {
+    let error = error_after("gfx6=0x0e gfx8=0x0c", "gfx8=0x0c gfx6=0x0e");
+    assert!(error.ends_with("`gfx6=0x0e` is out of order"), "{error}");
+    let error = error_after("gfx6=0x0e gfx8=0x0c", "gfx6=0x0e gfx80=0x0c");
+    assert!(error.ends_with("no processor is of generation gfx80"), "{error}");
+}
+
+#[test]
+fn an_amendment_without_a_row() {
+    assert!(error_after("amend v_cmp{,x}", "amend v_cmp{,y}").ends_with("no row fits `v_cmpy_f_i16`"));
+}
+
+#[test]
+fn a_misspelt_option() {
+    assert!(error_after("hex_from=65 wraps", "hex_from=65 warps").ends_with("there is no option `warps`"));
+    assert!(error_after("least=1 default", "last=1 default").ends_with("there is no option `last=1`"));
+}
+
+#[test]
+fn effects_on_things_that_do_not_exist() {
+    assert!(error_after("counts vscnt", "counts vzcnt").ends_with("there is no counter `vzcnt`"));
+    assert!(error_after("reads tba", "reads tbb").ends_with("there is no register `tbb`"));
+    assert!(error_after("flow jump", "flow leap").ends_with("there is no kind of flow `leap`"));
+}
+
+#[test]
+fn a_role_for_a_field_that_the_format_lacks() {
+    assert!(error_after("@reads=sdst?no_result", "@reads=vdst").ends_with("SOPK has no field `vdst`"));
+}
+
+#[test]
+fn a_packed_part_that_cannot_hold_its_default() {
+    assert!(error_after("default=32", "default=33").ends_with("holds its default"));
 }

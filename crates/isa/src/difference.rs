@@ -20,6 +20,6 @@ pub enum About {
     Modifier,
     Operation,
     Register,
-    /// The type of the first operand.
+    /// The type of a result that one of the two replaces whole.
     Result,
 }

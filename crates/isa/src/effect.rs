@@ -5,7 +5,7 @@ use std::fmt;
 use crate::enums::{Counter, Memory, State};
 use crate::processor::Processors;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effect {
     pub action: Action,
     pub when: When,
@@ -62,6 +62,8 @@ pub enum Flow {
     TrapReturn,
     /// Nowhere: the wave stops.
     End,
+    /// It raises an illegal-instruction error.
+    Fault,
 }
 
 impl Action {
@@ -91,24 +93,6 @@ impl fmt::Display for When {
             When::Implied => formatter.write_str("in forms that imply it"),
             When::Naming(_) => formatter.write_str("when it names that register"),
             When::UntilRead => formatter.write_str("until the data has been read"),
-        }
-    }
-}
-
-impl Flow {
-    /// As the tables write it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Flow::Next => "next",
-            Flow::Jump => "jump",
-            Flow::Conditional => "conditional",
-            Flow::Indirect => "indirect",
-            Flow::ConditionalIndirect => "conditional_indirect",
-            Flow::Call => "call",
-            Flow::IndirectCall => "indirect_call",
-            Flow::Trap => "trap",
-            Flow::TrapReturn => "trap_return",
-            Flow::End => "end",
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The modifiers that may follow a form's operands.
 
-use crate::{Field, LaneMove, Number, Symbols};
+use crate::{Field, LaneMove, Number, Symbols, Words};
 
 #[derive(Debug)]
 pub struct Modifier {
@@ -18,6 +18,8 @@ pub struct Modifier {
     pub only: &'static [u32],
     pub kind: ModifierKind,
     pub purpose: Option<ModifierPurpose>,
+    /// If not empty, a result is replaced whole only when one of these fields has its value.
+    pub(crate) whole_with: &'static [(Field, u32)],
 }
 
 /// What a modifier does, where code has to know that.
@@ -100,6 +102,11 @@ impl Modifier {
             ModifierKind::Flag { .. } => word == self.name || word.strip_prefix("no") == Some(self.name),
             _ => word == self.name || (!self.also.is_empty() && word == self.also),
         }
+    }
+
+    /// Whether, as these words set it, some of the old value of a vector result may stay.
+    pub fn merges(&self, words: &Words) -> bool {
+        !self.whole_with.is_empty() && self.whole_with.iter().all(|(field, value)| field.get(words) != *value)
     }
 
     pub fn allows(&self, value: u32) -> bool {

@@ -1,6 +1,6 @@
 //! The operands that a form takes, and where each goes.
 
-use crate::{Field, Group, Groups, ImageAddress, Packed, Plain, Symbols};
+use crate::{Counter, Field, Group, Groups, ImageAddress, Packed, Plain, Symbols};
 
 #[derive(Debug)]
 pub struct Operand {
@@ -9,12 +9,20 @@ pub struct Operand {
     pub field: Field,
     pub kind: OperandKind,
     pub access: Access,
+    /// It names the register from which an offset in `m0` counts, and not the one that is used.
+    pub is_relative: bool,
     pub plain: Plain,
 }
 
 impl Operand {
-    pub(crate) const fn new(name: &'static str, field: Field, access: Access, kind: OperandKind) -> Operand {
-        Operand { name, field, plain: Plain::of(field, &kind), kind, access }
+    pub(crate) const fn new(
+        name: &'static str,
+        field: Field,
+        access: Access,
+        is_relative: bool,
+        kind: OperandKind,
+    ) -> Operand {
+        Operand { name, field, plain: Plain::of(field, &kind), kind, access, is_relative }
     }
 
     /// The groups of registers and constants that it can name.
@@ -39,9 +47,11 @@ impl Operand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
-    /// This does not promise that every bit is replaced: see docs/tables.md.
+    /// Replaced in every active lane, unless a modifier says otherwise.
     Write,
-    /// The old value goes into the new, or a part of it stays.
+    /// Written, but some or all of the old value may stay. The new bits do not depend on it.
+    Merge,
+    /// The old value goes into the new.
     ReadWrite,
     /// An atomic's data: read, and where `when` is set also written. With `is_half`, only the first
     /// half of it is.
@@ -53,21 +63,12 @@ pub enum Access {
 
 impl Access {
     pub fn reads(self) -> bool {
-        self != Access::Write
+        !matches!(self, Access::Write | Access::Merge)
     }
 
     /// Whether any instruction of the form writes the operand.
     pub fn may_write(self) -> bool {
         self != Access::Read
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Access::Read => "read",
-            Access::Write => "write",
-            Access::ReadWrite => "read_write",
-            Access::Returning { .. } => "returning",
-        }
     }
 }
 
@@ -178,4 +179,6 @@ pub struct Number {
     pub quiet: bool,
     /// An offset in dwords, where other processors have one in bytes.
     pub counts_dwords: bool,
+    /// The wave waits until this counter is no higher than the number.
+    pub counter: Option<Counter>,
 }

@@ -1,6 +1,6 @@
 //! Operands that pack several values into one number, such as those of `s_waitcnt` and `s_sendmsg`.
 
-use crate::{Field, Processor, Processors, Symbol, Symbols};
+use crate::{Counter, Field, Processor, Processors, Symbol, Symbols};
 
 #[derive(Debug)]
 pub struct Packed {
@@ -55,6 +55,8 @@ pub struct Part {
     pub default: u32,
     /// A call may end before this part.
     pub is_optional: bool,
+    /// What a count waits for, unless that is a dependency between ALU instructions.
+    pub counter: Option<Counter>,
     pub processors: Processors,
 }
 
@@ -101,6 +103,16 @@ impl Packed {
     pub fn waits(&self, bits: u32, processor: &Processor) -> impl Iterator<Item = PartValue> {
         self.unpack(bits, processor)
             .filter(|value| matches!(value.part.kind, PartKind::Count) && !value.is_default())
+    }
+
+    /// What the first parts hold. This suits an operand whose parts are the same on all processors.
+    pub fn split<const N: usize>(&self, bits: u32) -> [u32; N] {
+        std::array::from_fn(|index| self.parts[index].get(bits))
+    }
+
+    /// The reverse of [`split`](Self::split).
+    pub fn join(&self, values: &[u32]) -> u32 {
+        self.parts.iter().zip(values).fold(0, |bits, (part, &value)| part.with(bits, value))
     }
 
     /// Every part at its default.

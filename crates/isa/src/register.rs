@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Processors;
+use crate::{Effect, Processors};
 
 /// The code that says "the value follows in a dword of its own".
 pub const LITERAL_CODE: u16 = 255;
@@ -89,6 +89,8 @@ pub struct NamedRegister {
     pub dwords: u8,
     pub group: Group,
     pub processors: Processors,
+    /// What it takes to read it: `src_vccz` reads `vcc`.
+    pub effects: &'static [Effect],
 }
 
 /// A float that has a code of its own, and the bits that it stands for at each size.

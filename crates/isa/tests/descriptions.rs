@@ -96,6 +96,21 @@ fn pseudocode_names_only_operands_that_the_syntax_has() {
 }
 
 #[test]
+fn pseudocode_assigns_only_to_operands_that_are_written() {
+    assert_all(|one, description| {
+        let statements = description.pseudocode.iter().flat_map(|line| line.split([';', ':']));
+        let assigned =
+            statements.filter_map(|statement| Some(identifiers(&[statement.split_once(" = ")?.0.trim()])[0]));
+        let assigned: Vec<&str> = assigned.collect();
+        let mut operands = one.forms().flat_map(|form| form.syntax().operands);
+        let wrong = operands.find(|operand| {
+            !operand.name.is_empty() && assigned.contains(&operand.name) && !operand.access.may_write()
+        })?;
+        Some(wrong.name.to_owned())
+    });
+}
+
+#[test]
 fn pseudocode_and_effects_agree_on_implicit_registers() {
     assert_all(|one, description| {
         let named = identifiers(description.pseudocode);

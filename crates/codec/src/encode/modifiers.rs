@@ -1,6 +1,6 @@
 //! Fits the items after the operands to the form's modifiers.
 
-use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind, Symbols};
+use gfxasm_isa::{Argument, Choice, Modifier, ModifierKind, SPLIT_FORMAT, Symbols};
 
 use super::attempt::{Attempt, Distance, FitResult};
 use super::{explain, wording};
@@ -184,7 +184,8 @@ impl Attempt<'_> {
         };
         for (index, modifier) in self.syntax.modifiers.iter().enumerate() {
             let ModifierKind::Format { unified } = modifier.kind else { continue };
-            let words: &[&str] = if unified { &[modifier.name] } else { &["dfmt", "nfmt"] };
+            let words: &[&str] =
+                if unified { &[modifier.name] } else { &[0, 1].map(|half| SPLIT_FORMAT.parts[half].name) };
             let Some(half) = words.iter().position(|&word| word == item.word) else { break };
             self.take();
             if self

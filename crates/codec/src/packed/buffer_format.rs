@@ -1,29 +1,31 @@
 //! `format:[...]`: how a typed buffer access lays out and converts its data.
 
-use gfxasm_isa::{DATA_FORMATS, Modifier, NUMBER_FORMATS, Symbol, Symbols, UNIFIED_FORMATS};
+use gfxasm_isa::{DATA_FORMATS, Modifier, NUMBER_FORMATS, SPLIT_FORMAT, Symbol, Symbols, UNIFIED_FORMATS};
 
 use super::reader::ArgumentReader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
 use crate::target::Target;
 
-/// Before GFX10 the number format lies above a data format of this many bits.
-pub(crate) const DATA_BITS: u32 = 4;
-const DEFAULTS: [u32; 2] = [1, 0];
 static HALVES: [&Symbols; 2] = [&DATA_FORMATS, &NUMBER_FORMATS];
 
+/// The data format and the number format, where the two have bits of their own.
 pub fn split(format: u32) -> [u32; 2] {
-    [format & ((1 << DATA_BITS) - 1), format >> DATA_BITS]
+    SPLIT_FORMAT.split(format)
 }
 
-pub fn join([data, number]: [u32; 2]) -> u32 {
-    data | number << DATA_BITS
+pub fn join(halves: [u32; 2]) -> u32 {
+    SPLIT_FORMAT.join(&halves)
+}
+
+fn defaults() -> [u32; 2] {
+    [0, 1].map(|half| SPLIT_FORMAT.parts[half].default)
 }
 
 /// GFX10's number for a data format and a number format, if it has that pair.
 pub(crate) fn unify([data, number]: [u32; 2], target: Target) -> Option<u32> {
     let data = DATA_FORMATS.by_value(data, target.processor)?.name;
     let [number, default] =
-        [number, DEFAULTS[1]].map(|value| NUMBER_FORMATS.by_value(value, target.processor));
+        [number, defaults()[1]].map(|value| NUMBER_FORMATS.by_value(value, target.processor));
     let (number, default) = (number?.name, default?.name);
     let is_pair =
         |format: &&Symbol| format.name.rsplit_once('_').unwrap_or((format.name, default)) == (data, number);
@@ -41,10 +43,10 @@ pub fn read(reader: &mut ArgumentReader, modifier: &Modifier, unified: bool) -> 
         let format = reader.name("a buffer format", &UNIFIED_FORMATS)?;
         return reader.cursor.expect(b']').map(|()| format.value);
     }
-    let mut halves = DEFAULTS;
+    let mut halves = defaults();
     let first = usize::from(starts_with(reader, &NUMBER_FORMATS));
     for half in [first, 1 - first] {
-        halves[half] = reader.name(["a data format", "a number format"][half], HALVES[half])?.value;
+        halves[half] = reader.name(SPLIT_FORMAT.parts[half].noun, HALVES[half])?.value;
         if half != first || !reader.cursor.eat(b',') {
             break;
         }
@@ -64,7 +66,7 @@ pub fn text(format: u32, unified: bool, target: Target) -> String {
         Some(format!("{}{}", names.prefix, names.by_value(value, target.processor)?.name))
     };
     let halves = split(format);
-    let half = |at: usize| named(HALVES[at], halves[at]).filter(|_| halves[at] != DEFAULTS[at]);
+    let half = |at: usize| named(HALVES[at], halves[at]).filter(|_| halves[at] != defaults()[at]);
     let names = if unified { [named(&UNIFIED_FORMATS, format), None] } else { [half(0), half(1)] };
     let names: Vec<String> = names.into_iter().flatten().collect();
     if names.is_empty() { format.to_string() } else { format!("[{}]", names.join(",")) }

@@ -1,7 +1,7 @@
 //! Operands and modifiers that pack several values into one number.
 //!
-//! Operands are declared in the tables, and the modules here serve them all. A swizzle and a buffer
-//! format are no mere row of fields, and have code of their own.
+//! Operands are declared in the tables, and the modules here serve them all. The tables also give
+//! the fields of a swizzle and of a buffer format, but their shorthands take code of their own.
 
 pub mod buffer_format;
 mod carry;

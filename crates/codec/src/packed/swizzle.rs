@@ -1,6 +1,6 @@
 //! `swizzle(MODE, ...)`: the pattern by which `ds_swizzle_b32` exchanges lanes.
 
-use gfxasm_isa::SWIZZLE_MODES;
+use gfxasm_isa::{FFT_SWIZZLE, MASK_SWIZZLE, Packed, QUAD_SWIZZLE, ROTATE_SWIZZLE, SWIZZLE_MODES};
 
 use super::reader::ArgumentReader;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
@@ -54,22 +54,23 @@ impl Swizzle {
 
     fn pack(self, target: Target) -> Option<u32> {
         let arguments = match self {
-            Swizzle::Quad(lanes) => lanes.iter().rev().fold(0, |packed, lane| packed << 2 | lane),
-            Swizzle::Masks { and, or, xor } => and | or << LANE_BITS | xor << (2 * LANE_BITS),
-            Swizzle::Rotate { direction, lanes } => lanes << LANE_BITS | direction << (2 * LANE_BITS),
-            Swizzle::Fft(pattern) => pattern,
+            Swizzle::Quad(lanes) => QUAD_SWIZZLE.join(&lanes),
+            Swizzle::Masks { and, or, xor } => MASK_SWIZZLE.join(&[and, or, xor]),
+            Swizzle::Rotate { direction, lanes } => ROTATE_SWIZZLE.join(&[direction, lanes]),
+            Swizzle::Fft(pattern) => FFT_SWIZZLE.join(&[pattern]),
         };
         Some(SWIZZLE_MODES.by_name(self.mode(), target.processor)?.value | arguments)
     }
 
     /// The pattern that accounts for every bit of `packed`, if there is one.
     pub fn unpack(packed: u32, target: Target) -> Option<Swizzle> {
-        let [low, middle, high] = [0, 1, 2].map(|at| packed >> (at * LANE_BITS) & LANE_MASK);
+        let ([and, or, xor], [direction, lanes], [pattern]) =
+            (MASK_SWIZZLE.split(packed), ROTATE_SWIZZLE.split(packed), FFT_SWIZZLE.split(packed));
         let readings = [
-            Swizzle::Masks { and: low, or: middle, xor: high },
-            Swizzle::Quad([0, 2, 4, 6].map(|shift| packed >> shift & 3)),
-            Swizzle::Rotate { direction: high & 1, lanes: middle },
-            Swizzle::Fft(low),
+            Swizzle::Masks { and, or, xor },
+            Swizzle::Quad(QUAD_SWIZZLE.split(packed)),
+            Swizzle::Rotate { direction, lanes },
+            Swizzle::Fft(pattern),
         ];
         readings.into_iter().find(|reading| reading.pack(target) == Some(packed))
     }
@@ -82,13 +83,7 @@ pub fn read(reader: &mut ArgumentReader) -> Fallible<u32> {
     }
     let last = i64::from(LANE_MASK);
     let pattern = match reader.name("a swizzle mode", &SWIZZLE_MODES)?.name {
-        "QUAD_PERM" => {
-            let mut lanes = [0; 4];
-            for lane in &mut lanes {
-                *lane = reader.next_number("a lane", 0..=3)?;
-            }
-            Swizzle::Quad(lanes)
-        }
+        "QUAD_PERM" => Swizzle::Quad(numbers(reader, &QUAD_SWIZZLE)?),
         "BROADCAST" => {
             let size = group_size(reader, 2, last + 1)?;
             let or = reader.next_number("the lane", 0..=i64::from(size) - 1)?;
@@ -96,15 +91,23 @@ pub fn read(reader: &mut ArgumentReader) -> Fallible<u32> {
         }
         "SWAP" => Swizzle::Masks { and: LANE_MASK, or: 0, xor: group_size(reader, 1, (last + 1) / 2)? },
         "REVERSE" => Swizzle::Masks { and: LANE_MASK, or: 0, xor: group_size(reader, 2, last + 1)? - 1 },
-        "ROTATE" => Swizzle::Rotate {
-            direction: reader.next_number("the direction", 0..=1)?,
-            lanes: reader.next_number("the number of lanes", 0..=last)?,
-        },
-        "FFT" => Swizzle::Fft(reader.next_number("the pattern", 0..=last)?),
+        "ROTATE" => {
+            numbers(reader, &ROTATE_SWIZZLE).map(|[direction, lanes]| Swizzle::Rotate { direction, lanes })?
+        }
+        "FFT" => numbers(reader, &FFT_SWIZZLE).map(|[pattern]| Swizzle::Fft(pattern))?,
         _ => letters(reader)?,
     };
     reader.cursor.expect(b')')?;
     Ok(pattern.pack(reader.target).unwrap_or_default())
+}
+
+/// A comma and a number for each part.
+fn numbers<const N: usize>(reader: &mut ArgumentReader, mode: &Packed) -> Fallible<[u32; N]> {
+    let mut numbers = [0; N];
+    for (number, part) in numbers.iter_mut().zip(mode.parts) {
+        *number = reader.next_number(part.noun, 0..=part.field.max().into())?;
+    }
+    Ok(numbers)
 }
 
 fn group_size(reader: &mut ArgumentReader, min: i64, max: i64) -> Fallible<u32> {

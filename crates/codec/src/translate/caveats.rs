@@ -1,6 +1,6 @@
 //! Differences in behaviour that no change to the instruction can make up for.
 
-use gfxasm_isa::{About, CAVEATS, Caveat, Group, OperandKind};
+use gfxasm_isa::{About, Access, CAVEATS, Caveat, Group, OperandKind};
 
 use super::adaptation::Wording;
 use crate::target::Wave;
@@ -39,12 +39,9 @@ fn is_about(targeted: &TargetInstruction, about: About, name: &str) -> bool {
             }
             _ => false,
         }),
-        // An operation that can choose a half of its result has always kept the other.
-        About::Result => {
-            let result = syntax.operands.first().map(|operand| &operand.kind);
-            matches!(result, Some(OperandKind::Value(value)) if value.type_name == name && !value.read)
-                && !syntax.modifiers.iter().any(|modifier| modifier.name == "op_sel")
-        }
+        About::Result => syntax.operands.iter().any(|operand| {
+            operand.access == Access::Write && matches!(&operand.kind, OperandKind::Value(value) if value.type_name == name)
+        }),
     }
 }
 
