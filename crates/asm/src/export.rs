@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use gfxasm_codec::decode::pen::numbers;
+use gfxasm_codec::decode::text::numbers;
 
 /// Dwords such as `bf810000`, then any bytes that are left, with a space between each two.
 pub fn push_hex(out: &mut String, bytes: &[u8]) {

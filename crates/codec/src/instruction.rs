@@ -36,7 +36,7 @@ impl Instruction {
     #[inline]
     #[doc(hidden)]
     pub fn new(form: &'static Form, words: Words) -> Instruction {
-        Instruction::with_length(form, &words, length(form, &words))
+        Instruction::with_length(form, &words, form.dwords(&words))
     }
 
     #[inline]
@@ -92,14 +92,6 @@ impl Instruction {
         value.groups.contains(Group::Agpr)
             && (value.acc.is_set(&self.words) || !value.groups.contains(Group::Vgpr))
     }
-}
-
-/// How many dwords an instruction of that form has, with any literal or extra addresses.
-#[inline]
-pub fn length(form: &Form, words: &Words) -> u8 {
-    let (syntax, format) = (form.syntax(), form.syntax().format);
-    let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
-    if format.more_dwords.exists() { dwords + format.more_dwords.get(words) as u8 } else { dwords }
 }
 
 /// How many registers an operand takes; `None` where the modifiers allow it no size.

@@ -1,6 +1,5 @@
 //! Finds the form that some words have on a processor.
 
-use std::num::NonZeroU8;
 use std::sync::OnceLock;
 
 use crate::summary::LiteralTests;
@@ -20,7 +19,8 @@ pub struct Opcodes {
     sizes: Vec<Size>,
     /// Where the forms of each prefix and opcode start in `forms`.
     starts: Vec<u16>,
-    forms: Vec<&'static Form>,
+    /// Places in [`FORMS`].
+    forms: Vec<u16>,
 }
 
 /// The prefix that some top bits settle, unless the first dword could have a longer one.
@@ -57,23 +57,31 @@ struct Size {
     literal_sources: u8,
 }
 
-/// The form and length of an instruction.
+/// The form and length of an instruction, in few enough bytes to keep for all of a program.
 #[derive(Clone, Copy)]
-pub struct Measured {
+pub struct Outline {
+    /// Its place in [`FORMS`], or [`NO_FORM`].
     form: u16,
-    pub dwords: NonZeroU8,
+    /// An unknown opcode is as long as its format says, and words of no format count as one dword.
+    pub dwords: u8,
 }
 
-impl Measured {
-    /// `forms` are [`FORMS`], which a loop fetches only once.
-    #[inline(always)]
-    pub fn form(self, forms: &'static [Form]) -> &'static Form {
-        &forms[usize::from(self.form)]
-    }
+const NO_FORM: u16 = u16::MAX;
 
-    #[inline(always)]
-    pub fn size(self) -> usize {
-        4 * usize::from(self.dwords.get())
+impl Outline {
+    #[inline]
+    pub fn form(self) -> Option<&'static Form> {
+        FORMS.get(usize::from(self.form))
+    }
+}
+
+impl Form {
+    /// The length of an instruction of this form, with any literal and extra addresses.
+    #[inline]
+    pub fn dwords(&self, words: &Words) -> u8 {
+        let (syntax, format) = (self.syntax, self.syntax.format);
+        let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
+        if format.more_dwords.exists() { dwords + format.more_dwords.get(words) as u8 } else { dwords }
     }
 }
 
@@ -87,26 +95,44 @@ impl Processor {
 }
 
 impl Opcodes {
-    /// The format with the longest matching prefix, and the form with that prefix and opcode. Of
-    /// several forms, it is the one whose marking bits the words come nearest to.
-    pub fn identify(&self, words: &Words) -> (Option<&'static Format>, Option<&'static Form>) {
-        let Some(prefix) = self.prefix(joined(words)) else { return (None, None) };
-        (Some(prefix.format), self.nearest(prefix.base + prefix.format.opcode.get(words) as usize, words))
+    /// The form with the longest matching prefix and with that opcode. Of several forms, it is the one
+    /// whose marking bits the words come nearest to.
+    #[inline(always)]
+    pub fn outline(&self, words: &Words) -> Outline {
+        self.settled_by_opcode(joined(words)).unwrap_or_else(|| self.compare_forms(*words))
     }
 
-    /// For stepping through code, where each step waits for the last. `None` for branches, and for
-    /// whatever takes [`identify`](Self::identify) to tell. `bits` are the first four dwords.
+    /// The format with the longest matching prefix.
+    pub fn format(&self, words: &Words) -> Option<&'static Format> {
+        Some(self.prefix(joined(words))?.format)
+    }
+
+    /// Stepping through code waits for each length, and this gets most of them without visiting a form.
     #[inline(always)]
-    pub fn measure(&self, bits: u128) -> Option<Measured> {
+    fn settled_by_opcode(&self, bits: u128) -> Option<Outline> {
         let prefix = self.prefix(bits)?;
         let (low, max) = prefix.opcode?;
         let size =
             self.sizes[prefix.base + ((bits as u64).wrapping_shr(low.into()) as usize & usize::from(max))];
         let has_literal = prefix.literals.passed(bits as u64) & size.literal_sources != 0;
-        Some(Measured { form: size.form, dwords: NonZeroU8::new(size.dwords + u8::from(has_literal))? })
+        (size.dwords != 0).then(|| Outline { form: size.form, dwords: size.dwords + u8::from(has_literal) })
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn compare_forms(&self, words: Words) -> Outline {
+        let Some(&Prefix { format, base, ref literals, .. }) = self.prefix(joined(&words)) else {
+            return Outline { form: NO_FORM, dwords: 1 };
+        };
+        match self.nearest(base + format.opcode.get(&words) as usize, &words) {
+            Some(form) => Outline { form, dwords: FORMS[usize::from(form)].dwords(&words) },
+            None => {
+                let has_literal = literals.passed(joined(&words) as u64) != 0;
+                let dwords = format.dwords + u8::from(has_literal) + format.more_dwords.get(&words) as u8;
+                Outline { form: NO_FORM, dwords }
+            }
+        }
+    }
+
+    #[inline]
     fn prefix(&self, bits: u128) -> Option<&Prefix> {
         let top = self.tops[(bits as u32 >> (32 - TOP_BITS)) as usize];
         if bits as u32 & top.doubt.0 == top.doubt.1 {
@@ -121,10 +147,11 @@ impl Opcodes {
         self.prefixes.iter().find(|prefix| bits & prefix.mask == prefix.bits)
     }
 
-    fn nearest(&self, slot: usize, words: &Words) -> Option<&'static Form> {
+    fn nearest(&self, slot: usize, words: &Words) -> Option<u16> {
         let (mut nearest, mut fewest) = (None, u32::MAX);
         for &form in &self.forms[usize::from(self.starts[slot])..usize::from(self.starts[slot + 1])] {
-            let misses = (joined(words) ^ joined(&form.syntax.fixed)) & joined(&form.syntax.selector);
+            let syntax = FORMS[usize::from(form)].syntax;
+            let misses = (joined(words) ^ joined(&syntax.fixed)) & joined(&syntax.selector);
             if misses == 0 {
                 return Some(form);
             }
@@ -137,6 +164,7 @@ impl Opcodes {
 
     fn of(processor: &Processor) -> Opcodes {
         let (mut distinct, mut members): (Vec<Prefix>, Vec<(usize, usize)>) = (Vec::new(), Vec::new());
+        assert!(FORMS.len() <= NO_FORM.into());
         let mut by_format = vec![Vec::new(); crate::tables::FORMATS.len()];
         for (index, form) in FORMS.iter().enumerate() {
             if form.is_on(processor) && form.role == Role::Primary {
@@ -170,10 +198,10 @@ impl Opcodes {
             total += *start;
             *start = total;
         }
-        let mut forms = vec![&FORMS[0]; members.len()];
+        let mut forms = vec![0; members.len()];
         for &(slot, form) in members.iter().rev() {
             starts[slot] -= 1;
-            forms[usize::from(starts[slot])] = &FORMS[form];
+            forms[usize::from(starts[slot])] = form as u16;
         }
 
         let mut sizes = vec![Size::default(); slots];
@@ -214,7 +242,7 @@ impl Size {
     fn of(form: usize, prefix: &Prefix) -> Option<Size> {
         let syntax = FORMS[form].syntax;
         // With a literal, a longer format would not fit in the four dwords that are measured.
-        if syntax.format.dwords > 3 || syntax.format.more_dwords.exists() || syntax.summary.branch.is_some() {
+        if syntax.format.dwords > 3 || syntax.format.more_dwords.exists() {
             return None;
         }
         let always_has_literal = syntax.dwords > syntax.format.dwords;

@@ -10,8 +10,6 @@ pub struct Summary {
     /// The format's own bits that the text does not determine.
     pub unused_bits: u128,
 
-    /// The other bits of all plain operands.
-    pub wrapper_bits: u64,
     /// The fewest operands on the constant bus that can break a rule.
     risky_scalars: u8,
     /// One bit for each modifier that the text must give.
@@ -35,7 +33,6 @@ impl Summary {
     pub(crate) const EMPTY: Summary = Summary {
         modifier_bits: 0,
         unused_bits: 0,
-        wrapper_bits: 0,
         risky_scalars: 0,
         required_modifiers: 0,
         always_has_modifiers: false,
@@ -69,7 +66,6 @@ impl Summary {
         }
         let mut literals = 0;
         while let [earlier @ .., operand] = operands {
-            summary.wrapper_bits |= operand.plain.other_bits;
             match &operand.kind {
                 OperandKind::Value(value) => {
                     summary.has_dependent_sizes |= matches!(value.width, Width::By { .. });

@@ -3,22 +3,17 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
-use gfxasm_codec::decode::pen::Pen;
 use gfxasm_codec::decode::text::Text;
-use gfxasm_codec::decode::{Flaw, Head, Heads, Printer, decode};
+use gfxasm_codec::decode::{Decoded, Flaw, Printer};
 use gfxasm_codec::diagnostic::counted;
-use gfxasm_codec::instruction::Instruction;
-use gfxasm_isa::{FORMS, Measured, split};
+use gfxasm_isa::{MAX_DWORDS, Outline};
 
-use super::recent::{Key, Recent};
-use super::{Disassembly, Item, ItemKind, MarkKind, Segment, first_bits, text};
+use super::printed::{PrintedTexts, Slot};
+use super::{Disassembly, Item, ItemKind, MarkKind, Segment, text};
 use crate::program::{FAULTY_OFFSET, needs_padding, write_relocation};
 
 /// Lines are handed on in pieces of about this size.
 const CHUNK: usize = 1 << 16;
-
-/// The search for the next label goes no further ahead, since an unmeasured instruction may come first.
-const LONGEST_RUN: usize = 1024;
 
 /// Where the items go.
 pub(super) enum Sink<'a> {
@@ -34,10 +29,9 @@ struct Walk<'a> {
     /// Where the text of the current item starts.
     start: usize,
     remark: String,
-    measures: &'a [Option<Measured>],
+    outlines: std::slice::Iter<'a, Outline>,
     next_mark: usize,
     next_mark_offset: usize,
-    label: Text,
     /// Explaining bad words is slow, and padding has long runs of the same ones.
     latest_problem: (Vec<u32>, String),
 }
@@ -60,16 +54,15 @@ impl Disassembly<'_> {
             text: Text::default(),
             start: 0,
             remark: String::new(),
-            measures: &self.measures,
+            outlines: self.outlines.iter(),
             next_mark: 0,
             next_mark_offset: 0,
-            label: Text::default(),
             latest_problem: Default::default(),
         };
-        let mut recent = Recent::new(self.code.bytes.len());
+        let mut printed = PrintedTexts::new(self.code.bytes.len());
         walk.go_to_mark(0);
         for segment in &self.segments {
-            walk.segment(segment, &mut recent)?;
+            walk.segment(segment, &mut printed)?;
         }
         walk.branch_label(self.code.bytes.len())?;
         walk.flush()
@@ -77,133 +70,86 @@ impl Disassembly<'_> {
 }
 
 impl Walk<'_> {
-    fn segment(&mut self, segment: &Segment, recent: &mut Recent) -> ControlFlow<()> {
-        let mut offset = segment.bytes.start;
+    fn segment(&mut self, segment: &Segment, printed: &mut PrintedTexts) -> ControlFlow<()> {
+        let Disassembly { code, labels, .. } = self.disassembly;
+        let (words, mut offset) = (segment.instruction_words(code), segment.bytes.start);
+        let mut words = &words[..];
         while offset < segment.bytes.end {
-            if self.next_mark_offset <= offset || self.disassembly.labels.get(offset) {
+            if self.next_mark_offset <= offset || labels.get(offset) {
                 self.headings(offset)?;
             }
-            if segment.is_data || segment.bytes.end - offset < 4 {
+            if words.is_empty() {
                 offset += self.data(segment, offset)?;
-            } else if let [Some(_), ..] = self.measures {
-                offset = self.measured_run(segment, offset, recent)?;
-            } else {
-                self.measures = self.measures.get(1..).unwrap_or_default();
-                offset += self.unmeasured(segment, offset)?;
+                continue;
             }
+            let outline = *self.outlines.next().expect("the search for labels took the same steps");
+            let dwords = words.len().min(outline.dwords.into());
+            let bytes = &code.bytes[offset..offset + 4 * dwords];
+            // Asked first, so that the wait for memory passes while the line is begun.
+            let slot = printed.slot(&words[..dwords]);
+            let is_held = slot.holds(&words[..dwords]);
+            self.begin(offset, bytes);
+            let kind = if is_held {
+                slot.repeat(&mut self.text);
+                ItemKind::Instruction
+            } else {
+                self.print(segment, offset, outline, words, slot)
+            };
+            self.finish(kind, offset, bytes)?;
+            (offset, words) = (offset + bytes.len(), &words[dwords..]);
         }
         ControlFlow::Continue(())
     }
 
-    /// Prints measured instructions up to the next label or mark, and returns where they end.
-    #[inline(never)]
-    fn measured_run(
-        &mut self,
-        segment: &Segment,
-        mut offset: usize,
-        recent: &mut Recent,
-    ) -> ControlFlow<(), usize> {
-        let Disassembly { code, labels, target, .. } = self.disassembly;
-        let (all, forms, heads) = (&code.bytes[..], &FORMS, Heads::of(*target));
-        // A mark at the first instruction is one of its relocations.
-        let end =
-            (segment.bytes.end - 3).min(self.next_mark_offset.max(offset + 1)).min(offset + LONGEST_RUN);
-        let end = labels.next(offset + 1, end);
-        while offset < end
-            && let [Some(measured), ref later @ ..] = *self.measures
-        {
-            let rest = &all[offset..];
-            let (bytes, bits) = (&rest[..measured.size()], first_bits(rest).unwrap_or(0));
-            let key = Key::new(bits as u64, bytes.len());
-            let (slot, mut kind) = (recent.slot(key), ItemKind::Instruction);
-            let started = self.begin(
-                offset,
-                bytes,
-                #[inline(always)]
-                |pen| {
-                    if slot.recall(key, pen) {
-                        return None;
-                    }
-                    let form = measured.form(forms);
-                    Some((form, heads.write(form, bits as u64, pen)))
-                },
-            );
-            if let Some((form, head)) = started {
-                if head.is_all(form.syntax(), bits) {
-                    self.text.truncate(self.text.len() - head.separator());
-                } else {
-                    let instruction = Instruction::with_length(form, &split(bits), measured.dwords.get());
-                    kind = self.complete(segment, offset, instruction, head);
-                }
-                if kind == ItemKind::Instruction {
-                    slot.keep(key, &self.text, self.start);
-                }
-            }
-            self.finish(kind, offset, bytes)?;
-            (offset, self.measures) = (offset + bytes.len(), later);
-        }
-        ControlFlow::Continue(offset)
-    }
-
-    /// Prints what comes after an instruction's head.
-    #[inline(never)]
-    fn complete(
+    /// Prints the instruction that `words` start with.
+    fn print(
         &mut self,
         segment: &Segment,
         offset: usize,
-        instruction: Instruction,
-        head: Head,
+        outline: Outline,
+        words: &[u32],
+        slot: &mut Slot,
     ) -> ItemKind {
-        match Printer::new(&instruction, self.disassembly.target, &mut self.text).print_after(head) {
-            None => ItemKind::Instruction,
-            flaw => self.explain(segment, offset, flaw),
+        let Disassembly { code, labels, target, .. } = self.disassembly;
+        let decoded = Decoded::new(outline, words, *target);
+        let Some(instruction) = decoded.instruction() else { return self.explain(&decoded, None, words) };
+        let goal = segment.goal(&decoded, offset, code).filter(|&goal| labels.get(goal));
+        if let Some(label) = goal.and_then(|goal| self.label_for_branch(goal, words)) {
+            if Printer::new(instruction, *target, &mut self.text).with_label(&label).print().is_none() {
+                return ItemKind::Instruction;
+            }
+            // As data it keeps its offset, whatever becomes of the label.
+            self.text.truncate(self.start);
         }
+        if let Some(flaw) = Printer::new(instruction, *target, &mut self.text).print() {
+            return self.explain(&decoded, Some(flaw), words);
+        }
+        // The same words may have a label to go to elsewhere.
+        if instruction.branch_offset().is_none() {
+            slot.keep(&words[..decoded.dwords()], &mut self.text, self.start);
+        }
+        ItemKind::Instruction
     }
 
-    /// A branch, or words that the first pass had to decode in full. Returns their size.
-    #[inline(never)]
-    fn unmeasured(&mut self, segment: &Segment, offset: usize) -> ControlFlow<(), usize> {
-        let Disassembly { code, labels, target, .. } = self.disassembly;
-        let words = segment.words(offset, code);
-        let decoded = decode(&words, *target);
-        let bytes = &code.bytes[offset..offset + 4 * decoded.dwords()];
-        self.begin_plainly(offset, bytes);
-        let mut label = None;
-        if let Some(goal) = segment.goal(&decoded, offset, code).filter(|&goal| labels.get(goal)) {
-            self.label.truncate(0);
-            self.disassembly.push_label(goal, &mut self.label);
-            label = Some(self.label.since(0));
-            // Given a label, an assembler would pad this branch and move the code after it.
-            if words[0] as i16 == FAULTY_OFFSET && needs_padding(&words, *target) {
-                let name = label.take().unwrap_or_default();
-                self.remark = format!("to {name}; {target} mishandles this offset");
-            }
+    fn label_for_branch(&mut self, goal: usize, words: &[u32]) -> Option<String> {
+        let (target, end) = (self.disassembly.target, self.text.len());
+        self.disassembly.push_label(goal, &mut self.text);
+        let label = self.text.take_since(end);
+        // Given a label, an assembler would pad this branch and move the code after it.
+        if words[0] as i16 == FAULTY_OFFSET && needs_padding(words, target) {
+            self.remark = format!("to {label}; {target} mishandles this offset");
+            return None;
         }
-        let mut kind = ItemKind::Instruction;
-        match decoded.instruction() {
-            None => kind = self.explain(segment, offset, None),
-            Some(instruction) => {
-                if let Some(flaw) =
-                    Printer::new(instruction, *target, &mut self.text).with_label(label).print()
-                {
-                    // As data it keeps its offset, whatever becomes of the label.
-                    self.text.truncate(self.start);
-                    Printer::new(instruction, *target, &mut self.text).print();
-                    kind = self.explain(segment, offset, Some(flaw));
-                }
-            }
-        }
-        self.finish(kind, offset, bytes)?;
-        ControlFlow::Continue(bytes.len())
+        Some(label)
     }
 
     /// A line of data, or the bytes that are left after some code. Returns their number.
-    #[inline(never)]
+    #[cold]
     fn data(&mut self, segment: &Segment, offset: usize) -> ControlFlow<(), usize> {
         let left = segment.bytes.end - offset;
         let size = if left < 4 { left } else { (left & !3).min(16) };
         let bytes = &self.disassembly.code.bytes[offset..offset + size];
-        self.begin_plainly(offset, bytes);
+        self.begin(offset, bytes);
         if !segment.is_data {
             self.remark = counted(left as u64, "trailing byte") + ", too few for an instruction";
         }
@@ -213,48 +159,34 @@ impl Walk<'_> {
 
     /// Sets the remark for words that no text gives.
     #[cold]
-    fn explain(&mut self, segment: &Segment, offset: usize, flaw: Option<Flaw>) -> ItemKind {
-        let words = segment.words(offset, self.disassembly.code);
-        if self.latest_problem.0 != words[..] {
-            let target = self.disassembly.target;
-            let problem = decode(&words, target).problem(flaw, &words, target);
-            self.latest_problem = (words.to_vec(), problem);
+    fn explain(&mut self, decoded: &Decoded, flaw: Option<Flaw>, words: &[u32]) -> ItemKind {
+        let words = &words[..words.len().min(MAX_DWORDS)];
+        if self.latest_problem.0 != words {
+            self.latest_problem = (words.to_vec(), decoded.problem(flaw, words, self.disassembly.target));
         }
         self.remark.clone_from(&self.latest_problem.1);
         ItemKind::Data
     }
 
-    /// Starts the item for some bytes, and lets `write` start its text.
+    /// Starts the item for some bytes.
     #[inline(always)]
-    fn begin<T>(&mut self, offset: usize, bytes: &[u8], write: impl FnOnce(&mut Pen) -> T) -> T {
-        let line = self.text.len();
-        self.text.with_pen(
-            #[inline(always)]
-            |pen| {
-                match self.sink {
-                    Sink::Items(_) => {}
-                    Sink::Lines { shows_words: false, .. } => pen.push_first(b"\t", 1),
-                    Sink::Lines { shows_words: true, .. } => pen.listing_start(offset, bytes),
-                }
-                self.start = line + pen.len();
-                write(pen)
-            },
-        )
+    fn begin(&mut self, offset: usize, bytes: &[u8]) {
+        match self.sink {
+            Sink::Items(_) => {}
+            Sink::Lines { shows_words: false, .. } => self.text.push('\t'),
+            Sink::Lines { shows_words: true, .. } => self.text.listing_start(offset, bytes),
+        }
+        self.start = self.text.len();
     }
 
-    #[inline(never)]
-    fn begin_plainly(&mut self, offset: usize, bytes: &[u8]) {
-        self.begin(offset, bytes, |_| ());
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn finish(&mut self, kind: ItemKind, offset: usize, bytes: &[u8]) -> ControlFlow<()> {
         if self.next_mark_offset < offset + bytes.len() {
             self.add_relocations(offset + bytes.len());
         }
         let is_complete = kind == ItemKind::Instruction && self.remark.is_empty();
         if is_complete && matches!(self.sink, Sink::Lines { .. }) && self.text.len() < CHUNK {
-            self.text.push_first(b"\n", 1);
+            self.text.push('\n');
             return ControlFlow::Continue(());
         }
         self.hand_on(kind, offset, bytes)

@@ -2,33 +2,31 @@
 
 mod code;
 mod items;
-mod recent;
+mod printed;
 mod text;
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
-use gfxasm_isa::{MAX_DWORDS, Measured};
-
 pub use self::code::Code;
 pub use self::code::{Mark, MarkKind, footer};
 pub use self::text::HEADER;
 use gfxasm_codec::decode::text::Text;
-use gfxasm_codec::decode::{Decoded, decode};
+use gfxasm_codec::decode::{Decoded, outline};
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::NoSymbols;
 use gfxasm_codec::syntax::statement::{Content, Statement};
 use gfxasm_codec::target::Target;
+use gfxasm_isa::Outline;
 
 /// Decoded code, with labels at the targets of its branches.
 pub struct Disassembly<'a> {
     code: &'a Code,
     target: Target,
     segments: Vec<Segment>,
-    /// For each instruction in turn, what the search for labels found out, unless it took decoding.
-    measures: Vec<Option<Measured>>,
+    /// Of each instruction in turn, from the search for labels.
+    outlines: Vec<Outline>,
     /// For each byte offset, whether a branch goes there and an item starts there.
     labels: Bits,
     /// For each mark, whether it is a symbol that can stand as a label.
@@ -89,26 +87,22 @@ pub enum ItemKind {
 /// # Ok::<(), gfxasm_codec::TargetError>(())
 /// ```
 pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
-    let (segments, opcodes) = (segments(code), target.processor.opcodes());
-    let mut measures = Vec::with_capacity(code.bytes.len() / 4);
+    let segments = segments(code);
+    let mut outlines = Vec::with_capacity(code.bytes.len() / 4);
     let (mut starts, mut labels) = (Bits::new(code.bytes.len()), Bits::new(code.bytes.len()));
     for segment in &segments {
         starts.set(segment.bytes.start);
-        let (all, mut offset) = (&code.bytes[..], segment.bytes.start);
-        let end = if segment.is_data { offset } else { segment.bytes.end };
-        while offset + 4 <= end {
-            let measured = first_bits(&all[offset..]).and_then(|bits| opcodes.measure(bits));
-            let measured = measured.filter(|found| offset + found.size() <= end);
-            offset += match measured {
-                Some(measured) => measured.size(),
-                None => {
-                    let decoded = decode(&segment.words(offset, code), target);
-                    segment.goal(&decoded, offset, code).inspect(|&goal| labels.set(goal));
-                    4 * decoded.dwords()
-                }
-            };
-            measures.push(measured);
-            starts.set(offset);
+        let (words, mut at) = (segment.instruction_words(code), 0);
+        while at < words.len() {
+            let outline = outline(&words[at..], target);
+            if outline.form().is_some_and(|form| form.syntax().summary.branch.is_some()) {
+                let (branch, offset) =
+                    (Decoded::new(outline, &words[at..], target), segment.bytes.start + 4 * at);
+                segment.goal(&branch, offset, code).inspect(|&goal| labels.set(goal));
+            }
+            outlines.push(outline);
+            at += usize::from(outline.dwords);
+            starts.set(segment.bytes.start + 4 * at.min(words.len()));
         }
     }
     labels.0.iter_mut().zip(starts.0).for_each(|(labels, starts)| *labels &= starts);
@@ -122,7 +116,7 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
             symbols.push((mark.offset, name.as_str()));
         }
     }
-    Disassembly { code, target, segments, measures, labels, is_label, symbols }
+    Disassembly { code, target, segments, outlines, labels, is_label, symbols }
 }
 
 fn segments(code: &Code) -> Vec<Segment> {
@@ -156,12 +150,6 @@ fn segments(code: &Code) -> Vec<Segment> {
     cuts.windows(2).map(segment).collect()
 }
 
-/// The first four dwords, if there are so many.
-#[inline(always)]
-fn first_bits(bytes: &[u8]) -> Option<u128> {
-    Some(u128::from_le_bytes(*bytes.first_chunk()?))
-}
-
 /// Whether a name reads as a label, and not as a register or as one of the assembler's own.
 fn is_plain_label(name: &str) -> bool {
     let mut statement = Statement::new("", Span::default(), Cursor::new(name, 0));
@@ -171,10 +159,10 @@ fn is_plain_label(name: &str) -> bool {
 }
 
 impl Segment {
-    /// As many of its words from an offset on as an instruction can have.
-    fn words(&self, offset: usize, code: &Code) -> ArrayVec<u32, MAX_DWORDS> {
-        let dwords = code.bytes[offset..self.bytes.end].as_chunks().0;
-        dwords.iter().take(MAX_DWORDS).map(|&dword| u32::from_le_bytes(dword)).collect()
+    /// Its whole dwords, unless it is data.
+    fn instruction_words(&self, code: &Code) -> Vec<u32> {
+        let bytes = if self.is_data { &[] } else { &code.bytes[self.bytes.clone()] };
+        bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword)).collect()
     }
 
     /// Where a branch at that offset goes, if that is in its own section.
@@ -217,23 +205,10 @@ impl Bits {
         Bits(vec![0; limit / 64 + 1])
     }
 
-    #[inline(always)]
     fn set(&mut self, at: usize) {
         self.0[at / 64] |= 1 << (at % 64);
     }
 
-    /// The first member in `start..end`, or else `end`.
-    fn next(&self, mut start: usize, end: usize) -> usize {
-        while start < end {
-            match self.0[start / 64] >> (start % 64) {
-                0 => start += 64 - start % 64,
-                bits => return end.min(start + bits.trailing_zeros() as usize),
-            }
-        }
-        end
-    }
-
-    #[inline(always)]
     fn get(&self, at: usize) -> bool {
         self.0[at / 64] >> (at % 64) & 1 != 0
     }

@@ -27,9 +27,7 @@ impl Assembly {
                 RowKind::Skipped => line.push_str("; skipped: "),
                 RowKind::Directive if row.expansion.is_none() && has_expansion() => line.push_str("; "),
                 _ if row.bytes.is_empty() => continue,
-                _ => line.with_pen(|pen| {
-                    pen.listing_start(row.offset, if is_long { &row.bytes[..8] } else { row.bytes })
-                }),
+                _ => line.listing_start(row.offset, if is_long { &row.bytes[..8] } else { row.bytes }),
             }
             line.push_str(row.text(source));
             if is_long {

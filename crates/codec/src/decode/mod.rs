@@ -1,24 +1,21 @@
 //! From words to an instruction, and from an instruction to text.
 
 mod flaw;
-mod head;
 mod modifiers;
 mod operands;
-pub mod pen;
 mod printer;
 mod spelling;
 pub mod text;
 
-use gfxasm_isa::{Form, Format, LITERAL_CODE, Processors, Words};
+use gfxasm_isa::{Form, Format, Outline, Processors, Words};
 
 pub use flaw::{Flaw, odd_bits};
-pub use head::{Head, Heads};
 pub use printer::{Printer, Token, TokenRole};
 
 use self::text::Text;
 use crate::availability;
 use crate::diagnostic::counted;
-use crate::instruction::{Instruction, length};
+use crate::instruction::Instruction;
 use crate::target::Target;
 
 /// What the words at the start of a slice are.
@@ -34,31 +31,37 @@ pub enum Decoded {
 
 /// Decodes the instruction that `code` starts with. `code` must not be empty.
 pub fn decode(code: &[u32], target: Target) -> Decoded {
-    let words = padded(code);
-    let (Some(format), form) = target.processor.opcodes().identify(&words) else {
-        return Decoded::Unknown { format: None, dwords: 1 };
-    };
-    let needed = form.map_or_else(|| format_dwords(format, &words), |form| length(form, &words));
-    match form {
-        _ if usize::from(needed) > code.len() => {
-            Decoded::CutOff { format, form, needed, dwords: code.len() as u8 }
-        }
-        Some(form) => Decoded::Instruction(Instruction::with_length(form, &words, needed)),
-        None => Decoded::Unknown { format: Some(format), dwords: needed },
-    }
+    Decoded::new(outline(code, target), code, target)
 }
 
+/// The first half of [`decode`], which is all that it takes to step through code.
+#[inline(always)]
+pub fn outline(code: &[u32], target: Target) -> Outline {
+    target.processor.opcodes().outline(&padded(code))
+}
+
+#[inline]
 fn padded(code: &[u32]) -> Words {
-    std::array::from_fn(|at| code.get(at).copied().unwrap_or(0))
-}
-
-fn format_dwords(format: &Format, words: &Words) -> u8 {
-    let has_literal =
-        format.literal_sources.iter().any(|source| source.get(words) == u32::from(LITERAL_CODE));
-    format.dwords + u8::from(has_literal) + format.more_dwords.get(words) as u8
+    code.first_chunk()
+        .copied()
+        .unwrap_or_else(|| std::array::from_fn(|at| code.get(at).copied().unwrap_or(0)))
 }
 
 impl Decoded {
+    /// The second half of [`decode`].
+    #[inline(always)]
+    pub fn new(outline: Outline, code: &[u32], target: Target) -> Decoded {
+        let (form, needed) = (outline.form(), outline.dwords);
+        let is_whole = usize::from(needed) <= code.len();
+        if let (Some(form), true) = (form, is_whole) {
+            return Decoded::Instruction(Instruction::with_length(form, &padded(code), needed));
+        }
+        match target.processor.opcodes().format(&padded(code)) {
+            Some(format) if !is_whole => Decoded::CutOff { format, form, needed, dwords: code.len() as u8 },
+            format => Decoded::Unknown { format, dwords: needed },
+        }
+    }
+
     pub fn instruction(&self) -> Option<&Instruction> {
         if let Decoded::Instruction(instruction) = self { Some(instruction) } else { None }
     }

@@ -178,7 +178,6 @@ impl Printer<'_> {
 
     /// The first of hex, a negative number and a float that assembles to this very literal, and
     /// whether it needs `lit()` to keep it from becoming an inline constant.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn literal_spelling(&self, value: &Value) -> Option<(cursor::Number, bool)> {
         let literal = self.instruction.literal();
         let fitting = |number: cursor::Number| {

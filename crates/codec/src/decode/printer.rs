@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use gfxasm_isa::{Field, OperandKind, Words, joined};
+use gfxasm_isa::{Field, Operand, OperandKind, Words, joined};
 
 use super::flaw::{Flaw, odd_bits};
-use super::head::{Head, Heads};
 use super::spelling::{COMMA, Spellings};
 use super::text::Text;
 use crate::instruction::Instruction;
@@ -55,41 +54,30 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(instruction: &'a Instruction, target: Target, out: &'a mut Text) -> Self {
         Printer { instruction, target, out, label: None, scalars: 0, tokens: None, flaw: None }
     }
 
     /// Prints `label` in place of a branch's offset.
-    #[inline(always)]
-    pub fn with_label(mut self, label: Option<&'a str>) -> Self {
-        self.label = label;
+    pub fn with_label(mut self, label: &'a str) -> Self {
+        self.label = Some(label);
         self
     }
 
     /// Appends the text, and returns what keeps it from assembling to the same words.
-    #[inline(never)]
+    #[inline(always)]
     pub fn print(&mut self) -> Option<Flaw> {
-        let (form, start) = (self.instruction.form, self.out.len());
-        let head = if self.tokens.is_some() {
-            self.out.with_pen(|pen| Head::mnemonic(form, pen))
-        } else {
-            let (heads, bits) = (Heads::of(self.target), joined(&self.instruction.words) as u64);
-            self.out.with_pen(|pen| heads.write(form, bits, pen))
-        };
-        self.mark(start, head.separator(), TokenRole::Mnemonic);
-        self.print_after(head)
-    }
-
-    /// The same, where the text already has its head.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn print_after(&mut self, head: Head) -> Option<Flaw> {
-        let (syntax, mut separator) = (self.instruction.syntax(), head.separator());
-        self.scalars = head.scalars;
-        // Each operand comes with the separator after it, and the last one is taken back.
-        for index in head.operands..syntax.operands.len() {
+        let (syntax, start) = (self.instruction.syntax(), self.out.len());
+        let (suffix, suffix_length) = &syntax.summary.printed_suffix;
+        self.out.push_str(self.instruction.form.name());
+        self.out.push_first(suffix, usize::from(*suffix_length));
+        // Each piece comes with the separator after it, and the last one is taken back.
+        let mut separator = 1;
+        self.mark(start, separator, TokenRole::Mnemonic);
+        let spellings = Spellings::of(self.target);
+        for (index, operand) in syntax.operands.iter().enumerate() {
             let start = self.out.len();
-            if let Some(length) = self.separated_operand(index) {
+            if let Some(length) = self.separated_operand(index, operand, spellings) {
                 separator = length;
                 self.mark(start, separator, TokenRole::Operand(index));
             }
@@ -110,12 +98,16 @@ impl<'a> Printer<'a> {
 
     /// Appends any operand and the separator after it, whose length it returns; `None` if the
     /// operand is not printed.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn separated_operand(&mut self, index: usize) -> Option<usize> {
-        let operand = self.instruction.syntax().operands[index];
+    #[inline(always)]
+    fn separated_operand(
+        &mut self,
+        index: usize,
+        operand: &'static Operand,
+        spellings: &Spellings,
+    ) -> Option<usize> {
         let bits = joined(&self.instruction.words) as u64;
         if bits & operand.plain.other_bits == 0
-            && let Some(spelling) = Spellings::of(self.target).get(&operand.plain, bits, self.target.wave())
+            && let Some(spelling) = spellings.get(&operand.plain, bits, self.target.wave())
         {
             self.out.push_first(&spelling.text, spelling.length.into());
             self.scalars += u8::from(spelling.may_take_bus & operand.plain.read);
@@ -150,7 +142,6 @@ impl<'a> Printer<'a> {
     }
 
     /// Notes the text from `start` on, but for a separator of that length.
-    #[inline(always)]
     fn mark(&mut self, start: usize, separator: usize, role: TokenRole) {
         if let Some(tokens) = &mut self.tokens {
             tokens.push(Token { range: start..self.out.len() - separator, role });

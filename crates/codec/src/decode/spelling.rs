@@ -120,7 +120,7 @@ impl Spellings {
 
     /// The text of an operand that is plain, and holds a code that it takes. `bits` are the first
     /// two dwords of the instruction, with none of the operand's other bits set.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, plain: &Plain, bits: u64, wave: Wave) -> Option<&Spelling> {
         let spelling = &self.0[usize::from(plain.key(bits, wave == Wave::W64)) % KEYS];
         plain.groups.meets(spelling.group).then_some(spelling)

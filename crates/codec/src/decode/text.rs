@@ -2,21 +2,11 @@
 //!
 //! With a `String`, the formatting machinery and copies of unknown length take most of the time.
 
-#[cfg(target_family = "wasm")]
-use std::str::from_utf8;
-
-#[cfg(not(target_family = "wasm"))]
 use simdutf8::basic::from_utf8;
-
-use super::pen::{PEN_BYTES, Pen, hex_digits, little_endian};
 
 /// Always valid UTF-8: it takes whole strings and ASCII, and is cut only where one of those ended.
 #[derive(Default)]
-pub struct Text {
-    /// The text, and then room that has been filled in advance.
-    bytes: Vec<u8>,
-    length: u32,
-}
+pub struct Text(Vec<u8>);
 
 impl std::fmt::Write for Text {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
@@ -26,28 +16,27 @@ impl std::fmt::Write for Text {
 }
 
 impl Text {
-    #[inline(always)]
     #[expect(clippy::len_without_is_empty, reason = "the length is used as a position")]
     pub fn len(&self) -> usize {
-        self.length as usize
+        self.0.len()
     }
 
-    /// `length` must not be more than it has.
-    #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
-        self.length = length as u32;
+        self.0.truncate(length);
     }
 
     /// The text from `start` on.
     pub fn since(&self, start: usize) -> &str {
-        from_utf8(&self.bytes[start..self.len()]).unwrap_or_default()
+        from_utf8(&self.0[start..]).unwrap_or_default()
     }
 
-    /// The `N` bytes from `start` on and how many of them are text, if they hold all the rest of it.
+    /// Copies the text from `start` on, for [`push_first`](Self::push_first) to repeat. It must fit.
     #[inline(always)]
-    pub fn padded_since<const N: usize>(&self, start: usize) -> Option<(&[u8; N], u8)> {
-        let length = self.len() - start;
-        if length <= N { Some((self.bytes.split_at(start).1.first_chunk()?, length as u8)) } else { None }
+    pub fn copy_since<const N: usize>(&mut self, start: usize, copy: &mut [u8; N]) {
+        let end = self.len();
+        self.0.extend_from_slice(&[0; N]);
+        copy.copy_from_slice(&self.0[start..start + N]);
+        self.truncate(end);
     }
 
     /// Removes and returns the text from `start` on.
@@ -57,33 +46,12 @@ impl Text {
         tail
     }
 
-    /// The next `size` bytes after the text.
-    #[inline]
-    fn room(&mut self, size: usize) -> &mut [u8] {
-        let start = self.len();
-        if self.bytes.len() < start + size {
-            self.grow(size);
-        }
-        &mut self.bytes[start..start + size]
-    }
-
-    #[cold]
-    fn grow(&mut self, size: usize) {
-        self.bytes.resize(2 * (self.len() + size) + 64, 0);
-    }
-
     pub fn push(&mut self, ascii: char) {
-        self.push_first(&[ascii as u8 & 0x7f], 1);
+        self.0.push(ascii as u8 & 0x7f);
     }
 
     pub fn push_str(&mut self, text: &str) {
-        self.push_bytes(text.as_bytes());
-    }
-
-    #[inline(never)]
-    fn push_bytes(&mut self, bytes: &[u8]) {
-        self.room(bytes.len()).copy_from_slice(bytes);
-        self.length += bytes.len() as u32;
+        self.0.extend_from_slice(text.as_bytes());
     }
 
     pub fn extend(&mut self, texts: &[&str]) {
@@ -91,24 +59,11 @@ impl Text {
     }
 
     /// Appends the first `length` of some ASCII bytes. Copying all of them needs no loop and no call.
-    #[inline]
-    pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: usize) {
-        let start = self.len();
-        match self.bytes.get_mut(start..start + N) {
-            Some(room) => room.copy_from_slice(ascii),
-            None => return self.push_bytes(&ascii[..length]),
-        }
-        self.length = (start + length) as u32;
-    }
-
-    /// Appends what `write` gives its pen.
     #[inline(always)]
-    pub fn with_pen<T>(&mut self, write: impl FnOnce(&mut Pen) -> T) -> T {
-        let room = self.room(PEN_BYTES).first_chunk_mut().expect("the room has that size");
-        let mut pen = Pen::new(room);
-        let result = write(&mut pen);
-        self.length += pen.len() as u32;
-        result
+    pub fn push_first<const N: usize>(&mut self, ascii: &[u8; N], length: usize) {
+        let end = self.len() + length;
+        self.0.extend_from_slice(ascii);
+        self.truncate(end);
     }
 
     pub fn decimal(&mut self, mut value: u32) {
@@ -121,16 +76,18 @@ impl Text {
     }
 
     /// With `0x` and no leading zeros.
-    #[inline]
+    #[inline(always)]
     pub fn hex(&mut self, value: u32) {
         self.push_first(b"0x", 2);
         self.hex_digits(value, (value | 1).ilog2() / 4 + 1);
     }
 
     /// The lowest `count` hex digits, from one to eight.
-    #[inline]
+    #[inline(always)]
     pub fn hex_digits(&mut self, value: u32, count: u32) {
-        self.push_first(&hex_digits(value << (32 - 4 * count), 0)[0], count as usize);
+        let mut digits = [0; 8];
+        write_pairs(&mut digits, &(value << (32 - 4 * count)).to_le_bytes(), &HEX_PAIRS);
+        self.push_first(&digits, count as usize);
     }
 
     /// An offset in hex, with the digits of at least two bytes.
@@ -161,6 +118,56 @@ impl Text {
 
     /// The number in one to four bytes, with two hex digits for each.
     pub fn number(&mut self, bytes: &[u8]) {
-        self.hex_digits(little_endian(bytes), 2 * bytes.len() as u32);
+        let value = bytes.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte));
+        self.hex_digits(value, 2 * bytes.len() as u32);
+    }
+
+    /// The offset and words that start a line of a listing, padded up to where its text goes.
+    #[inline(always)]
+    pub fn listing_start(&mut self, offset: usize, bytes: &[u8]) {
+        const LINE: &[u8; 27] = b"OFFSET:                    ";
+        if let (4 | 8, ..0x100_0000) = (bytes.len(), offset) {
+            let start = self.len();
+            self.0.extend_from_slice(LINE);
+            let line = &mut self.0[start..start + LINE.len()];
+            // Whether there is a second dword cannot be foreseen, so it takes no branch.
+            let second = std::hint::select_unpredictable(bytes.len() == 8, &HEX_PAIRS, &[[b' '; 2]; 256]);
+            write_pairs(&mut line[..6], &offset.to_le_bytes()[..3], &HEX_PAIRS);
+            write_pairs(&mut line[8..16], &bytes[..4], &HEX_PAIRS);
+            return write_pairs(&mut line[17..25], &bytes[bytes.len() - 4..][..4], second);
+        }
+        const BLANKS: [u8; 19] = [b' '; 19];
+        self.hex_digits(offset as u32, if offset < 1 << 24 { 6 } else { 8 });
+        self.push_str(": ");
+        let start = self.len();
+        for number in numbers(bytes) {
+            self.number(number);
+            self.push(' ');
+        }
+        self.push_first(&BLANKS, BLANKS.len().saturating_sub(self.len() - start).max(1));
+    }
+}
+
+/// Dwords, and then any bytes that are left.
+pub fn numbers(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let (dwords, rest) = bytes.split_at(bytes.len() & !3);
+    dwords.chunks(4).chain(rest.chunks(1))
+}
+
+/// The two hex digits of each byte.
+static HEX_PAIRS: [[u8; 2]; 256] = {
+    let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [[0; 2]; 256], 0);
+    while byte < pairs.len() {
+        pairs[byte] = [digits[byte / 16], digits[byte % 16]];
+        byte += 1;
+    }
+    pairs
+};
+
+/// Writes a little-endian number, its highest byte first.
+#[inline]
+fn write_pairs(digits: &mut [u8], number: &[u8], pairs: &[[u8; 2]; 256]) {
+    for (pair, &byte) in digits.as_chunks_mut().0.iter_mut().zip(number.iter().rev()) {
+        *pair = pairs[usize::from(byte)];
     }
 }
