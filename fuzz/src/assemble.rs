@@ -17,9 +17,9 @@ pub fn check(input: &[u8]) {
     if assembly.rows().any(|row| row.kind == RowKind::Error) {
         assert!(assembly.has_errors(), "a row failed, and no error says why");
     }
-    assert!(assembly.relocations().iter().all(|relocation| relocation.row < assembly.row_count()));
+    assert!(assembly.relocations().iter().all(|relocation| relocation.row < assembly.program.row_count()));
     if assembly.code().len() <= MOST_BYTES {
-        let rows: Vec<u8> = assembly.code_rows().flat_map(|row| row.bytes).copied().collect();
+        let rows: Vec<u8> = assembly.program.code_rows().flat_map(|row| row.bytes).copied().collect();
         assert_eq!(rows, assembly.code(), "the rows are not the code");
         code_survives_as_text(&Code::new(rows), assembly.target());
     }

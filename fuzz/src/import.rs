@@ -1,7 +1,7 @@
 //! Any saved file, through the importers to a comparison, and all that the page asks of that.
 
-use gfxasm_asm::open_file;
 use gfxasm_core::ByteOrder;
+use gfxasm_import::open_file;
 use gfxasm_views::compare::{Comparison, Export};
 
 use crate::choices::Choices;

@@ -123,12 +123,12 @@ impl Session {
     /// The size of the largest file that is read, in bytes.
     #[wasm_bindgen(js_name = inputLimit)]
     pub fn input_limit(&self) -> usize {
-        gfxasm_asm::MAX_INPUT_BYTES
+        gfxasm_asm::limits::MAX_INPUT_BYTES
     }
 
     #[wasm_bindgen(js_name = openFile)]
     pub fn open_file(&self, bytes: &[u8]) -> JsResult<Ts<Snapshot>> {
-        let (text, target) = gfxasm_asm::open_file(bytes).map_err(error)?;
+        let (text, target) = gfxasm_import::open_file(bytes).map_err(error)?;
         self.new_text(text, target)
     }
 

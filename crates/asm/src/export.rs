@@ -24,7 +24,7 @@ pub fn push_number(out: &mut String, bytes: &[u8]) {
 }
 
 /// A line of dwords. Bytes that are left get their own, so that no dword looks like their address.
-pub(crate) fn push_hex_line(out: &mut String, bytes: &[u8]) {
+pub fn push_hex_line(out: &mut String, bytes: &[u8]) {
     let (dwords, rest) = bytes.split_at(bytes.len() & !3);
     for part in [dwords, rest].into_iter().filter(|part| !part.is_empty()) {
         push_hex(out, part);

@@ -1,16 +1,30 @@
-//! Whole programs.
+//! Whole programs, strictly in LLVM's language: from text to code, and from an object back to text.
+//!
+//! Nothing here guesses. The caller names the target, and the answer is that of `llvm-mc`.
 //!
 //! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
 
+mod annotate;
+mod cache;
 pub mod disassembly;
 pub mod export;
-pub mod import;
-pub mod program;
+mod layout;
+pub mod limits;
+mod parsed;
+mod program;
+mod read;
+mod report;
+mod retarget;
+mod row;
+pub mod source;
+mod symbols;
 
-pub use disassembly::{Code, Disassembly, Item, ItemKind, disassemble};
-pub use import::{
-    ByteOrder, Detection, Dialect, File, HexDump, InputError, InputKind, Options, open_file, read_binary,
-    read_file, read_hex, read_text, take_binary,
-};
-pub use program::limits::MAX_INPUT_BYTES;
-pub use program::{Assembly, Relocation, Row, RowKind, assemble};
+pub use self::cache::EncodingCache;
+pub use self::disassembly::{Disassembly, Item, ItemKind, disassemble};
+pub use self::layout::{FAULTY_OFFSET, needs_padding};
+pub use self::program::{Program, assemble};
+pub use self::read::{Block, Conditional, Directive, Visit, symbol_name, visit_instructions};
+pub use self::report::Report;
+pub use self::retarget::RowSummary;
+pub use self::row::{Row, RowKind};
+pub use self::source::Source;

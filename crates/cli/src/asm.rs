@@ -21,6 +21,9 @@ pub struct Arguments {
     target: TargetFlags,
     #[arg(short, long, value_enum, default_value_t = Format::Listing)]
     format: Format,
+    /// How to read the source
+    #[arg(long, value_enum, default_value_t = Reading::Auto)]
+    input: Reading,
     /// Assemble each line on its own, in LLVM's syntax, and answer each with one line
     #[arg(long, conflicts_with = "format")]
     each_line: bool,
@@ -43,8 +46,17 @@ enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Reading {
+    /// Also take tools' listings, their spellings, and code in a post
+    Auto,
+    /// Only LLVM's assembly, with nothing dropped or respelled
+    Asm,
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
-    let options = arguments.target.options()?;
+    let mut options = arguments.target.options()?;
+    options.strict = arguments.input == Reading::Asm;
     let input = Input::read(&arguments.file)?;
     let source = input.text()?;
     if arguments.each_line {
@@ -55,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let verdict = report::diagnostics(&input.name, &source, assembly.diagnostics());
     // JSON carries the errors too, but a failed run must not touch a file.
     if verdict.is_ok() || (arguments.format == Format::Json && arguments.output.is_none()) {
-        let rows = assembly.code_rows().map(|row| (row.bytes, row.text(&source)));
+        let rows = assembly.program.code_rows().map(|row| (row.bytes, row.text(&source)));
         output::write(&arguments.output, |out| match arguments.format {
             Format::Listing => assembly.write_listing(&source, out),
             Format::Hex => export::write_hex(out, rows),

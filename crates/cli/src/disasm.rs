@@ -4,11 +4,11 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gfxasm_asm::{read_text, take_binary};
 use gfxasm_core::{
     ByteOrder, Code, Detection, Diagnostic, Disassembly, ItemKind, Options, disassemble,
     disassemble_instruction, read_hex,
 };
+use gfxasm_import::{read_text, take_binary};
 use serde::Serialize;
 
 use crate::failure::Outcome;

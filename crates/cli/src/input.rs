@@ -5,8 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gfxasm_asm::{File, MAX_INPUT_BYTES, open_file, read_file};
+use gfxasm_asm::limits::MAX_INPUT_BYTES;
 use gfxasm_core::{Options, Severity, Target, Wave};
+use gfxasm_import::{File, open_file, read_file};
 
 use crate::failure::{Failure, Outcome};
 

@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Constants, Group, INLINE_FLOATS, InlineFloat, Value, integer_code};
 
-use crate::syntax::cursor::Number;
+use crate::syntax::number::Number;
 use crate::target::Target;
 
 /// The two ways in which an operand can hold a number.

@@ -139,6 +139,17 @@ impl Fix {
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 impl Diagnostic {
+    /// Points into the text that this one's was made from. `original` also says whether a place reads the
+    /// same there, without which a fix does not apply.
+    #[doc(hidden)]
+    pub fn trace_back(&mut self, original: &impl Fn(Span) -> (Span, bool)) {
+        self.span = original(self.span).0;
+        self.fix = self.fix.take().and_then(|fix| {
+            let (span, is_same) = original(fix.span);
+            is_same.then_some(Fix { span, ..fix })
+        });
+    }
+
     #[cold]
     #[doc(hidden)]
     pub fn new(severity: Severity, kind: Kind, span: Span, message: impl Into<String>) -> Box<Self> {

@@ -64,6 +64,14 @@ pub enum TargetError {
 }
 
 impl Target {
+    /// A processor by its own name, or one that stands for the generation named.
+    #[doc(hidden)]
+    pub fn standing_for(name: &str) -> Result<Target, TargetError> {
+        let name = name.to_ascii_lowercase();
+        let stem = name.split('_').next().unwrap_or_default();
+        Target::parse(gfxasm_isa::GENERATION_NAMES.meaning(name.trim_end_matches("_asic")).unwrap_or(stem))
+    }
+
     /// Reads `gfx900`, a code name such as `Tahiti`, or a target id such as `gfx90a:xnack-`.
     /// A processor that has wave32 starts in it, as in LLVM.
     pub fn parse(text: &str) -> Result<Target, TargetError> {

@@ -26,11 +26,13 @@
 
 #![warn(missing_docs)]
 
-pub use gfxasm_asm::{
-    Assembly, ByteOrder, Code, Detection, Dialect, Disassembly, HexDump, InputError, InputKind, Item,
-    ItemKind, Options, Relocation, Row, RowKind, assemble, disassemble, read_binary, read_hex,
-};
+pub use gfxasm_asm::{Disassembly, Item, ItemKind, Row, RowKind};
 pub use gfxasm_codec::{
     Diagnostic, Fix, Instruction, Kind, Severity, Span, Target, TargetError, Wave, assemble_instruction,
     disassemble_instruction,
 };
+pub use gfxasm_import::{
+    Assembly, ByteOrder, Code, Detection, Dialect, HexDump, InputError, InputKind, Options, assemble,
+    disassemble, read_binary, read_hex,
+};
+pub use gfxasm_object::Relocation;

@@ -2,9 +2,9 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
-use gfxasm_asm::{ByteOrder, InputKind};
 use gfxasm_codec::diagnostic::excerpt;
 use gfxasm_codec::{Target, Wave};
+use gfxasm_import::{ByteOrder, InputKind};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 const VERSION: u32 = 1;

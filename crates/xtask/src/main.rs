@@ -6,6 +6,7 @@ mod conformance;
 mod fuzz;
 mod node;
 mod pack;
+mod programs;
 mod shell;
 mod site;
 mod test;
@@ -33,6 +34,8 @@ enum Task {
     Bench(bench::Options),
     /// Compare with llvm-mc 22 on generated lines, for every processor
     Conformance(conformance::Options),
+    /// Compare with llvm-mc 22 on generated programs
+    Programs(programs::Options),
     /// Refresh the test vectors with the answers of llvm-mc 22
     Vectors,
     /// Fuzz the assembler, the importers, the decoder, the ELF reader and the link codec
@@ -49,6 +52,7 @@ fn main() -> anyhow::Result<()> {
         Task::Test => test::run(),
         Task::Bench(options) => bench::run(&options),
         Task::Conformance(options) => conformance::run(&options),
+        Task::Programs(options) => programs::run(&options),
         Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),
     }
 }

@@ -35,3 +35,7 @@ fn describe(command: &Command) -> String {
     let words = std::iter::once(program).chain(command.get_args());
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }
+
+pub fn llvm_mc() -> String {
+    std::env::var("LLVM_MC").unwrap_or_else(|_| "llvm-mc-22".to_owned())
+}

@@ -20,7 +20,7 @@ pub fn assemble(source: &str, options: Ts<types::Options>) -> JsResult<Ts<Assemb
     let assembly = gfxasm_core::assemble(source, &options);
     let (mut rows, mut offset) = (Vec::new(), 0);
     if wants_rows {
-        for found in assembly.code_rows() {
+        for found in assembly.program.code_rows() {
             let row =
                 Row { offset, size: found.bytes.len(), is_instruction: found.kind == RowKind::Instruction };
             offset += row.size;

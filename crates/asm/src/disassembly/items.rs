@@ -7,10 +7,11 @@ use gfxasm_codec::decode::text::Text;
 use gfxasm_codec::decode::{Decoded, Flaw, Printer};
 use gfxasm_codec::diagnostic::counted;
 use gfxasm_isa::{MAX_DWORDS, Outline};
+use gfxasm_object::write_relocation;
 
 use super::printed::{PrintedTexts, Slot};
 use super::{Disassembly, Item, ItemKind, MarkKind, Segment, text};
-use crate::program::{FAULTY_OFFSET, needs_padding, write_relocation};
+use crate::layout::{FAULTY_OFFSET, needs_padding};
 
 /// Lines are handed on in pieces of about this size.
 const CHUNK: usize = 1 << 16;

@@ -1,6 +1,5 @@
 //! Decodes a whole run of bytes, so that its text assembles back to every one of them.
 
-mod code;
 mod items;
 mod printed;
 mod text;
@@ -8,9 +7,6 @@ mod text;
 use std::collections::HashSet;
 use std::ops::Range;
 
-pub use self::code::Code;
-pub use self::code::{Mark, MarkKind, footer};
-pub use self::text::HEADER;
 use gfxasm_codec::decode::text::Text;
 use gfxasm_codec::decode::{Decoded, outline};
 use gfxasm_codec::diagnostic::Span;
@@ -19,10 +15,13 @@ use gfxasm_codec::syntax::expression::NoSymbols;
 use gfxasm_codec::syntax::statement::{Content, Statement};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::Outline;
+use gfxasm_object::{MarkKind, Object};
+
+pub use self::text::HEADER;
 
 /// Decoded code, with labels at the targets of its branches.
 pub struct Disassembly<'a> {
-    code: &'a Code,
+    code: &'a Object,
     target: Target,
     segments: Vec<Segment>,
     /// Of each instruction in turn, from the search for labels.
@@ -76,17 +75,7 @@ pub enum ItemKind {
 }
 
 /// Decodes all of the code. Any bytes will do.
-///
-/// ```
-/// use gfxasm_asm::{Code, disassemble};
-/// use gfxasm_codec::Target;
-///
-/// let code = Code::new(0xbf82ffff_u32.to_le_bytes().to_vec());
-/// let text = disassemble(&code, Target::parse("gfx900")?).to_assembly();
-/// assert!(text.ends_with(".L0000:\n\ts_branch .L0000\n"));
-/// # Ok::<(), gfxasm_codec::TargetError>(())
-/// ```
-pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
+pub fn disassemble(code: &Object, target: Target) -> Disassembly<'_> {
     let segments = segments(code);
     let mut outlines = Vec::with_capacity(code.bytes.len() / 4);
     let (mut starts, mut labels) = (Bits::new(code.bytes.len()), Bits::new(code.bytes.len()));
@@ -119,7 +108,7 @@ pub fn disassemble(code: &Code, target: Target) -> Disassembly<'_> {
     Disassembly { code, target, segments, outlines, labels, is_label, symbols }
 }
 
-fn segments(code: &Code) -> Vec<Segment> {
+fn segments(code: &Object) -> Vec<Segment> {
     let (mut cuts, mut sections) = (vec![0, code.bytes.len()], vec![0]);
     for mark in &code.marks {
         match mark.kind {
@@ -160,13 +149,13 @@ fn is_plain_label(name: &str) -> bool {
 
 impl Segment {
     /// Its whole dwords, unless it is data.
-    fn instruction_words(&self, code: &Code) -> Vec<u32> {
+    fn instruction_words(&self, code: &Object) -> Vec<u32> {
         let bytes = if self.is_data { &[] } else { &code.bytes[self.bytes.clone()] };
         bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword)).collect()
     }
 
     /// Where a branch at that offset goes, if that is in its own section.
-    fn goal(&self, decoded: &Decoded, offset: usize, code: &Code) -> Option<usize> {
+    fn goal(&self, decoded: &Decoded, offset: usize, code: &Object) -> Option<usize> {
         let goal =
             (offset + 4).checked_add_signed(4 * isize::from(decoded.instruction()?.branch_offset()?))?;
         (self.section.contains(&goal) || (goal == self.section.end && goal == code.bytes.len()))

@@ -3,7 +3,9 @@
 //! Code repeats itself: in a compiler's output, nearly half of the instructions have just come before.
 
 use gfxasm_codec::decode::text::Text;
-use gfxasm_codec::slots::MIXER;
+
+/// An odd number near 2^64 over the golden ratio, which spreads keys over the high bits of a product.
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 const CODE_BYTES_PER_SLOT: usize = 64;
 /// More would find little more, and miss the processor's cache.

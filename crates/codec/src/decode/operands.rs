@@ -8,7 +8,7 @@ use gfxasm_isa::{
 use super::printer::Printer;
 use super::spelling::{self, Code};
 use crate::instruction::{address_dwords, address_exists, operand_dwords};
-use crate::syntax::cursor;
+use crate::syntax::number;
 use crate::{constants, float, packed, registers, rules};
 
 impl Printer<'_> {
@@ -165,9 +165,9 @@ impl Printer<'_> {
             self.out.push_str("lit(");
         }
         match number {
-            cursor::Number::Integer(integer) if integer >= 0 => self.out.hex(integer as u32),
-            cursor::Number::Integer(integer) => self.out.signed(integer, false),
-            cursor::Number::Float(float) => {
+            number::Number::Integer(integer) if integer >= 0 => self.out.hex(integer as u32),
+            number::Number::Integer(integer) => self.out.signed(integer, false),
+            number::Number::Float(float) => {
                 self.out.push_str(&float_text(float, value.constants == Constants::Float64))
             }
         }
@@ -178,15 +178,15 @@ impl Printer<'_> {
 
     /// The first of hex, a negative number and a float that assembles to this very literal, and
     /// whether it needs `lit()` to keep it from becoming an inline constant.
-    fn literal_spelling(&self, value: &Value) -> Option<(cursor::Number, bool)> {
+    fn literal_spelling(&self, value: &Value) -> Option<(number::Number, bool)> {
         let literal = self.instruction.literal();
-        let fitting = |number: cursor::Number| {
+        let fitting = |number: number::Number| {
             let constant = constants::convert_for(number, value, self.target).ok()?;
             (constant.literal == Some(literal)).then_some((number, constant.inline.is_some()))
         };
         let is_double = value.constants == Constants::Float64;
         if !(is_double && (self.is_set(value.neg) || self.is_set(value.abs))) {
-            let integer = |integer: i64| fitting(cursor::Number::Integer(integer));
+            let integer = |integer: i64| fitting(number::Number::Integer(integer));
             if let Some(found) = integer(literal.into()).or_else(|| integer((literal as i32).into())) {
                 return Some(found);
             }
@@ -196,7 +196,7 @@ impl Printer<'_> {
         } else {
             f64::from(f32::from_bits(literal))
         };
-        fitting(cursor::Number::Float(float)).filter(|_| float.is_finite())
+        fitting(number::Number::Float(float)).filter(|_| float.is_finite())
     }
 
     pub(super) fn number(&mut self, name: &'static str, field: Field, number: &Number) {
@@ -204,7 +204,7 @@ impl Printer<'_> {
         let unused = 32 - field.width().max(1);
         let value = if number.signed { i64::from((raw << unused) as i32 >> unused) } else { i64::from(raw) };
         let as_constant = || {
-            constants::convert(cursor::Number::Integer(value), Constants::Bits32, self.target).ok()?.inline
+            constants::convert(number::Number::Integer(value), Constants::Bits32, self.target).ok()?.inline
         };
         match number.as_constant.then(as_constant) {
             Some(Some(code)) if coded_integer(code).is_some() => {

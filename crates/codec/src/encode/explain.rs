@@ -10,7 +10,7 @@ use super::wording;
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
 use crate::rules::Violation;
-use crate::syntax::cursor::Number;
+use crate::syntax::number::Number;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
 

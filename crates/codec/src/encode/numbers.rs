@@ -7,7 +7,7 @@ use super::encoded::{Fixup, FixupKind};
 use super::explain;
 use crate::constants::{self, ConstantError};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::syntax::cursor::Number;
+use crate::syntax::number::Number;
 use crate::syntax::statement::{Item, Wrappers};
 
 impl Attempt<'_> {

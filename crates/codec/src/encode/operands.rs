@@ -10,7 +10,7 @@ use super::wording;
 use crate::constants::fits;
 use crate::diagnostic::{Diagnostic, Kind, Span, counted};
 use crate::packed::{self, PackedParser};
-use crate::syntax::cursor;
+use crate::syntax::number;
 use crate::syntax::statement::{Content, Item, Wrappers};
 
 /// Whether LLVM reads a number here as it does a source's, with floats and `lit()`, and not as a bare
@@ -68,11 +68,11 @@ impl Attempt<'_> {
     /// A plain number. A float counts as the bits of its f64, as in LLVM.
     fn integer(&self, operand: &Operand, item: &Item) -> FitResult<i64> {
         match item.content {
-            Content::Number(cursor::Number::Integer(value)) => Ok(value),
-            Content::Number(cursor::Number::Float(value)) if is_immediate(operand) => {
+            Content::Number(number::Number::Integer(value)) => Ok(value),
+            Content::Number(number::Number::Float(value)) if is_immediate(operand) => {
                 Ok(value.to_bits() as i64)
             }
-            Content::Number(cursor::Number::Float(value)) => {
+            Content::Number(number::Number::Float(value)) => {
                 Ok(value.abs().to_bits() as i64 * value.signum() as i64)
             }
             _ => self.wrong_class(operand, item),

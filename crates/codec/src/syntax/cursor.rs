@@ -1,5 +1,6 @@
 //! Reads the tokens of one statement. There is no token list: parsers ask for what they expect.
 
+use super::number::{Number, is_hex, parse_number};
 use super::runs::{is_word_byte, word_length};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 
@@ -18,12 +19,6 @@ pub struct Cursor<'a> {
 pub struct Mark {
     at: usize,
     taken: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
-    Integer(i64),
-    Float(f64),
 }
 
 /// The value of each hex digit, and 16 for other bytes.
@@ -209,6 +204,11 @@ impl<'a> Cursor<'a> {
 
     /// Takes an unsigned number. Call it only where `at_number` holds.
     pub fn number(&mut self) -> Fallible<Number> {
+        self.number_as(parse_number)
+    }
+
+    /// Takes the text of an unsigned number, and gives it to `parse`, whose error says what is wrong with it.
+    pub fn number_as<T>(&mut self, parse: fn(&str) -> Result<T, &'static str>) -> Fallible<T> {
         let mut word = self.peek_word();
         // The sign of an exponent is not a word character.
         let exponent = if is_hex(word) { 'p' } else { 'e' };
@@ -220,9 +220,14 @@ impl<'a> Cursor<'a> {
         }
         let start = self.position();
         self.advance(word.len());
-        parse_number(word).map_err(|problem| {
+        parse(word).map_err(|problem| {
             Diagnostic::error(Kind::Syntax, self.since(start), format!("`{}` {problem}", excerpt(word)))
         })
+    }
+
+    /// From here to the end of the text.
+    pub fn rest_span(&self) -> Span {
+        Span::new(self.position(), self.base + self.text.len())
     }
 
     /// Where the next token starts in the source.
@@ -276,43 +281,4 @@ impl<'a> Cursor<'a> {
         let found = excerpt(found).replace(char::is_control, "\u{fffd}");
         Diagnostic::error(Kind::Syntax, span, format!("expected {what}, found `{found}`"))
     }
-}
-
-fn is_hex(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'0', b'x' | b'X', ..])
-}
-
-fn parse_number(word: &str) -> Result<Number, &'static str> {
-    const MALFORMED: &str = "is not a number";
-    if is_hex(word) && word.bytes().any(|byte| matches!(byte, b'p' | b'P')) {
-        return hex_float(&word[2..]).map(Number::Float).ok_or(MALFORMED);
-    }
-    if !is_hex(word) && word.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
-        return word.parse().map(Number::Float).or(Err(MALFORMED));
-    }
-    let word = word.trim_end_matches(['l', 'L']).trim_end_matches(['u', 'U']);
-    let (digits, radix) = match word.as_bytes() {
-        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
-        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
-        [b'0', ..] => (word, 8),
-        _ => (word, 10),
-    };
-    match u64::from_str_radix(digits, radix) {
-        Ok(value) => Ok(Number::Integer(value as i64)),
-        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Err("does not fit in 64 bits"),
-        Err(_) if radix == 8 && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Err("is not a number: a leading zero means octal")
-        }
-        Err(_) => Err(MALFORMED),
-    }
-}
-
-/// The value of `1.8p3`, the part of a hexadecimal float after `0x`.
-fn hex_float(text: &str) -> Option<f64> {
-    let (mantissa, exponent) = text.split_once(['p', 'P'])?;
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * fraction.len().min(1 << 16) as i32;
-    // Two steps, so that a power below the normal range does not vanish on its own.
-    Some(digits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }

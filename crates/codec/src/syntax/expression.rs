@@ -1,6 +1,7 @@
 //! Integer expressions, with the operators and precedence of LLVM's assembler.
 
-use super::cursor::{Cursor, Number};
+use super::cursor::Cursor;
+use super::number::Number;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 
 /// How deep brackets and prefix operators may nest.
@@ -32,8 +33,24 @@ pub trait Builder {
     fn number(&mut self, value: i64) -> Self::Value;
     /// `name` may also be `.` or a numeric label such as `1b`. `specifier` is what follows an `@`.
     fn symbol(&mut self, name: &str, specifier: &str, span: Span) -> Fallible<Self::Value>;
-    /// Prefix operators arrive here too: `-x` as `0 - x`, `~x` as `-1 ^ x`.
     fn binary(&mut self, operator: Operator, sides: [Self::Value; 2], span: Span) -> Fallible<Self::Value>;
+
+    /// A prefix operator, as a number and a binary one: `-x` is `0 - x`, and `~x` is `-1 ^ x`.
+    fn prefixed(
+        &mut self,
+        left: i64,
+        operator: Operator,
+        right: Self::Value,
+        span: Span,
+    ) -> Fallible<Self::Value> {
+        let sides = [self.number(left), right];
+        self.binary(operator, sides, span)
+    }
+
+    /// A function's result, once its arguments have been folded.
+    fn called(&mut self, result: Self::Value) -> Self::Value {
+        result
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -255,8 +272,8 @@ impl<B: Builder> Parser<'_, '_, B> {
     fn prefixed(&mut self, left: i64, operator: Operator, depth: usize) -> Fallible<B::Value> {
         let start = self.cursor.position();
         self.cursor.advance(1);
-        let sides = [self.builder.number(left), self.term(depth + 1)?];
-        self.builder.binary(operator, sides, self.cursor.since(start))
+        let right = self.term(depth + 1)?;
+        self.builder.prefixed(left, operator, right, self.cursor.since(start))
     }
 
     fn number(&mut self) -> Fallible<B::Value> {
@@ -289,12 +306,15 @@ impl<B: Builder> Parser<'_, '_, B> {
     fn call(&mut self, operator: Operator, start: usize, depth: usize) -> Fallible<B::Value> {
         self.cursor.advance(1);
         let mut value = self.binary(0, depth + 1)?;
+        if operator == Operator::AlignTo && self.cursor.peek() != b',' {
+            return Err(self.cursor.expected("`,` and the alignment"));
+        }
         while self.cursor.eat(b',') {
             let sides = [value, self.binary(0, depth + 1)?];
             value = self.builder.binary(operator, sides, self.cursor.since(start))?;
         }
         self.cursor.expect(b')')?;
-        Ok(value)
+        Ok(self.builder.called(value))
     }
 
     fn character(&mut self) -> Fallible<B::Value> {

@@ -2,6 +2,7 @@
 
 pub mod cursor;
 pub mod expression;
+pub mod number;
 pub mod register;
 pub mod runs;
 pub mod statement;

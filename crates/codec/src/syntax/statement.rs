@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::cursor::{Cursor, Number};
+use super::cursor::Cursor;
 use super::expression::{self, Symbols};
+use super::number::Number;
 use super::register::{Register, register, register_and_word};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 

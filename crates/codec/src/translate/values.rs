@@ -9,7 +9,7 @@ use super::adaptation::Adaptation;
 use super::missing::MissingReason;
 use super::transfer::{Transfer, TransferResult};
 use crate::instruction::operand_dwords;
-use crate::syntax::cursor::Number;
+use crate::syntax::number::Number;
 use crate::target_instruction::OperandValue;
 use crate::{constants, registers};
 

@@ -31,7 +31,6 @@ fn dialects_are_named() {
         ("llvm-mc", LlvmMc),
         ("objdump", Objdump),
         ("radeonsi", Mesa),
-        ("rga-text-only", Amd),
         ("rocgdb", Gdb),
         ("umr", Umr),
     ] {

@@ -106,6 +106,6 @@ proptest! {
             prop_assert!(diagnostic.span.start <= diagnostic.span.end && text.get(diagnostic.span.range()).is_some());
         }
         prop_assert!(assembly.rows().map(|row| (row.text(&text), row.line).1).is_sorted());
-        prop_assert_eq!(assembly.code_rows().flat_map(|row| row.bytes).copied().collect::<Vec<_>>(), assembly.code());
+        prop_assert_eq!(assembly.program.code_rows().flat_map(|row| row.bytes).copied().collect::<Vec<_>>(), assembly.code());
     }
 }

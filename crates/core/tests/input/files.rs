@@ -1,5 +1,5 @@
-use gfxasm_asm::{File, open_file, read_file};
 use gfxasm_core::{InputError, Wave, disassemble};
+use gfxasm_import::{File, open_file, read_file};
 
 use crate::*;
 

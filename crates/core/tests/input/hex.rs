@@ -103,7 +103,7 @@ fn bytes_are_traced_to_their_lines() {
 fn exports_read_back() {
     for source in ["s_nop 0\n.fill 9, 4, 7\ns_endpgm", "s_nop 0\n.byte 1\ns_endpgm\n.byte 2"] {
         let assembly = assembled(source, "gfx900");
-        let rows = || assembly.code_rows().map(|row| (row.bytes, row.text(source)));
+        let rows = || assembly.program.code_rows().map(|row| (row.bytes, row.text(source)));
         let (mut dwords, mut array) = (String::new(), String::new());
         export::write_hex(&mut dwords, rows()).unwrap();
         export::write_c(&mut array, assembly.code().len(), rows()).unwrap();

@@ -1,5 +1,6 @@
-use gfxasm_asm::{MAX_INPUT_BYTES, read_file};
+use gfxasm_asm::limits::MAX_INPUT_BYTES;
 use gfxasm_core::{InputError, Kind, read_hex};
+use gfxasm_import::read_file;
 
 use crate::*;
 

@@ -37,9 +37,28 @@ fn no_line_is_dropped_silently() {
         for (number, line) in text.lines().map(str::trim).enumerate() {
             let is_comment =
                 line.is_empty() || line.starts_with(';') || line.starts_with("//") || line.ends_with("*/");
-            assert!(is_comment || !assembly.rows_of_line(number).is_empty(), "{name}: {line}");
+            assert!(is_comment || !assembly.program.rows_of_line(number).is_empty(), "{name}: {line}");
+        }
+        // A directive is skipped by the assembler, and the rest of an instruction's words is not dropped.
+        let dropped = assembly
+            .rows()
+            .filter(|row| row.kind == RowKind::Skipped && !row.text(&text).starts_with(['.', 'p']));
+        for row in dropped.filter(|_| assembly.detection().dialect.is_listing()) {
+            let is_noticed = assembly
+                .diagnostics()
+                .iter()
+                .any(|one| one.span.range().contains(&(row.span.start as usize)));
+            assert!(is_noticed, "{name}: {}", row.text(&text));
         }
     }
+}
+
+/// Two lines whose words are those of their text on every processor, which make any text a listing.
+const LISTED: &str = "s_nop 0 // 00000000: BF800000\ns_nop 0 // 00000004: BF800000\n";
+
+/// The words after those of `LISTED`.
+fn after_listed(assembly: &Assembly) -> String {
+    hex(&assembly.code()[8..])
 }
 
 /// Each line, and the same instruction as LLVM writes it.
@@ -63,7 +82,6 @@ fn other_syntaxes_mean_what_llvm_would_write() {
         ("gfx900", "v_mov_b32 v0, v1 wave_shl", "v_mov_b32 v0, v1 wave_shl:1"),
         ("gfx900", "V_FMA_F32 V0, -V1, ABS(S2), |V3| CLAMP", "v_fma_f32 v0, -v1, |s2|, |v3| clamp"),
         ("gfx900", "S_MOV_B64 S[0:1], EXEC", "s_mov_b64 s[0:1], exec"),
-        ("gfx900", "s_mov_b32 s0, VCC_LO", "s_mov_b32 s0, vcc_lo"),
         ("gfx900", "S_WAITCNT VMCNT(0) & LGKMCNT(1)", "s_waitcnt vmcnt(0) lgkmcnt(1)"),
         ("gfx600", "s_mov_b64 t[2:3], t[0:1]", "s_mov_b64 ttmp[2:3], ttmp[0:1]"),
         ("gfx803", "v_add_u32 v0, v1, v2", "v_add_u32 v0, vcc, v1, v2"),
@@ -108,7 +126,6 @@ fn other_syntaxes_mean_what_llvm_would_write() {
             "image_sample_c_d v0, v1, s[0:7], s[8:11] dmask:1",
             "image_sample_c_d v0, v[1:3], s[0:7], s[8:11] dmask:1",
         ),
-        ("gfx700", "s_mov_b32 vcc_hi, $0x00000007", "s_mov_b32 vcc_hi, lit(7)"),
         ("gfx700", "s_nop", "s_nop 0"),
     ] {
         let expected =
@@ -119,6 +136,26 @@ fn other_syntaxes_mean_what_llvm_would_write() {
         let fix = assembled(written, target).diagnostics()[0].fix.clone().expect(written);
         assert!(assembled(&fix.replacement, target).diagnostics().is_empty(), "{written}");
     }
+}
+
+#[test]
+fn a_register_that_llvm_takes_for_a_symbol_is_respelled_only_beside_other_signs() {
+    for (written, as_symbol, as_register) in [
+        ("s_mov_b32 s0, VCC_LO", "be8003ff 00000000", "be80036a"),
+        ("s_mov_b32 s0, $0x00000007", "be8003ff 00000000", "be8003ff 00000007"),
+    ] {
+        assert_eq!(words(written, "gfx700"), as_symbol);
+        assert_has(
+            messages(assembled(written, "gfx700").diagnostics(), Severity::Warning)[0],
+            "is not defined",
+        );
+        assert_eq!(words(&format!("shader main\n{written}"), "gfx700"), as_register);
+        assert_eq!(words(&format!("s_nop\n{written}"), "gfx700"), format!("bf800000 {as_register}"));
+    }
+    assert_eq!(
+        assembled("s_mov_b32 s0, VCC_LO", "gfx700").diagnostics()[0].fix.as_ref().unwrap().replacement,
+        "vcc_lo"
+    );
 }
 
 #[test]
@@ -169,9 +206,11 @@ fn words_that_decode_to_the_text_are_kept() {
         ("gfx1030", "v_fma_mix_f32 v0, 0x7ae2, v1, v2", "cc200000 040a02ff bf147ae2"),
         ("gfx803", "s_mov_b32 s0, SCRATCH_RSRC_DWORD0", "be8000ff 00000000"),
     ] {
-        let assembly = assembled(&format!("{text} // 00000000: {listed}"), target);
-        assert_eq!(hex(assembly.code()), listed, "{text}");
-        assert!(assembly.diagnostics().is_empty(), "{text}: {:?}", assembly.diagnostics());
+        let assembly = assembled(&format!("{LISTED}{text} // 00000008: {listed}"), target);
+        assert_eq!(after_listed(&assembly), listed, "{text}");
+        let [notice] = assembly.diagnostics() else { panic!("{text}: {:?}", assembly.diagnostics()) };
+        assert_eq!((notice.severity, notice.span.start as usize), (Severity::Note, LISTED.len()));
+        assert_has(&notice.message, "the listed words are kept");
     }
 }
 
@@ -183,12 +222,15 @@ fn edited_text_wins_and_is_flagged() {
         ("v_mov_b32 v0, 0", "7e0002ff 40200000", "7e000280"),
         ("s_waitcnt vmcnt(1)", "bf8c1f70", "bf8c0f71"),
     ] {
-        let assembly = assembled(&format!("{text} ; {listed}"), "gfx803");
-        assert_eq!(hex(assembly.code()), expected);
+        let assembly = assembled(&format!("{LISTED}{text} ; {listed}"), "gfx803");
+        assert_eq!(after_listed(&assembly), expected);
         assert_has(messages(assembly.diagnostics(), Severity::Warning)[0], "the text is used");
     }
-    let moved = assembled("s_branch label_0004 // 00000000: BF820000\ns_nop 0\nlabel_0004:", "gfx803");
-    assert_eq!(hex(moved.code()), "bf820001 bf800000");
+    let moved = assembled(
+        &format!("{LISTED}s_branch label_0004 // 00000008: BF820000\ns_nop 0\nlabel_0004:"),
+        "gfx803",
+    );
+    assert_eq!(after_listed(&moved), "bf820001 bf800000");
     assert_has(messages(moved.diagnostics(), Severity::Warning)[0], "the label is used");
 }
 
@@ -201,8 +243,8 @@ fn words_win_over_text_that_cannot_be_read() {
         ("v_mov_b32", "7e000301"),
         ("s_branch label_0400", "bf8200ff"),
     ] {
-        let assembly = assembled(&format!("s_nop 0 ; bf800000\n{text} ; {listed}"), "gfx900");
-        assert_eq!(hex(assembly.code()), format!("bf800000 {listed}"));
+        let assembly = assembled(&format!("{LISTED}{text} ; {listed}"), "gfx900");
+        assert_eq!(after_listed(&assembly), listed);
         assert_has(&assembly.diagnostics()[0].message, "listed");
         assert!(!assembly.has_errors());
     }

@@ -3,6 +3,7 @@
 mod detection;
 mod disassembly;
 mod files;
+mod guessing;
 mod hex;
 mod limits;
 mod listings;

@@ -69,8 +69,9 @@ fn expansions_are_filed_under_the_line_that_called_them() {
     let assembly = assembled(source, "gfx900");
     let rows = |line| -> Vec<_> {
         assembly
+            .program
             .rows_of_line(line)
-            .map(|index| assembly.row(index))
+            .map(|index| assembly.program.row(index))
             .map(|row| (row.text(source), row.offset))
             .collect()
     };
@@ -85,7 +86,7 @@ fn relocations_are_listed() {
     let assembly = assembled("s_nop 0\ns_add_u32 s0, s0, table@rel32@lo+4\n.quad table", "gfx900");
     let found: Vec<_> = assembly.relocations().iter().map(|one| (one.offset, one.to_string())).collect();
     assert_eq!(found, [(8, "R_AMDGPU_REL32_LO table+4".into()), (12, "R_AMDGPU_ABS64 table".into())]);
-    assert!(assembly.relocation(0).is_none() && assembly.relocation(1).is_some());
+    assert!(assembly.program.relocation(0).is_none() && assembly.program.relocation(1).is_some());
 }
 
 #[test]

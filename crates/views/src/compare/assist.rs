@@ -1,12 +1,11 @@
 //! The editor's questions, answered for the processor that the text was written for.
 
 use gfxasm_asm::RowKind;
-use gfxasm_asm::import::scan::find;
 use gfxasm_codec::diagnostic::{Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::translate::TextSpans;
 
-use super::program::{Program, statement};
+use super::programs::{Programs, statement};
 use super::{Body, Comparison};
 use crate::editor::{self, Completions, Help, Token, TokenKind};
 use crate::inspect::{BitField, SourceText, bit_fields};
@@ -33,7 +32,7 @@ impl Comparison {
         let rest = line.trim_ascii_start();
         let is_blanked = !rest.is_empty() && self.text.as_bytes()[start + line.len() - rest.len()] == b' ';
         if is_blanked && !rest.starts_with('#') {
-            find(line.as_bytes(), b"*/").map_or(line.len(), |end| end + 2)
+            line.find("*/").map_or(line.len(), |end| end + 2)
         } else {
             0
         }
@@ -99,7 +98,7 @@ impl Comparison {
     }
 
     /// The `1:` that `1b` or `1f` on a line refers to.
-    fn numeric_label<'a>(&self, program: &Program, word: &'a str, line: usize) -> Option<(&'a str, usize)> {
+    fn numeric_label<'a>(&self, program: &Programs, word: &'a str, line: usize) -> Option<(&'a str, usize)> {
         let name = word.strip_suffix(['b', 'f']).filter(|name| name.parse::<u64>().is_ok())?;
         let (source, after) = (&program.source, program.source.rows_of_line(line).end);
         let is_it = |&index: &usize| {
@@ -114,7 +113,7 @@ impl Comparison {
         Some((name, source.row(found?).line))
     }
 
-    fn program(&self) -> Option<&Program> {
+    fn program(&self) -> Option<&Programs> {
         if let Body::Program(program) = &self.body { Some(program) } else { None }
     }
 

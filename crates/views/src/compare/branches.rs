@@ -1,12 +1,12 @@
 //! Keeps branches on their targets when the code between changes size.
 
-use gfxasm_asm::{Assembly, Row, RowKind};
+use gfxasm_asm::{Program, Row, RowKind};
 
 /// A branch's row, and an offset.
 pub(super) type Branch = (usize, Option<i16>);
 
 pub(super) struct Branches<'a> {
-    source: &'a Assembly,
+    source: &'a Program,
     /// In order. Those that are written as a number have it; linking sees to the others.
     branches: Vec<Branch>,
     /// The rows that have bytes, by section and offset.
@@ -14,7 +14,7 @@ pub(super) struct Branches<'a> {
 }
 
 impl<'a> Branches<'a> {
-    pub fn new(source: &'a Assembly, branches: Vec<Branch>) -> Branches<'a> {
+    pub fn new(source: &'a Program, branches: Vec<Branch>) -> Branches<'a> {
         let mut rows = Vec::new();
         if branches.iter().any(|branch| branch.1.is_some()) {
             for (section, index) in source.row_order() {
@@ -29,7 +29,7 @@ impl<'a> Branches<'a> {
 
     /// The branches that need another offset in this layout of a column, and with `None` those that
     /// cannot reach. `earlier` is the answer that the layout was made with.
-    pub fn moved(&self, column: &Assembly, earlier: &[Branch]) -> Vec<Branch> {
+    pub fn moved(&self, column: &Program, earlier: &[Branch]) -> Vec<Branch> {
         let check = |&(index, written): &Branch| {
             let there = column.row(index);
             let was_dropped = earlier.binary_search(&(index, None)).is_ok();
@@ -44,7 +44,7 @@ impl<'a> Branches<'a> {
 
     /// The offset in `column` for the branch in row `index`, if it can reach. A target outside the
     /// code keeps its distance from the nearer end.
-    fn offset(&self, index: usize, offset: i16, column: &Assembly) -> Option<i16> {
+    fn offset(&self, index: usize, offset: i16, column: &Program) -> Option<i16> {
         let after = |row: Row| row.offset as i64 + 4;
         let branch = self.source.row(index);
         let target = after(branch) + 4 * i64::from(offset);

@@ -1,6 +1,6 @@
 //! Lays out one column of a program, and adds up its totals.
 
-use gfxasm_asm::Assembly;
+use gfxasm_asm::Program;
 use gfxasm_codec::translate::TargetInstruction;
 
 use super::Column;
@@ -11,7 +11,7 @@ use super::counterparts::Counterpart;
 const MOST_PASSES: usize = 4;
 
 pub(super) struct Builder<'a> {
-    pub source: &'a Assembly,
+    pub source: &'a Program,
     /// For each of the source's instructions, its place among the counterparts.
     pub places: &'a [u32],
     pub branches: Branches<'a>,
@@ -19,7 +19,7 @@ pub(super) struct Builder<'a> {
 
 impl Builder<'_> {
     /// The code of a column that is not the source's.
-    pub fn build(&self, column: &mut Column, counterparts: &[Counterpart]) -> Assembly {
+    pub fn build(&self, column: &mut Column, counterparts: &[Counterpart]) -> Program {
         let (mut moved, mut passes) = (Vec::new(), 0);
         loop {
             let code = self.lay_out(column, counterparts, &moved);
@@ -34,7 +34,7 @@ impl Builder<'_> {
     }
 
     /// `moved` is what [`Branches::moved`] gave.
-    fn lay_out(&self, column: &mut Column, counterparts: &[Counterpart], moved: &[Branch]) -> Assembly {
+    fn lay_out(&self, column: &mut Column, counterparts: &[Counterpart], moved: &[Branch]) -> Program {
         let (target, counterpart) =
             (column.target, |index: usize| &counterparts[self.places[index] as usize]);
         let mut branches = Vec::new();
@@ -46,7 +46,7 @@ impl Builder<'_> {
         }
         let mut branches = branches.as_slice();
         column.missing = 0;
-        self.source.relink(target, |index| {
+        self.source.retarget(target, |index| {
             let counterpart = counterpart(index);
             let (instruction, is_missing) = match branches {
                 [(row, branch), rest @ ..] if *row == index => {

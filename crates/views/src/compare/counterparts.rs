@@ -1,14 +1,17 @@
 //! What each distinct instruction becomes in each column. Code repeats itself a great deal, and an
 //! edit leaves most of it as it was, so each is worked out only once.
 
+use foldhash::HashMap;
 use gfxasm_asm::RowKind;
-use gfxasm_asm::program::Brief;
-use gfxasm_codec::distinct::{Distinct, Key};
+use gfxasm_asm::RowSummary;
 use gfxasm_codec::translate::{StandaloneText, TargetInstruction, encode_line};
 use gfxasm_codec::{Instruction, Target};
 
 use super::column::{Registers, registers};
-use super::program::instruction_in;
+use super::programs::instruction_in;
+
+/// So many rows that are no longer in the text may always stay.
+const SPARE_ROWS: usize = 500;
 
 /// A row's instruction on one target.
 #[derive(Clone, Copy)]
@@ -32,39 +35,46 @@ pub(super) struct Premises {
 #[derive(Default)]
 pub(super) struct Counterparts {
     premises: Premises,
-    distinct: Distinct,
-    /// For each target, by the numbers of `distinct`.
+    /// The place of each distinct row, by its kind, its bytes and its text.
+    places: HashMap<Box<[u8]>, usize>,
+    key: Vec<u8>,
+    /// For each target, by those places.
     known: Vec<Vec<Counterpart>>,
 }
 
 impl Counterparts {
     /// Comes before each reading of the rows, and forgets what is of no more use.
-    pub fn prepare(&mut self, premises: Premises) {
-        if self.premises != premises || !self.distinct.rewind() {
+    pub fn prepare(&mut self, premises: Premises, rows: usize) {
+        if self.premises != premises || self.places.len() > 2 * rows + SPARE_ROWS {
             let known = premises.targets.iter().map(|_| Vec::new()).collect();
-            *self = Counterparts { premises, distinct: Distinct::default(), known };
+            *self = Counterparts { premises, known, ..Counterparts::default() };
         }
     }
 
     /// Where the counterparts of an instruction or a faulty line are, in each list that `on` gives.
-    #[inline(always)]
-    pub fn place(&mut self, row: &Brief) -> usize {
-        let tag = if row.kind == RowKind::Error { 2 } else { u16::from(row.has_fixup) };
-        let number = self.distinct.number(&Key { tag, code: row.bytes, text: row.text.as_bytes() });
-        if number == self.on(0).len() {
-            self.add(row);
+    pub fn place(&mut self, row: &RowSummary) -> usize {
+        self.key.clear();
+        self.key.extend([
+            u8::from(row.kind == RowKind::Error),
+            u8::from(row.has_fixup),
+            row.bytes.len() as u8,
+        ]);
+        self.key.extend_from_slice(row.bytes);
+        self.key.extend_from_slice(row.text.as_bytes());
+        if let Some(&place) = self.places.get(&self.key[..]) {
+            return place;
         }
-        number
+        self.places.insert(self.key[..].into(), self.places.len());
+        self.add(row);
+        self.places.len() - 1
     }
 
     /// The counterparts on the target that has this place in the premises.
-    #[inline(always)]
     pub fn on(&self, target: usize) -> &[Counterpart] {
-        self.known.as_slice()[target].as_slice()
+        &self.known[target]
     }
 
-    #[inline(never)]
-    fn add(&mut self, row: &Brief) {
+    fn add(&mut self, row: &RowSummary) {
         let Premises { targets, is_listing, is_literal } = &self.premises;
         let own = instruction_in(row, targets[0], *is_listing);
         let written = own.as_ref().filter(|_| *is_literal).map(|own| StandaloneText::new(own, row.text));

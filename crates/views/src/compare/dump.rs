@@ -1,9 +1,9 @@
 //! Hex on several targets. There is a row wherever an instruction starts in any column.
 
-use gfxasm_asm::HexDump;
 use gfxasm_codec::Target;
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::translate::{Status, TargetInstruction};
+use gfxasm_import::HexDump;
 
 use super::column::registers;
 use super::{Cell, Column, Settings, dwords};

@@ -5,11 +5,12 @@ use std::fmt::Write;
 
 use gfxasm_asm::disassembly::HEADER;
 use gfxasm_asm::export::{push_number, write_c, write_hex};
-use gfxasm_asm::{Assembly, RowKind, disassemble};
+use gfxasm_asm::{Program, RowKind};
 use gfxasm_codec::disassemble_instruction;
 use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_import::disassemble;
 
-use super::program::{Program, decoded, statement};
+use super::programs::{Programs, decoded, statement};
 use super::{Body, Comparison, Status};
 
 /// In bytes: the longest instruction.
@@ -85,7 +86,7 @@ impl Comparison {
 
     /// One line for each row, with macros expanded and symbols replaced by their values. Labels keep
     /// their names, so far as those are unique.
-    fn assembly(&self, program: &Program, column: usize) -> String {
+    fn assembly(&self, program: &Programs, column: usize) -> String {
         let (code, head) = (program.column(column), &self.columns[column]);
         let rows = code.row_order();
         let labels = labels(code, &rows, &self.text);
@@ -145,7 +146,7 @@ struct Label<'a> {
 }
 
 /// The first label of each name in `rows`, which are in the order of their addresses.
-fn labels<'a>(code: &'a Assembly, rows: &[(u32, usize)], text: &'a str) -> Vec<Label<'a>> {
+fn labels<'a>(code: &'a Program, rows: &[(u32, usize)], text: &'a str) -> Vec<Label<'a>> {
     let (mut labels, mut names) = (Vec::new(), HashSet::new());
     for &(section, index) in rows {
         let row = code.row(index);

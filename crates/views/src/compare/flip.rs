@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use gfxasm_asm::ByteOrder;
 use gfxasm_asm::export::push_number;
 use gfxasm_codec::Target;
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::{Fix, Span};
 use gfxasm_codec::translate::{StandaloneText, TargetInstruction, split_mnemonic};
+use gfxasm_import::ByteOrder;
 use gfxasm_isa::{OperandKind, Words};
 
 use super::dump::Dump;

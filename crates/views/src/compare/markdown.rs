@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use gfxasm_asm::import::scan::find;
-
 use super::export::one_line;
 use super::{Body, Cell, Comparison};
 
@@ -55,7 +53,7 @@ fn entry(cell: &Cell, is_hex: bool) -> String {
 fn code(text: &str) -> String {
     let text = one_line(text);
     // A table has no way to keep a backslash before a bar within a code span.
-    if text.is_empty() || find(text.as_bytes(), b"\\|").is_some() {
+    if text.is_empty() || text.contains("\\|") {
         return plain(&text);
     }
     let (mut fence, mut run, mut escaped) = (String::from("`"), 0, String::new());

@@ -22,7 +22,7 @@ mod export;
 mod flip;
 mod inspection;
 mod markdown;
-mod program;
+mod programs;
 
 use std::ops::Range;
 
@@ -31,23 +31,17 @@ pub use self::column::Column;
 use self::counterparts::Counterparts;
 use self::dump::Dump;
 pub use self::export::Export;
-use self::program::Program;
+use self::programs::Programs;
 #[doc(hidden)]
 pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 use crate::text_index::TextIndex;
-use gfxasm_asm::Assembly;
-use gfxasm_asm::Detection;
-use gfxasm_asm::HexDump;
-use gfxasm_asm::InputKind;
-use gfxasm_asm::Options;
-use gfxasm_asm::import::{CleanText, Record, Survey, read_surveyed_hex};
-use gfxasm_asm::program::assemble_surveyed;
-use gfxasm_asm::program::limits::MAX_INPUT_BYTES;
+use gfxasm_asm::EncodingCache;
 use gfxasm_codec::Diagnostic;
 use gfxasm_codec::Target;
 pub use gfxasm_codec::translate::{Status, Translation, translate};
+use gfxasm_import::{Detection, InputKind, Options, Paste, Survey, assemble_paste, read_pasted_hex};
 
 /// What to compare. Whatever is left at its default is detected.
 #[derive(Clone, Debug, Default)]
@@ -75,14 +69,8 @@ pub struct Comparison {
     body: Body,
 }
 
-/// The text on its own processor, before it has columns.
-enum Reading {
-    Assembly(Assembly),
-    Hex(HexDump),
-}
-
 enum Body {
-    Program(Box<Program>),
+    Program(Box<Programs>),
     Dump(Box<Dump>),
 }
 
@@ -104,51 +92,31 @@ pub struct Row<'a> {
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Memory {
-    /// With the start of the text that decided it.
-    survey: Option<(Survey, String)>,
-    encodings: Record,
+    encodings: EncodingCache,
     counterparts: Counterparts,
 }
 
 impl Memory {
     pub fn compare(&mut self, source: &str, settings: &Settings) -> Comparison {
-        self.encodings.prepare();
-        let clean = CleanText::new(if source.len() > MAX_INPUT_BYTES { "" } else { source });
-        let survey = self.survey(&clean);
-        let read = match settings.kind.unwrap_or(survey.kind) {
-            InputKind::Assembly => Reading::Assembly(assemble_surveyed(
-                source,
-                &clean,
-                &survey,
-                &settings.source,
-                Some(&self.encodings),
-            )),
-            InputKind::Hex => Reading::Hex(read_surveyed_hex(source, &clean, &survey, &settings.source)),
-        };
-        let (text, commented) = clean.into_texts();
-        let (body, columns) = match read {
-            Reading::Assembly(assembly) => {
-                let (program, columns) = Program::new(assembly, &text, settings, &mut self.counterparts);
+        let paste = Paste::new(source, settings.source.strict);
+        let survey = Survey::of(&paste);
+        let (text, whole) = (paste.source().code().to_owned(), paste.source().text());
+        let commented = (whole != text).then(|| whole.to_owned());
+        let detected = if settings.source.strict { InputKind::Assembly } else { survey.kind };
+        let (body, columns) = match settings.kind.unwrap_or(detected) {
+            InputKind::Assembly => {
+                self.encodings.make_room(source.len());
+                let assembly = assemble_paste(&paste, &survey, &settings.source, &mut self.encodings);
+                let (program, columns) = Programs::new(assembly, &text, settings, &mut self.counterparts);
                 (Body::Program(Box::new(program)), columns)
             }
-            Reading::Hex(hex) => {
+            InputKind::Hex => {
+                let hex = read_pasted_hex(&paste, &survey, &settings.source);
                 let (dump, columns) = Dump::new(hex, settings);
                 (Body::Dump(Box::new(dump)), columns)
             }
         };
-        Comparison { lines: TextIndex::new(&text), text, commented, columns, body }
-    }
-
-    fn survey(&mut self, text: &CleanText) -> Survey {
-        if let Some((survey, start)) = &self.survey
-            && text.plain_start(start.len()) == Some(start)
-        {
-            return survey.clone();
-        }
-        let survey = Survey::of(text);
-        let start = survey.extent.and_then(|extent| text.plain_start(extent));
-        self.survey = start.map(|start| (survey.clone(), start.to_owned()));
-        survey
+        Comparison { lines: TextIndex::new(whole), text, commented, columns, body }
     }
 }
 
@@ -160,7 +128,7 @@ impl Comparison {
     /// How the text was read.
     pub fn detection(&self) -> &Detection {
         match &self.body {
-            Body::Program(program) => program.source.detection(),
+            Body::Program(program) => &program.detection,
             Body::Dump(dump) => &dump.hex.detection,
         }
     }
@@ -206,10 +174,10 @@ impl Comparison {
         match &self.body {
             Body::Program(program) => {
                 let (label, row) = (program.label(row), program.row(row));
-                let label = label.map_or("", |label| program::statement(&label, &self.text));
+                let label = label.map_or("", |label| programs::statement(&label, &self.text));
                 Row {
                     line: row.line,
-                    text: program::statement(&row, &self.text),
+                    text: programs::statement(&row, &self.text),
                     is_expansion: row.expansion.is_some(),
                     label,
                 }

@@ -1,6 +1,5 @@
 //! The words that may stand at a place in a line, on a target.
 
-use gfxasm_asm::import::scan::find;
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::{Mnemonic, wording};
 use gfxasm_codec::packed::names_within;
@@ -73,11 +72,7 @@ struct Candidates {
 impl Candidates {
     fn add(&mut self, label: &str, kind: TokenKind, detail: &str) {
         let label_in_lower_case = label.to_ascii_lowercase();
-        let place = if self.typed.is_empty() {
-            Some(0)
-        } else {
-            find(label_in_lower_case.as_bytes(), self.typed.as_bytes())
-        };
+        let place = if self.typed.is_empty() { Some(0) } else { label_in_lower_case.find(&*self.typed) };
         let Some(place) = place else { return };
         // A register or a number being typed would otherwise turn up inside unrelated words.
         let is_accident =

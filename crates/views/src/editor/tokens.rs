@@ -1,6 +1,5 @@
 //! Splits a line into tokens for highlighting. It takes any text, valid or not.
 
-use gfxasm_asm::import::scan::find;
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::Mnemonic;
 use gfxasm_codec::syntax::runs::is_word_byte;
@@ -63,10 +62,9 @@ pub(crate) fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) 
         let (length, kind) = match rest.as_bytes() {
             [b';', ..] | [b'/', b'/', ..] => (rest.len(), Some(TokenKind::Comment)),
             [b'#', ..] if tokens.is_empty() => (rest.len(), Some(TokenKind::Comment)),
-            [b'/', b'*', ..] => (
-                find(&rest.as_bytes()[2..], b"*/").map_or(rest.len(), |end| end + 4),
-                Some(TokenKind::Comment),
-            ),
+            [b'/', b'*', ..] => {
+                (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), Some(TokenKind::Comment))
+            }
             [b'"', ..] => (string_length(rest), Some(TokenKind::String)),
             [byte, ..] if is_word_byte(*byte) => word(line, at, has_head, mnemonic, is_symbol),
             _ => (rest.chars().next().map_or(1, char::len_utf8), None),

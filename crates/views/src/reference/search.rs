@@ -1,11 +1,11 @@
 //! Finds pages by name, words, opcode or machine code.
 
-use gfxasm_asm::import::{Options, read_hex};
 use gfxasm_codec::availability::{everywhere, names, those};
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::excerpt;
 use gfxasm_codec::encode::Mnemonic;
 use gfxasm_codec::target::Target;
+use gfxasm_import::{Options, read_hex};
 use gfxasm_isa::{Form, Operation, Processor, Processors, Term, Topic};
 
 use super::distinct::{Phrases, Variants};

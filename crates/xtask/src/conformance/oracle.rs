@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use gfxasm_core::Target;
 
+use crate::shell;
+
 const BATCH: usize = 8000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ pub struct Oracle {
 
 impl Oracle {
     pub fn new(target: Target) -> Oracle {
-        Oracle { target, program: std::env::var("LLVM_MC").unwrap_or_else(|_| "llvm-mc-22".to_owned()) }
+        Oracle { target, program: shell::llvm_mc() }
     }
 
     pub fn can_decode(&self) -> bool {

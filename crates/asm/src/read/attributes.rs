@@ -1,0 +1,86 @@
+//! The directives that set a symbol, or say something about one or about the program.
+
+use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
+use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::syntax::expression::{NoSymbols, evaluate};
+use gfxasm_codec::{Target, TargetError};
+
+use super::arguments::{expect_symbol, symbol_name};
+use super::builder::Builder;
+use super::data;
+use super::directive::{Attribute, Data};
+use crate::row::RowKind;
+use crate::symbols::Binding;
+
+/// `.set name, value`
+pub(super) fn set(is_final: bool, mut operands: Cursor, out: &mut Builder) -> Fallible<RowKind> {
+    let (name, span) = expect_symbol(&mut operands)?;
+    operands.expect(b',')?;
+    if !is_final {
+        return assign(name, span, operands, out);
+    }
+    if out.parsed.symbols.get(name).is_some() {
+        return Err(Diagnostic::error(Kind::Symbol, span, format!("`{}` is already defined", excerpt(name))));
+    }
+    assign(name, span, operands, out).inspect(|_| out.parsed.symbols.make_final(name))
+}
+
+pub(super) fn assign(name: &str, span: Span, mut value: Cursor, out: &mut Builder) -> Fallible<RowKind> {
+    if name == "." {
+        return data::read(Data::Origin, value, out);
+    }
+    let (expression, _) = out.expression(&mut value)?;
+    value.expect_end()?;
+    out.parsed.symbols.assign(name, expression.term, expression.blocker, out.reporter.statement, span)?;
+    Ok(RowKind::Directive)
+}
+
+pub(super) fn describe(attribute: Attribute, mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
+    let binding = match attribute {
+        Attribute::Global => Some(Binding::Global),
+        Attribute::Weak => Some(Binding::Weak),
+        Attribute::Local => Some(Binding::Local),
+        Attribute::Visibility => None,
+        Attribute::Type => return check_type(operands),
+        Attribute::Size => {
+            expect_symbol(&mut operands)?;
+            operands.expect(b',')?;
+            evaluate(&mut operands, &NoSymbols)?;
+            return operands.expect_end();
+        }
+    };
+    let mut has_more = !operands.at_end();
+    while has_more {
+        let (name, span) = expect_symbol(&mut operands)?;
+        binding.map_or(Ok(()), |binding| out.parsed.symbols.bind(name, binding, span))?;
+        has_more = operands.eat(b',');
+    }
+    operands.expect_end()
+}
+
+/// `.type name, @function`
+fn check_type(mut operands: Cursor) -> Fallible<()> {
+    expect_symbol(&mut operands)?;
+    operands.eat(b',');
+    _ = b"@%#".iter().any(|&mark| operands.eat(mark));
+    symbol_name(&mut operands).ok_or_else(|| operands.expected("a type such as `@function`"))?;
+    operands.expect_end()
+}
+
+/// `.amdgcn_target "amdgcn-amd-amdhsa--gfx900:xnack+"`. Only the processor is checked.
+pub(super) fn check_target(mut operands: Cursor, target: Target) -> Fallible<()> {
+    let span = operands.rest_span();
+    let text = operands.string()?;
+    let name = text.find("gfx").and_then(|at| text[at..].split([':', '+']).next()).unwrap_or_default();
+    match Target::parse(name) {
+        // Code for a generic processor runs on several.
+        _ if name.ends_with("generic") => Ok(()),
+        Ok(named) if named.name() == target.name() => Ok(()),
+        Ok(_) | Err(TargetError::Unsupported(_)) => Err(Diagnostic::error(
+            Kind::Directive,
+            span,
+            format!("this is for {}, not for {}", excerpt(name), target.name()),
+        )),
+        Err(_) => Ok(()),
+    }
+}

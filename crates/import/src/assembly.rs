@@ -1,0 +1,84 @@
+//! A text's machine code, with how the text was read.
+
+use std::fmt;
+
+use gfxasm_asm::{EncodingCache, Program, Row};
+use gfxasm_codec::{Diagnostic, Target};
+use gfxasm_object::Relocation;
+
+use crate::detect::Survey;
+use crate::detection::{Detection, Options};
+use crate::paste::Paste;
+use crate::reading::Reading;
+
+/// Assembles a program, or the instructions in a tool's listing.
+///
+/// Whatever `options` leaves open is detected. A line with an error does not stop the others.
+///
+/// ```
+/// let assembly = gfxasm_import::assemble("again: s_nop 0\ns_branch again", &Default::default());
+/// assert_eq!(assembly.code(), [0x00, 0x00, 0x80, 0xbf, 0xfe, 0xff, 0x82, 0xbf]);
+/// ```
+pub fn assemble(source: &str, options: &Options) -> Assembly {
+    let paste = Paste::new(source, options.strict);
+    assemble_paste(&paste, &Survey::of(&paste), options, &mut EncodingCache::for_one_reading(source.len()))
+}
+
+pub fn assemble_paste(
+    paste: &Paste,
+    survey: &Survey,
+    options: &Options,
+    cache: &mut EncodingCache,
+) -> Assembly {
+    let (program, detection) = Reading { paste, survey, options, cache }.run();
+    Assembly { program, detection }
+}
+
+/// The machine code of a source text, and what became of each line.
+pub struct Assembly {
+    #[doc(hidden)]
+    pub program: Program,
+    detection: Detection,
+}
+
+impl Assembly {
+    /// The bytes of `.text`, or of the other code sections if that is empty.
+    pub fn code(&self) -> &[u8] {
+        self.program.code()
+    }
+
+    /// What the code is for, as stated or detected.
+    pub fn target(&self) -> Target {
+        self.detection.target
+    }
+
+    /// How the source was read, and why.
+    pub fn detection(&self) -> &Detection {
+        &self.detection
+    }
+
+    /// In the order of the source.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.program.diagnostics()
+    }
+
+    /// Whether any diagnostic is an error. The code then lacks whatever failed.
+    pub fn has_errors(&self) -> bool {
+        self.program.error_count() > 0
+    }
+
+    /// Every statement, in the order of the source.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
+        self.program.rows()
+    }
+
+    /// The fields that are left for a linker to fill in, in the order of their rows.
+    pub fn relocations(&self) -> &[Relocation] {
+        self.program.relocations()
+    }
+
+    /// Writes each statement with its offset and words, given the text that was assembled.
+    pub fn write_listing(&self, source: &str, out: &mut dyn fmt::Write) -> fmt::Result {
+        self.program.write_annotated(source, out)
+    }
+}

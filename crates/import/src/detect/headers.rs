@@ -1,0 +1,95 @@
+//! What a line that is no instruction says about the tool that wrote it, the processor and the wave size.
+
+use gfxasm_asm::disassembly::HEADER;
+use gfxasm_codec::target::{Target, TargetError, Wave};
+
+use crate::detection::Dialect;
+use crate::listing_line::repeat_count;
+use crate::text::starts_with_any;
+
+pub(crate) fn tool_of_header(line: &str) -> Option<Dialect> {
+    const STARTS: [(Dialect, &[&str]); 8] = [
+        (Dialect::Llvm, &[HEADER]),
+        (
+            Dialect::Amd,
+            &[
+                "shader main",
+                "asic(",
+                "sgpr_count(",
+                "vgpr_count(",
+                "wave_size(",
+                "** Disassembly for",
+                "; -------- Disassembly",
+            ],
+        ),
+        (
+            Dialect::Aco,
+            &[
+                "Representation: ",
+                "ACO shader stage",
+                "/* constant data */",
+                "(invalid instruction)",
+                "disasm:",
+            ],
+        ),
+        (
+            Dialect::Mesa,
+            &[
+                "SHADER KEY",
+                "*** SHADER ",
+                "Shader main disassembly",
+                "Shader prolog disassembly",
+                "Shader epilog disassembly",
+            ],
+        ),
+        (Dialect::Objdump, &["Disassembly of section"]),
+        (Dialect::Gdb, &["Dump of assembler code", "End of assembler dump", "(gdb) ", "code object: "]),
+        (Dialect::Umr, &["PGM_MEM:"]),
+        (Dialect::Clrx, &[".amdcl2", ".gallium", ".rocm", ".rawcode", ".gpu ", ".kernel "]),
+    ];
+    let found = STARTS.iter().find(|(_, starts)| starts_with_any(line, starts));
+    let others = || {
+        repeat_count(line)
+            .map(|_| Dialect::Aco)
+            .or(line.contains("file format elf").then_some(Dialect::Objdump))
+    };
+    found.map(|found| found.0).or_else(others)
+}
+
+/// Whether it is a header that a compiler writes and an assembler checks.
+pub(crate) fn is_declaration(line: &str) -> bool {
+    starts_with_any(line, &[".amdgcn_target", ".amd_amdgpu_isa"]) || line.starts_with(HEADER)
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|letter: char| !letter.is_ascii_alphanumeric())
+}
+
+pub(crate) fn stated_wave(line: &str) -> Option<Wave> {
+    if !line.starts_with("wave_size(") && !line.starts_with(HEADER) {
+        return None;
+    }
+    words(line).find_map(|word| match word.trim_start_matches("wave") {
+        "32" => Some(Wave::W32),
+        "64" => Some(Wave::W64),
+        _ => None,
+    })
+}
+
+pub(crate) fn named_processor(line: &str) -> Option<Result<Target, TargetError>> {
+    if let Some(rest) = ["asic(", ".gpu", ".arch"].iter().find_map(|start| line.strip_prefix(start)) {
+        return Some(Target::standing_for(
+            rest.trim_start_matches(['(', ' ', '\t']).split([')', ' ']).next().unwrap_or_default(),
+        ));
+    }
+    if line.starts_with(".hsa_code_object_isa ") {
+        let mut name = "gfx".to_owned();
+        for (at, number) in words(line).filter_map(|word| word.parse::<u32>().ok()).take(3).enumerate() {
+            name += &if at == 0 { format!("{number}") } else { format!("{number:x}") };
+        }
+        return Some(Target::parse(&name));
+    }
+    let is_name =
+        |word: &&str| matches!(word.as_bytes(), [b'g' | b'G', b'f' | b'F', b'x' | b'X', b'0'..=b'9', ..]);
+    words(line).find(is_name).map(Target::standing_for)
+}

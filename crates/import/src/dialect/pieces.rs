@@ -1,0 +1,133 @@
+//! An instruction in LLVM's spelling, as pieces of text that can be changed one by one.
+
+use gfxasm_codec::diagnostic::Span;
+use gfxasm_codec::encode::Mnemonic;
+use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::syntax::expression::Symbols;
+use gfxasm_codec::syntax::statement::{Content, Statement};
+use gfxasm_codec::target::Target;
+use gfxasm_isa::{CLRX_DEFAULTS, FORM_WORDS, Form, Syntax};
+
+use super::names::Speller;
+use crate::detection::Dialect;
+use crate::text::is_hex;
+
+#[derive(Clone)]
+pub(crate) struct Pieces {
+    pub stem: String,
+    suffix: &'static str,
+    pub operands: Vec<String>,
+    modifiers: Vec<String>,
+    /// Whether more has changed than the order of the modifiers.
+    pub is_respelled: bool,
+}
+
+impl Pieces {
+    /// `None` if the statement cannot be split into items.
+    pub fn new(
+        statement: Cursor,
+        mnemonic: Mnemonic,
+        target: Target,
+        dialect: Dialect,
+        symbols: &dyn Symbols,
+    ) -> Option<Pieces> {
+        let forms = mnemonic.forms.iter().filter(|form| form.is_on(target.processor));
+        let speller = Speller { syntaxes: forms.map(Form::syntax).collect(), target, symbols };
+        let (name, operands) = statement.rest().split_at(statement.peek_word().len());
+        let text = speller.words(operands);
+        let mut parsed = Statement::new(name, Span::default(), Cursor::new(&text, 0));
+        parsed.read_items(symbols).ok()?;
+        let mut pieces = Pieces {
+            stem: name[..name.len() - mnemonic.suffix.len()].to_ascii_lowercase(),
+            suffix: mnemonic.suffix,
+            operands: Vec::new(),
+            modifiers: Vec::new(),
+            is_respelled: text != operands,
+        };
+        let (mut is_clrx, mut extends_sign) = (dialect == Dialect::Clrx, false);
+        for item in &parsed.items {
+            let (text, inner) = (parsed.text(item.span), parsed.text(item.inner));
+            extends_sign |= item.wrappers.sext;
+            if let Some(suffix) = FORM_WORDS.meaning(text) {
+                (pieces.suffix, pieces.is_respelled) = (suffix, true);
+            } else if let Some(modifier) = speller.modifier(item, text, inner) {
+                pieces.is_respelled |= modifier != text;
+                // A value in lower case gives CLRX away.
+                let is_named = matches!(item.content, Content::Setting(_)) && modifier != text;
+                is_clrx |= is_named && inner.starts_with(|first: char| first.is_ascii_lowercase());
+                pieces.modifiers.push(modifier);
+            } else if pieces.modifiers.is_empty() {
+                let call = speller.call(item, inner);
+                pieces.is_respelled |= call.as_ref().is_some_and(|call| !is_same_but_for_blanks(call, text));
+                pieces.operands.push(call.unwrap_or_else(|| text.to_owned()));
+            } else {
+                pieces.modifiers.push(text.to_owned());
+            }
+        }
+        if is_clrx {
+            pieces.add_clrx_defaults(&speller.syntaxes, extends_sign);
+        }
+        if let Some(syntax) = speller.syntaxes.iter().find(|syntax| pieces.suits(syntax)) {
+            pieces.modifiers.sort_by_key(|written| place(written, syntax).unwrap_or(0));
+        }
+        Some(pieces)
+    }
+
+    /// Adds each to a spelling that something marks as being in the form that has that modifier.
+    fn add_clrx_defaults(&mut self, syntaxes: &[&Syntax], extends_sign: bool) {
+        for (name, value) in CLRX_DEFAULTS.pairs() {
+            let has_it = |syntax: &Syntax| place(name, syntax).is_some();
+            let Some(own) = syntaxes.iter().find(|syntax| has_it(syntax)) else { continue };
+            let fits_another = syntaxes.iter().any(|syntax| !has_it(syntax) && self.suits(syntax));
+            let is_marked = extends_sign || self.suffix == own.format.suffix || !fits_another;
+            if is_marked && self.modifiers.iter().all(|written| first_word(written) != name) {
+                self.modifiers.push(format!("{name}:{value}"));
+                self.is_respelled = true;
+            }
+        }
+    }
+
+    fn suits(&self, syntax: &Syntax) -> bool {
+        self.modifiers.iter().all(|written| place(written, syntax).is_some())
+    }
+
+    /// The text, and where each operand starts in it.
+    pub fn text(&self) -> (String, Vec<usize>) {
+        let (mut text, mut starts) = (self.stem.clone() + self.suffix, Vec::new());
+        for operand in &self.operands {
+            text += if starts.is_empty() { " " } else { ", " };
+            starts.push(text.len());
+            text += operand;
+        }
+        for modifier in &self.modifiers {
+            text = text + " " + modifier;
+        }
+        (text, starts)
+    }
+
+    /// With each operand of eight hex digits as a literal, if there is any.
+    pub fn with_literals(&self) -> Option<Pieces> {
+        let mut pieces = None;
+        for (index, operand) in self.operands.iter().enumerate() {
+            if operand.strip_prefix("0x").is_some_and(|digits| digits.len() == 8 && is_hex(digits)) {
+                pieces.get_or_insert_with(|| self.clone()).operands[index] = format!("lit({operand})");
+            }
+        }
+        pieces
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    Cursor::new(text, 0).peek_word()
+}
+
+/// Where a written modifier comes among those of a syntax.
+fn place(written: &str, syntax: &Syntax) -> Option<usize> {
+    let word = first_word(written);
+    syntax.modifiers.iter().position(|modifier| modifier.answers_to(word))
+}
+
+fn is_same_but_for_blanks(one: &str, other: &str) -> bool {
+    let is_mark = |byte: &u8| *byte != b' ';
+    one.bytes().filter(is_mark).eq(other.bytes().filter(is_mark))
+}

@@ -1,0 +1,129 @@
+//! Tells text from binaries, and decodes text in the encodings that people save it in.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use gfxasm_asm::export;
+use gfxasm_asm::limits::{self, MAX_INPUT_BYTES};
+use gfxasm_codec::target::{Target, TargetError};
+use gfxasm_object::elf::{self, ElfError};
+
+use crate::code::{Code, disassemble};
+use crate::detection::Options;
+
+/// The contents of a file.
+#[doc(hidden)]
+pub enum File<'a> {
+    Text(Cow<'a, str>),
+    /// A code object or a raw binary.
+    Code(Code),
+}
+
+/// Why a file cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InputError {
+    /// It is past the limit of 128 MiB.
+    #[error("{}", limits::input_too_large().message)]
+    TooLarge,
+    /// An ELF file that contradicts itself or is cut off, and how.
+    #[error("this ELF file is damaged or cut off: {0}")]
+    DamagedObject(String),
+    /// An ELF file or a bundle without code that gfxasm reads, and why.
+    #[error("this file holds no AMD GPU code: {0}")]
+    NoCode(&'static str),
+    /// A code object for a processor that gfxasm does not cover.
+    #[error(transparent)]
+    Target(#[from] TargetError),
+}
+
+/// Reads a code object, a raw binary, or text in UTF-8, UTF-16 or a Windows code page.
+pub fn read_file(bytes: &[u8]) -> Result<File<'_>, InputError> {
+    read_text(bytes).map_or_else(|| read_binary(bytes).map(File::Code), |text| Ok(File::Text(text)))
+}
+
+/// The text in a file, unless it is a binary or too large.
+pub fn read_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    if bytes.len() > MAX_INPUT_BYTES || elf::is_object(bytes) { None } else { text(bytes) }
+}
+
+/// Reads a code object; anything else is taken for raw machine code.
+pub fn read_binary(bytes: &[u8]) -> Result<Code, InputError> {
+    take_binary(bytes.into())
+}
+
+/// Like [`read_binary`], and with no copy of bytes that it is given to keep.
+pub fn take_binary(bytes: Cow<[u8]>) -> Result<Code, InputError> {
+    if bytes.len() > MAX_INPUT_BYTES {
+        return Err(InputError::TooLarge);
+    }
+    if !elf::is_object(&bytes) {
+        return Ok(Code::new(bytes.into_owned()));
+    }
+    elf::read(bytes).map(|object| Code { object, hint: None }).map_err(|error| match error {
+        ElfError::TooLarge => InputError::TooLarge,
+        ElfError::Damaged(how) => InputError::DamagedObject(how),
+        ElfError::NoCode(why) => InputError::NoCode(why),
+        ElfError::Target(error) => error.into(),
+    })
+}
+
+/// A file as text to edit: a code object as assembly, with its target, and a raw binary as hex.
+pub fn open_file(bytes: &[u8]) -> Result<(String, Option<Target>), InputError> {
+    Ok(match read_file(bytes)? {
+        File::Text(text) => (text.trim_start_matches('\u{feff}').to_owned(), None),
+        File::Code(code) if code.object.declared.is_none() => {
+            let mut text = String::new();
+            code.bytes().chunks(16).for_each(|row| export::push_hex_line(&mut text, row));
+            (text, None)
+        }
+        File::Code(code) => {
+            let target = code.detect(&Options::default()).target;
+            (disassemble(&code, target).to_assembly(), Some(target))
+        }
+    })
+}
+
+fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let head = &bytes[..bytes.len().min(4096)];
+    let is_utf16 = |low: usize| {
+        let is_ascii =
+            |pair: &&[u8; 2]| pair[1 - low] == 0 && is_text_byte(pair[low]) && pair[low].is_ascii();
+        head.len() >= 8 && head.as_chunks::<2>().0.iter().filter(is_ascii).count() * 10 >= head.len() * 4
+    };
+    let utf16 = |bytes: &[u8], encoding: &'static Encoding| {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?.into_owned();
+        (text.bytes().all(is_text_byte) && text.bytes().any(|byte| byte.is_ascii()))
+            .then_some(Cow::Owned(text))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => {
+            return utf16(rest, UTF_16LE).or(rest.is_empty().then_some("".into()));
+        }
+        [0xfe, 0xff, rest @ ..] => return utf16(rest, UTF_16BE),
+        _ if is_utf16(0) => return utf16(bytes, UTF_16LE),
+        _ if is_utf16(1) => return utf16(bytes, UTF_16BE),
+        _ => {}
+    }
+    // A stray control character in a long text is the assembler's to point at.
+    if head.iter().filter(|&&byte| !is_text_byte(byte)).count() * 64 > head.len() {
+        return None;
+    }
+    if let Ok(text) = std::str::from_utf8(bytes) {
+        return Some(Cow::Borrowed(text));
+    }
+    let is_mostly_ascii = head.iter().filter(|byte| !byte.is_ascii()).count() * 4 < head.len();
+    let has_only_lines =
+        head.len() >= 32 && head.contains(&b'\n') && head.iter().all(|&byte| is_text_byte(byte));
+    (is_mostly_ascii || has_only_lines).then(|| {
+        // A file may be UTF-8 but for a few bytes that another editor added.
+        let chunks = bytes.utf8_chunks().flat_map(|chunk| {
+            [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
+        });
+        Cow::Owned(chunks.collect())
+    })
+}
+
+fn is_text_byte(byte: u8) -> bool {
+    byte >= b' ' || b"\t\n\r\x0b\x0c\x1a\x1b".contains(&byte)
+}

@@ -1,0 +1,8 @@
+//! Finds the statements in a paste, and drops what surrounds them.
+
+mod listed;
+mod names;
+mod reader;
+
+pub(crate) use self::listed::{Listed, ListedLine};
+pub(crate) use self::reader::{Extent, extract};

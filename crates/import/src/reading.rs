@@ -1,0 +1,213 @@
+//! Decides how to read a paste, and has it assembled.
+//!
+//! A text that LLVM accepts gives LLVM's bytes, unless it plainly is a listing. So the text is assembled
+//! as it stands first, and is changed only if that fails.
+
+use gfxasm_asm::{EncodingCache, Program, RowKind, Source, assemble, limits};
+use gfxasm_codec::Target;
+use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
+
+use crate::detect::{Finding, Survey, later_generation_help, settle_wave, try_targets};
+use crate::detection::{Detection, Dialect, Options};
+use crate::dialect::Repair;
+use crate::edits::{Edits, NOTHING};
+use crate::listing::{Extent, Listed, extract};
+use crate::paste::Paste;
+
+pub(crate) struct Reading<'a> {
+    pub paste: &'a Paste<'a>,
+    pub survey: &'a Survey,
+    pub options: &'a Options,
+    pub cache: &'a mut EncodingCache,
+}
+
+impl Reading<'_> {
+    pub fn run(mut self) -> (Program, Detection) {
+        let (mut program, detection) = self.choose();
+        let note = self.survey.other_target(self.options).filter(|_| !self.options.strict);
+        program.edit_diagnostics(|diagnostics| {
+            diagnostics.extend(note.map(|note| *note));
+            self.paste.align_spans(diagnostics);
+            for error in diagnostics.iter_mut().filter(|error| error.kind == Kind::UnknownMnemonic) {
+                if let Some(help) = later_generation_help(&self.paste.original[error.span.range()]) {
+                    (error.help, error.fix) = (Some(help), None);
+                }
+            }
+        });
+        (program, detection)
+    }
+
+    fn choose(&mut self) -> (Program, Detection) {
+        let (survey, marks) = (self.survey, &self.survey.marks);
+        if self.paste.is_too_large() {
+            return self.refuse(limits::input_too_large());
+        }
+        let may_be_listing = survey.dialect.is_listing() && !self.options.strict;
+        let finding = self.find_target(may_be_listing);
+        if may_be_listing && marks.is_plainly_a_listing(finding.words) && survey.refusal().is_none() {
+            return self.import_listing(finding);
+        }
+
+        let mut detection = finding.detection.clone();
+        settle_wave(&self.paste.written, &mut detection, self.options);
+        let written = assemble(&self.paste.written, detection.target, self.cache);
+        if written.error_count() == 0 || self.options.strict {
+            // Words that agree with their text tell where it comes from, even if they decide nothing.
+            let dialect = if finding.words.agreed > 0 { survey.dialect } else { Dialect::Llvm };
+            return (written, Detection { dialect, ..detection });
+        }
+        if let Some(refusal) = survey.refusal() {
+            return self.refuse(refusal);
+        }
+        if may_be_listing && marks.explain_rejection(finding.words) {
+            return self.import_listing(finding);
+        }
+        // Reading it again would only take as long again to reach the same limit.
+        if written.diagnostics().iter().any(|error| error.kind == Kind::Limit) && !self.paste.is_tidied() {
+            return (written, detection);
+        }
+
+        if may_be_listing && marks.suggest_habits() {
+            let imported = self
+                .import(Extent::Labels, Detection { dialect: survey.dialect, ..finding.detection.clone() });
+            if imported.0.error_count() < written.error_count() {
+                return imported;
+            }
+        }
+        if self.has_remedy(&written) {
+            self.import(Extent::Markup, finding.detection)
+        } else {
+            (written, detection)
+        }
+    }
+
+    fn find_target(&self, may_be_listing: bool) -> Finding {
+        let (survey, options) = (self.survey, self.options);
+        if !may_be_listing {
+            return try_targets(self.paste.source(), &Listed::default(), Dialect::Llvm, survey, options);
+        }
+        let extent = Extent::Listing { dialect: survey.dialect, has_words: true };
+        let (mut edits, listed) = extract(self.paste, extent, survey.detection(options).target);
+        try_targets(
+            &Source::new(edits.apply(self.paste.source().text()).0),
+            &listed,
+            survey.dialect,
+            survey,
+            options,
+        )
+    }
+
+    /// Whether importing would change anything that the assembler objected to. Most errors are just slips.
+    fn has_remedy(&self, written: &Program) -> bool {
+        let (rejected, listed) = (Vec::from_iter(written.rejected_lines()), Listed::default());
+        let repair = Repair::new(written.target(), Dialect::Llvm, self.options.wave.is_none(), &listed);
+        self.paste.is_tidied()
+            || !extract(self.paste, Extent::Markup, written.target()).0.is_empty()
+            || (!rejected.is_empty()
+                && !repair
+                    .of(&self.paste.written, |line| rejected.binary_search(&line).is_ok())
+                    .edits
+                    .is_empty())
+    }
+
+    fn import_listing(&mut self, Finding { detection, listed_for, .. }: Finding) -> (Program, Detection) {
+        let dialect = self.survey.dialect;
+        let (mut program, detection) = self.import(
+            Extent::Listing { dialect, has_words: listed_for.is_none() },
+            Detection { dialect, ..detection },
+        );
+        let first = program
+            .rows()
+            .find(|row| matches!(row.kind, RowKind::Instruction | RowKind::Data | RowKind::Error))
+            .map(|row| row.span);
+        let notice = match (first, listed_for) {
+            (Some(span), Some(other)) => {
+                let message = format!(
+                    "the listed words are for {other}, so only the text is assembled for {}",
+                    detection.target
+                );
+                Some(Diagnostic::new(Severity::Note, Kind::Listing, span, message))
+            }
+            // A listing in which nothing was found must not pass for an empty program.
+            (None, _) if program.error_count() == 0 => {
+                let span = program.rows().next().map_or(Span::default(), |row| row.span);
+                Some(Diagnostic::error(
+                    Kind::Listing,
+                    span,
+                    format!("this {} holds no instructions", dialect.name()),
+                ))
+            }
+            _ => None,
+        };
+        program.edit_diagnostics(|diagnostics| diagnostics.extend(notice.map(|notice| *notice)));
+        (program, detection)
+    }
+
+    /// Finds the statements, puts their instructions into LLVM's syntax, and assembles the result.
+    fn import(&mut self, extent: Extent, mut detection: Detection) -> (Program, Detection) {
+        let (mut found, listed) = extract(self.paste, extent, detection.target);
+        let (statements, to_paste) = found.apply(self.paste.source().text());
+        let statements = Source::new(statements);
+        settle_wave(&statements, &mut detection, self.options);
+        let repair = Repair::new(detection.target, detection.dialect, self.options.wave.is_none(), &listed);
+        let Repair { edits: mut repaired, branches, .. } = repair.of(&statements, |_| true);
+        let (plain, to_statements) = repaired.apply(statements.text());
+
+        let mut program = assemble(&Source::new(plain), detection.target, self.cache);
+        for &(line, was, is) in found.kinds.iter().chain(&repaired.kinds) {
+            for row in program.rows_of_line(line as usize) {
+                if program.row(row).kind == was {
+                    program.set_kind(row, is);
+                }
+            }
+        }
+        program.trace_back(|span| to_statements.original(span));
+        program.edit_diagnostics(|diagnostics| diagnostics.extend(repaired.report.finish()));
+        program.trace_back(|span| to_paste.original(span));
+        let moved = moved_branches(&program, &branches);
+        program.edit_diagnostics(|diagnostics| {
+            diagnostics.extend(found.report.finish().into_iter().chain(moved))
+        });
+        (program, detection)
+    }
+
+    /// Reads nothing, for the reason given.
+    fn refuse(&mut self, reason: Box<Diagnostic>) -> (Program, Detection) {
+        let mut detection = self.survey.detection(self.options);
+        if reason.kind == Kind::Foreign {
+            detection.dialect = Dialect::Foreign;
+        }
+        let mut program = skip_all(self.paste.source(), detection.target);
+        program.edit_diagnostics(|diagnostics| *diagnostics = vec![*reason]);
+        (program, detection)
+    }
+}
+
+/// A program in which each statement has its row, and is skipped.
+fn skip_all(source: &Source, target: Target) -> Program {
+    let mut edits = Edits::default();
+    source
+        .lines()
+        .filter(|line| !line.statement.is_empty())
+        .for_each(|line| edits.replace(line.statement_span(), NOTHING));
+    let (text, map) = edits.apply(source.text());
+    let mut program = assemble(&Source::new(text), target, &mut EncodingCache::default());
+    program.trace_back(|span| map.original(span));
+    program
+}
+
+/// A warning for each branch whose label is not where its listed words go.
+fn moved_branches(program: &Program, branches: &[(u32, i16)]) -> Vec<Diagnostic> {
+    let warning = |&(line, listed): &(u32, i16)| {
+        let row = program
+            .rows_of_line(line as usize)
+            .map(|row| program.row(row))
+            .find(|row| row.kind == RowKind::Instruction)?;
+        let dwords = i16::from_le_bytes(*row.bytes.first_chunk()?);
+        let message = || {
+            format!("the label is {dwords} dwords away, but the listed words say {listed}; the label is used")
+        };
+        (dwords != listed).then(|| *Diagnostic::warning(Kind::Listing, row.span, message()))
+    };
+    branches.iter().filter_map(warning).collect()
+}

@@ -1,0 +1,272 @@
+//! Reads the code, symbols and target out of an AMDGPU code object.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use gfxasm_codec::target::{Target, TargetError, Wave};
+use memchr::memmem;
+use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
+use object::{LittleEndian as LE, U64};
+
+use crate::object::{Mark, MarkKind, Object};
+use crate::relocation::RelocationType;
+
+/// The most code that is read from one file.
+const MAX_CODE_BYTES: usize = 128 << 20;
+
+#[derive(Debug)]
+pub enum ElfError {
+    TooLarge,
+    /// The file contradicts itself or is cut off, and how.
+    Damaged(String),
+    /// Why it holds nothing to decode.
+    NoCode(&'static str),
+    Target(TargetError),
+}
+
+type Header = FileHeader64<LE>;
+type Section = SectionHeader64<LE>;
+
+/// What `hipcc --genco` writes: a list of code objects for several targets.
+const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
+const COMPRESSED_BUNDLE: &[u8] = b"CCOB";
+/// The type of a kernel's symbol in code object version 2, where a descriptor precedes the code.
+const HSA_KERNEL: u8 = 10;
+const KERNEL_DESCRIPTOR_BYTES: usize = 256;
+/// Longer names are cut.
+const LONGEST_NAME: usize = 4096;
+
+pub fn is_object(bytes: &[u8]) -> bool {
+    [&elf::ELFMAG, BUNDLE, COMPRESSED_BUNDLE].iter().any(|magic| bytes.starts_with(magic))
+}
+
+pub fn read(file: Cow<[u8]>) -> Result<Object, ElfError> {
+    let start = first_object(&file)?;
+    let Reader { mut code, pieces, .. } = read_object(&file[start..])?;
+    match (file, &pieces[..]) {
+        // Fresh memory is slow to get, so the file's is used again.
+        (Cow::Owned(mut file), [only]) => {
+            file.truncate(start + only.end);
+            file.drain(..start + only.start);
+            code.bytes = file;
+        }
+        (file, _) => {
+            pieces.iter().for_each(|piece| code.bytes.extend_from_slice(&file[start..][piece.clone()]))
+        }
+    }
+    Ok(code)
+}
+
+fn first_object(bytes: &[u8]) -> Result<usize, ElfError> {
+    if bytes.starts_with(COMPRESSED_BUNDLE) {
+        return Err(ElfError::NoCode(
+            "it is a compressed offload bundle; unpack it with clang-offload-bundler",
+        ));
+    }
+    if bytes.starts_with(&elf::ELFMAG) && bytes.len() < size_of::<Header>() {
+        return Err(damaged("it ends inside its header"));
+    }
+    // A bundle or a host program holds its code objects as they are; take the first.
+    let is_gpu = |&at: &usize| bytes.get(at + 18..at + 20) == Some(&elf::EM_AMDGPU.to_le_bytes());
+    memmem::find_iter(bytes, &elf::ELFMAG)
+        .find(is_gpu)
+        .ok_or(ElfError::NoCode("it is for another kind of processor"))
+}
+
+impl From<object::Error> for ElfError {
+    fn from(error: object::Error) -> Self {
+        ElfError::Damaged(error.to_string().replace("ELF ", "").to_ascii_lowercase())
+    }
+}
+
+fn read_object(data: &[u8]) -> Result<Reader<'_>, ElfError> {
+    let header = Header::parse(data)?;
+    let sections = header.section_headers(header.endian()?, data)?;
+    let mut code = Object::default();
+    (code.declared, code.wave) = (Some(target(header.e_flags(LE) as u8, data)?), wave(data));
+    let mut reader = Reader {
+        data,
+        sections,
+        section_names: if sections.is_empty() { 0 } else { header.shstrndx(LE, data)? },
+        is_linked: header.e_type(LE) != elf::ET_REL,
+        places: vec![None; sections.len()],
+        code,
+        pieces: Vec::new(),
+        size: 0,
+        spent: 0,
+    };
+    reader.add_code(true)?;
+    reader.add_code(false)?;
+    if reader.size == 0 {
+        return Err(ElfError::NoCode("its code sections are empty or missing"));
+    }
+    let of_type = |kind| sections.iter().find(|section| section.sh_type(LE) == kind);
+    if let Some(table) = of_type(elf::SHT_SYMTAB).or(of_type(elf::SHT_DYNSYM)) {
+        reader.add_symbols(table)?;
+    }
+    sections.iter().try_for_each(|section| reader.add_relocations(section))?;
+    reader.code.marks.sort_by_key(|mark| mark.offset);
+    Ok(reader)
+}
+
+struct Reader<'d> {
+    data: &'d [u8],
+    sections: &'d [Section],
+    /// The index of the section that holds the names of all.
+    section_names: u32,
+    is_linked: bool,
+    /// For each section, where its bytes start in the code, and how many there are.
+    places: Vec<Option<(usize, usize)>>,
+    /// Without its bytes, which are these pieces of `data`, with this size in all.
+    code: Object,
+    pieces: Vec<Range<usize>>,
+    size: usize,
+    /// The bytes of names and tables so far. Both can be shared, so the size of the file is no bound.
+    spent: usize,
+}
+
+impl<'d> Reader<'d> {
+    /// Adds `.text`, or the other code sections.
+    fn add_code(&mut self, wants_text: bool) -> Result<(), ElfError> {
+        for (index, section) in self.sections.iter().enumerate() {
+            if section.sh_flags(LE) & u64::from(elf::SHF_EXECINSTR) == 0 {
+                continue;
+            }
+            let name = self.name(self.section_names, section.sh_name(LE))?;
+            let (start, bytes) = (self.size, section.data(LE, self.data)?);
+            if bytes.is_empty() || wants_text != (name == ".text" || name == ".hsatext") {
+                continue;
+            }
+            if start + bytes.len() > MAX_CODE_BYTES {
+                return Err(ElfError::TooLarge);
+            }
+            if !wants_text {
+                // An assembler takes no section without a name.
+                self.mark(start, MarkKind::Section(if name.is_empty() { "?".to_owned() } else { name }));
+            }
+            self.places[index] = Some((start, bytes.len()));
+            let offset = section.sh_offset(LE) as usize;
+            self.pieces.push(offset..offset + bytes.len());
+            self.size += bytes.len();
+        }
+        Ok(())
+    }
+
+    fn add_symbols(&mut self, table: &Section) -> Result<(), ElfError> {
+        for symbol in table.data_as_array::<Sym64<LE>, _>(LE, self.data)? {
+            let place = self.locate(symbol.st_shndx(LE).into(), symbol.st_value(LE));
+            let Some((offset, room)) = place.filter(|_| symbol.st_type() != elf::STT_SECTION) else {
+                continue;
+            };
+            let name = self.name(table.sh_link(LE), symbol.st_name(LE))?;
+            self.mark(offset, MarkKind::Symbol(name));
+            let data = match symbol.st_type() {
+                HSA_KERNEL => KERNEL_DESCRIPTOR_BYTES,
+                elf::STT_OBJECT => usize::try_from(symbol.st_size(LE)).unwrap_or(room),
+                _ => continue,
+            };
+            self.mark(offset, MarkKind::Data { end: offset + data.min(room) });
+        }
+        Ok(())
+    }
+
+    /// Does nothing unless the section holds the relocations of some code.
+    fn add_relocations(&mut self, section: &Section) -> Result<(), ElfError> {
+        // An entry is a place, a symbol with a type, and perhaps an addend.
+        let words = match (section.sh_type(LE), self.places.get(section.sh_info(LE) as usize)) {
+            (elf::SHT_REL, Some(Some(_))) => 2,
+            (elf::SHT_RELA, Some(Some(_))) => 3,
+            _ => return Ok(()),
+        };
+        let table = self.section(section.sh_link(LE))?;
+        let symbols = table.data_as_array::<Sym64<LE>, _>(LE, self.data)?;
+        for entry in section.data_as_array::<U64<LE>, _>(LE, self.data)?.chunks_exact(words) {
+            self.spend(size_of_val(entry))?;
+            let word = |at: usize| entry.get(at).map_or(0, |word| word.get(LE));
+            let Some((offset, _)) = self.locate(section.sh_info(LE), word(0)) else { continue };
+            let name = match symbols.get((word(1) >> 32) as usize) {
+                Some(symbol) if symbol.st_type() == elf::STT_SECTION => {
+                    self.name(self.section_names, self.section(symbol.st_shndx(LE).into())?.sh_name(LE))?
+                }
+                Some(symbol) => self.name(table.sh_link(LE), symbol.st_name(LE))?,
+                None => String::new(),
+            };
+            let kind = RelocationType::from_elf(word(1) as u32).map_or("relocation", RelocationType::name);
+            self.mark(offset, MarkKind::Relocation { kind, name, addend: word(2) as i64 });
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, offset: usize, kind: MarkKind) {
+        self.code.marks.push(Mark { offset, kind });
+    }
+
+    /// The offset in the code of an address in a section, and how many bytes of the section follow.
+    fn locate(&self, section: u32, address: u64) -> Option<(usize, usize)> {
+        let (start, length) = (*self.places.get(section as usize)?)?;
+        let base = if self.is_linked { self.sections[section as usize].sh_addr(LE) } else { 0 };
+        let inside = usize::try_from(address.checked_sub(base)?).ok().filter(|&inside| inside < length)?;
+        Some((start + inside, length - inside))
+    }
+
+    fn section(&self, index: u32) -> Result<&'d Section, ElfError> {
+        self.sections
+            .get(index as usize)
+            .ok_or_else(|| damaged("it refers to a section that it does not have"))
+    }
+
+    fn name(&mut self, table: u32, offset: u32) -> Result<String, ElfError> {
+        let names = self.section(table)?.data(LE, self.data)?;
+        let rest = names.get(offset as usize..).ok_or_else(|| damaged("a name lies outside its table"))?;
+        let name = readable(rest, |byte| byte != 0);
+        self.spend(name.len() + size_of::<Mark>())?;
+        Ok(name)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), ElfError> {
+        self.spent += bytes;
+        if self.spent > 2 * MAX_CODE_BYTES { Err(ElfError::TooLarge) } else { Ok(()) }
+    }
+}
+
+fn damaged(problem: &str) -> ElfError {
+    ElfError::Damaged(problem.to_owned())
+}
+
+/// The name that some bytes start with, with nothing in it that could end a line, a string or a comment.
+fn readable(bytes: &[u8], is_part: fn(u8) -> bool) -> String {
+    let is_safe = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && byte != b'"' && byte != b'\\';
+    let mut name =
+        bytes[..bytes.iter().take(LONGEST_NAME).take_while(|&&byte| is_part(byte)).count()].to_vec();
+    name.iter_mut().for_each(|byte| *byte = if is_safe(*byte) { *byte } else { b'?' });
+    String::from_utf8(name).unwrap_or_default()
+}
+
+fn target(machine: u8, data: &[u8]) -> Result<Target, ElfError> {
+    if let Some(target) = Target::from_elf_machine(machine) {
+        return Ok(target);
+    }
+    // Generic, very old and newer code objects name their processor in a note.
+    let name = after(data, b"amdhsa--")
+        .map(|rest| readable(rest, |byte| byte.is_ascii_alphanumeric() || byte == b'-'));
+    let old_version = memmem::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
+    let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
+    let unknown = || TargetError::Unsupported(format!("the processor with ELF machine number {machine:#x}"));
+    let name = name.or(old_name).ok_or_else(unknown);
+    name.and_then(|name| Target::standing_for(&name.replace("-generic", "").replace('-', "_")))
+        .map_err(ElfError::Target)
+}
+
+/// The wave size in the first kernel's metadata, which is in MessagePack.
+fn wave(data: &[u8]) -> Option<Wave> {
+    match after(data, b"\xaf.wavefront_size")?.first()? {
+        32 => Some(Wave::W32),
+        64 => Some(Wave::W64),
+        _ => None,
+    }
+}
+
+fn after<'d>(data: &'d [u8], marker: &[u8]) -> Option<&'d [u8]> {
+    memmem::find(data, marker).map(|at| &data[at + marker.len()..])
+}
