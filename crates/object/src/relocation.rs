@@ -63,6 +63,7 @@ const TYPES: [(&str, &str); 15] = [
 ];
 
 impl RelocationType {
+    pub const NONE: Self = Self(0);
     const ABS32_LO: Self = Self(1);
     const ABS32_HI: Self = Self(2);
     pub const ABS64: Self = Self(3);

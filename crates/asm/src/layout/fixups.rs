@@ -70,10 +70,11 @@ pub(crate) fn fill_fixups(planner: &Planner, layout: &mut Layout, report: &mut R
     resolver.relocations
 }
 
-/// A symbol that is defined by itself is an error even if nothing uses it.
+/// A symbol that is defined by itself is an error even if nothing uses it, unless no object file would name it.
 fn check_for_circles(parsed: &Parsed, evaluator: &mut Evaluator, report: &mut Report) {
     for (id, symbol) in parsed.symbols.store.symbols.iter().enumerate() {
         if let (Definition::Expression(_), Some(statement)) = (symbol.definition, symbol.statement)
+            && !parsed.symbols.name(id as u32).starts_with(".L")
             && let Err(failure @ Failure::Circular) = evaluator.value(Term::Symbol(id as u32, None))
         {
             return report.add(parsed.symbols.explain(failure, statement.span));
@@ -170,8 +171,13 @@ impl Resolver<'_> {
                 self.report.add(late_constant(span, value.addend));
                 self.relocate(&site, RelocationType::REL32, None, value.addend);
                 value.addend = 0;
-            } else if matches!(site.fixup.field, Field::Data { .. }) {
-                check_fits(value.addend, size, span)?;
+            } else if let (Field::Data { .. }, Err(error)) =
+                (site.fixup.field, check_fits(value.addend, size, span))
+            {
+                self.report.add(
+                    Diagnostic::warning(Kind::Lost, span, error.message)
+                        .with_help("only the low bits are kept"),
+                );
             }
             site.write(value.addend);
             return Ok(());
@@ -214,11 +220,11 @@ impl Resolver<'_> {
             (None, 8, true) => RelocationType::REL64,
             (None, 8, false) => RelocationType::ABS64,
             _ => {
-                return Err(Diagnostic::error(
-                    Kind::Symbol,
-                    span,
-                    "an address needs a field of 4 or 8 bytes",
-                ));
+                const MESSAGE: &str = "an address needs a field of 4 or 8 bytes";
+                address.location.ok_or_else(|| Diagnostic::error(Kind::Symbol, span, MESSAGE))?;
+                self.report
+                    .add(Diagnostic::warning(Kind::Lost, span, MESSAGE).with_help("this one stays zero"));
+                RelocationType::NONE
             }
         };
         self.relocate(&site, kind, Some(address), value.addend);

@@ -7,7 +7,7 @@ use gfxasm_isa::Feature;
 
 use crate::limits::{self, MAX_LAYOUT_STEPS, MAX_OUTPUT_BYTES};
 use crate::parsed::{Contents, Extent, Field, Fixup, Gap, Parsed, Pattern, RunRows};
-use crate::symbols::{Evaluator, Place, Stage};
+use crate::symbols::{Address, Evaluator, Place, Stage};
 
 /// The branch offset that GFX10.1 gets wrong.
 pub const FAULTY_OFFSET: i16 = 0x3f;
@@ -157,7 +157,8 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// Adds a dword after each branch that would have the faulty offset. Returns the last such row.
+    /// Adds a dword after each branch that would have the faulty offset, or that a linker might give it.
+    /// Returns the last such row.
     fn pad_branches(&self, layout: &mut Layout) -> Option<u32> {
         if !self.target.has(Feature::Branch3fBug) {
             return None;
@@ -170,16 +171,18 @@ impl Planner<'_> {
                 continue;
             }
             let Ok(value) = evaluator.value(term) else { continue };
-            let Some((section, offset)) = value.plus.and_then(|address| address.location) else { continue };
-            let from = i64::from(layout.offsets[row as usize]) + 4;
-            if value.addend.wrapping_add(i64::from(offset) - from) != i64::from(FAULTY_OFFSET) * 4 {
+            let Some(address @ Address { location: Some((section, offset)), .. }) = value.plus else {
                 continue;
-            }
-            let words = Vec::from_iter(
-                self.contents.of(row as usize).as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)),
-            );
-            let is_faulty = layout.sizes[row as usize] == 4 && section == self.parsed.section_of(row);
-            if is_faulty && needs_padding(&words, self.target) {
+            };
+            let distance =
+                value.addend.wrapping_add(i64::from(offset) - i64::from(layout.offsets[row as usize]) - 4);
+            let is_open =
+                section != self.parsed.section_of(row) || self.parsed.symbols.is_global(address.symbol);
+            if layout.sizes[row as usize] == 4
+                && (is_open || distance == i64::from(FAULTY_OFFSET) * 4)
+                && let Some(&word) = self.contents.of(row as usize).first_chunk()
+                && needs_padding(&[u32::from_le_bytes(word)], self.target)
+            {
                 layout.sizes[row as usize] += 4;
                 last = Some(row);
             }

@@ -9,6 +9,7 @@ use super::arguments::{expect_symbol, symbol_name};
 use super::builder::Builder;
 use super::data;
 use super::directive::{Attribute, Data};
+use super::sections::Identity;
 use crate::row::RowKind;
 use crate::symbols::Binding;
 
@@ -41,6 +42,7 @@ pub(super) fn describe(attribute: Attribute, mut operands: Cursor, out: &mut Bui
         Attribute::Weak => Some(Binding::Weak),
         Attribute::Local => Some(Binding::Local),
         Attribute::Visibility => None,
+        Attribute::Reserved => return reserve(operands, out),
         Attribute::Type => return check_type(operands),
         Attribute::Size => {
             expect_symbol(&mut operands)?;
@@ -52,10 +54,36 @@ pub(super) fn describe(attribute: Attribute, mut operands: Cursor, out: &mut Bui
     let mut has_more = !operands.at_end();
     while has_more {
         let (name, span) = expect_symbol(&mut operands)?;
+        if attribute == Attribute::Global && name.starts_with(".L") {
+            return Err(Diagnostic::error(
+                Kind::Symbol,
+                span,
+                "a name that starts with `.L` is always local",
+            ));
+        }
         binding.map_or(Ok(()), |binding| out.parsed.symbols.bind(name, binding, span))?;
         has_more = operands.eat(b',');
     }
     operands.expect_end()
+}
+
+/// `.lcomm name, size`. No bytes come of it, so the name is a label in a section of its own.
+fn reserve(mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
+    let (name, span) = expect_symbol(&mut operands)?;
+    operands.expect(b',')?;
+    out.constant(&mut operands)?;
+    let (part, previous, row) = (out.sections.part(), out.sections.previous, out.next_row());
+    let section = out.sections.index(
+        Identity { name: ".bss".to_owned(), group: name.to_owned(), unique: None },
+        0,
+        true,
+    );
+    out.sections.switch_to((section, 0), row);
+    let result = out.define_label(name, span);
+    out.add_row(RowKind::Skipped.into(), "");
+    out.sections.switch_to(part, row + 1);
+    out.sections.previous = previous;
+    result
 }
 
 /// `.type name, @function`

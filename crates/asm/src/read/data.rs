@@ -21,6 +21,9 @@ pub(super) fn read(data: Data, mut operands: Cursor, out: &mut Builder) -> Falli
         Data::Fill => fill(operands, out)?,
         Data::Space => {
             let count = out.expression(&mut operands)?.0.term;
+            if let Some(count @ ..0) = out.parsed.symbols.early_value(count) {
+                return Err(Diagnostic::error(Kind::Range, span, format!("the count is negative: {count}")));
+            }
             repeat(count, byte_pattern(operands, out)?, text, out)
         }
         Data::Origin => origin(operands, out)?,
@@ -67,8 +70,14 @@ fn value(unit: Unit, operands: &mut Cursor, out: &mut Builder) -> Fallible<()> {
         Unit::Integer(size) => {
             let (expression, span) = out.expression(operands)?;
             let mut known = 0;
+            if size < 8
+                && let Some(value) = out.parsed.symbols.early_value(expression.term)
+            {
+                check_fits(value, size.into(), span)?;
+            }
             match expression.term {
-                Term::Constant(value) => known = check_fits(value, size.into(), span).map(|()| value)?,
+                Term::Constant(value) => known = value,
+                // Even a known distance waits, since it changes when the rows are laid out for another target.
                 term => out.add_fixup(Field::Data { inside: out.here().inside, size }, term, span)?,
             }
             out.contents.bytes.extend_from_slice(&known.to_le_bytes()[..size.into()]);

@@ -39,6 +39,8 @@ pub enum Attribute {
     Visibility,
     Type,
     Size,
+    /// `.lcomm`, which gives it room of its own.
+    Reserved,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -196,8 +198,9 @@ impl Directive {
             ".print" => Directive::Message(Severity::Note),
             ".end" => Directive::End,
             ".include" | ".incbin" => Directive::Include,
-            ".comm" | ".lcomm" | ".extern" | ".file" | ".loc" | ".loc_label" | ".line" | ".addrsig"
-            | ".addrsig_sym" | ".pseudoprobe" | ".reloc" => Directive::Ignored,
+            ".lcomm" => Directive::Attribute(Attribute::Reserved),
+            ".comm" | ".extern" | ".file" | ".loc" | ".loc_label" | ".line" | ".addrsig" | ".addrsig_sym"
+            | ".pseudoprobe" | ".reloc" => Directive::Ignored,
             _ if name.starts_with(".cfi_") => Directive::Ignored,
             _ => {
                 return Data::named(name)

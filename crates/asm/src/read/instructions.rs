@@ -16,6 +16,7 @@ use super::predefined::count_registers;
 use crate::cache::{EncodingCache, Vacancy};
 use crate::parsed::Field;
 use crate::row::RowKind;
+use crate::symbols::Term;
 
 /// An instruction that the reader has come to, with its macros expanded.
 pub struct Visit<'a> {
@@ -113,6 +114,14 @@ impl<'a> Instructions<'a> {
             FixupKind::Branch => Field::Branch,
             FixupKind::Literal => Field::Literal { is_relative: expression.is_relative },
         };
+        if field == Field::Branch && !matches!(expression.term, Term::Symbol(..)) {
+            let error = Diagnostic::error(
+                Kind::Symbol,
+                fixup.span,
+                "a branch needs a label, or a number that is set before it",
+            );
+            return Err(error.with_help("for a place near a label, set a symbol to it and branch to that"));
+        }
         if field == Field::Branch && self.target().has(Feature::Branch3fBug) {
             out.sections.break_stretch();
         }

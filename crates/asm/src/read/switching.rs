@@ -15,7 +15,8 @@ const GROUPED: u32 = 0x200;
 const THREAD_LOCAL: u32 = 0x400;
 
 /// Each flag's letter, its word in the older syntax, and its bit in an ELF file.
-const FLAGS: [(char, &str, u32); 10] = [
+const FLAGS: [(char, &str, u32); 11] = [
+    ('?', "", 0),
     ('w', "write", WRITABLE),
     ('a', "alloc", ALLOCATED),
     ('x', "execinstr", EXECUTABLE),
