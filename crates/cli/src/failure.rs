@@ -1,9 +1,5 @@
 //! How a run can fail, and the exit status that goes with it.
 
-use std::process::ExitCode;
-
-use gfxasm_core::Severity;
-
 pub enum Failure {
     /// The input has errors, which have been shown.
     Reported,
@@ -14,12 +10,3 @@ pub enum Failure {
 }
 
 pub type Outcome<T = ()> = Result<T, Failure>;
-
-impl Failure {
-    pub fn report(self) -> ExitCode {
-        if let Failure::Data(message) | Failure::Usage(message) = &self {
-            crate::report::say(Severity::Error, message);
-        }
-        ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
-    }
-}

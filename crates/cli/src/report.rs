@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::io::Write;
 use std::ops::Range;
+use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use gfxasm_core::{Detection, Diagnostic, Kind, Severity};
@@ -109,4 +110,13 @@ fn snippet(name: &str, source: &str, index: &TextIndex, diagnostic: &Diagnostic)
         }
     }
     show(&groups, "\n\n");
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        if let Failure::Data(message) | Failure::Usage(message) = &self {
+            say(Severity::Error, message);
+        }
+        ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
+    }
 }

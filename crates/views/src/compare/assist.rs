@@ -5,7 +5,8 @@ use gfxasm_codec::diagnostic::{Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::translate::TextSpans;
 
-use super::programs::{Programs, statement};
+use super::programs::Programs;
+use super::rows::statement;
 use super::{Body, Comparison};
 use crate::editor::{self, Completions, Help, Token, TokenKind};
 use crate::inspect::{BitField, SourceText, bit_fields};

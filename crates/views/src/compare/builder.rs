@@ -3,8 +3,8 @@
 use gfxasm_asm::Program;
 use gfxasm_codec::translate::TargetInstruction;
 
-use super::Column;
 use super::branches::{Branch, Branches};
+use super::column::Column;
 use super::counterparts::Counterpart;
 
 /// Dropping a branch that cannot reach moves the others, so a layout may need a few passes.

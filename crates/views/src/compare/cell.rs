@@ -37,7 +37,7 @@ impl Cell<'_> {
 
     /// The first dwords: as many as an instruction can have.
     pub(super) fn words(&self) -> Vec<u32> {
-        super::dwords(&self.bytes[..self.bytes.len().min(MOST_BYTES)])
+        super::rows::dwords(&self.bytes[..self.bytes.len().min(MOST_BYTES)])
     }
 
     /// The hex, as dwords or as bytes in memory order, in runs: first the digits that are as in the

@@ -6,7 +6,7 @@ use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::{OperandValue, TargetInstruction};
 use gfxasm_isa::{Group, OperandKind};
 
-use super::Settings;
+use super::settings::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

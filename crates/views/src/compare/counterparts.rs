@@ -8,7 +8,7 @@ use gfxasm_codec::translate::{StandaloneText, TargetInstruction, encode_line};
 use gfxasm_codec::{Instruction, Target};
 
 use super::column::{Registers, registers};
-use super::programs::instruction_in;
+use super::rows::instruction_in;
 
 /// So many rows that are no longer in the text may always stay.
 const SPARE_ROWS: usize = 500;

@@ -5,8 +5,10 @@ use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::translate::{Status, TargetInstruction};
 use gfxasm_import::HexDump;
 
-use super::column::registers;
-use super::{Cell, Column, Settings, dwords};
+use super::cell::Cell;
+use super::column::{Column, registers};
+use super::rows::dwords;
+use super::settings::Settings;
 
 pub(super) struct Dump {
     pub hex: HexDump,

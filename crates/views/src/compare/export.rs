@@ -10,7 +10,8 @@ use gfxasm_codec::disassemble_instruction;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_import::disassemble;
 
-use super::programs::{Programs, decoded, statement};
+use super::programs::Programs;
+use super::rows::{decoded, statement};
 use super::{Body, Comparison, Status};
 
 /// In bytes: the longest instruction.

@@ -11,7 +11,8 @@ use gfxasm_import::ByteOrder;
 use gfxasm_isa::{OperandKind, Words};
 
 use super::dump::Dump;
-use super::{Body, Comparison, dwords};
+use super::rows::dwords;
+use super::{Body, Comparison};
 
 impl Comparison {
     /// The edit that flips a bit, numbered as in [`BitField::high`](super::BitField::high), or why

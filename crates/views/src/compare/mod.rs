@@ -23,6 +23,8 @@ mod flip;
 mod inspection;
 mod markdown;
 mod programs;
+mod rows;
+mod settings;
 
 use std::ops::Range;
 
@@ -32,6 +34,7 @@ use self::counterparts::Counterparts;
 use self::dump::Dump;
 pub use self::export::Export;
 use self::programs::Programs;
+pub use self::settings::Settings;
 #[doc(hidden)]
 pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
 #[doc(hidden)]
@@ -39,23 +42,9 @@ pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperan
 use crate::text_index::TextIndex;
 use gfxasm_asm::EncodingCache;
 use gfxasm_codec::Diagnostic;
-use gfxasm_codec::Target;
-pub use gfxasm_codec::translate::{Status, Translation, translate};
-use gfxasm_import::{Detection, InputKind, Options, Paste, Survey, assemble_paste, read_pasted_hex};
 
-/// What to compare. Whatever is left at its default is detected.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    pub kind: Option<InputKind>,
-    /// How to read the text. Its wave size also holds for each column that has that size; without
-    /// one, the columns follow the source.
-    pub source: Options,
-    /// With none, there is one for each family, and the source's processor stands for its own.
-    pub columns: Vec<Target>,
-    /// Assemble the text as it stands on every column, in place of the same operation.
-    pub literal: bool,
-}
+pub use gfxasm_codec::translate::{Status, Translation, translate};
+use gfxasm_import::{Detection, InputKind, Paste, Survey, assemble_paste, read_pasted_hex};
 
 /// Assembly or hex on several targets. Lines, rows and columns count from zero, and methods that
 /// take a row or a column panic if there is no such one.
@@ -174,10 +163,10 @@ impl Comparison {
         match &self.body {
             Body::Program(program) => {
                 let (label, row) = (program.label(row), program.row(row));
-                let label = label.map_or("", |label| programs::statement(&label, &self.text));
+                let label = label.map_or("", |label| rows::statement(&label, &self.text));
                 Row {
                     line: row.line,
-                    text: programs::statement(&row, &self.text),
+                    text: rows::statement(&row, &self.text),
                     is_expansion: row.expansion.is_some(),
                     label,
                 }
@@ -212,8 +201,4 @@ impl Comparison {
         let bytes = self.lines.line(line);
         (self.commented.as_ref().unwrap_or(&self.text)[bytes.clone()].trim_end_matches('\r'), bytes.start)
     }
-}
-
-fn dwords(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&dword| u32::from_le_bytes(dword)).collect()
 }

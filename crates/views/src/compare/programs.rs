@@ -7,12 +7,14 @@ use gfxasm_codec::translate::{
 };
 use gfxasm_codec::{Instruction, Target};
 use gfxasm_import::{Assembly, Detection};
-use gfxasm_isa::Words;
 
 use super::branches::Branches;
 use super::builder::Builder;
+use super::cell::Cell;
+use super::column::Column;
 use super::counterparts::{Counterparts, Premises};
-use super::{Cell, Column, Settings};
+use super::rows::{decoded, instruction_in, statement};
+use super::settings::Settings;
 
 pub(super) struct Programs {
     pub source: Program,
@@ -22,30 +24,6 @@ pub(super) struct Programs {
     /// The source's rows that have cells.
     pub rows: Vec<u32>,
     is_literal: bool,
-}
-
-pub(super) fn statement<'a>(row: &Row<'a>, text: &'a str) -> &'a str {
-    row.expansion.or(text.get(row.span.range())).unwrap_or_default()
-}
-
-/// The instruction that the bytes start with.
-pub(super) fn decoded(bytes: &[u8], target: Target) -> Option<TargetInstruction> {
-    let (mut words, dwords) = (Words::default(), bytes.as_chunks().0);
-    let count = dwords.len().min(words.len());
-    for at in 0..count {
-        words[at] = u32::from_le_bytes(dwords[at]);
-    }
-    TargetInstruction::decoded(&words[..count], target)
-}
-
-pub(super) fn instruction_in(
-    row: &RowSummary,
-    target: Target,
-    is_listing: bool,
-) -> Option<TargetInstruction> {
-    let mut targeted = decoded(row.bytes, target).filter(|_| row.kind == RowKind::Instruction)?;
-    targeted.has_fixup = row.has_fixup;
-    Some(targeted.with_text(row.text, is_listing))
 }
 
 impl Programs {

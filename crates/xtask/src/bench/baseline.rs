@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::FOLDER;
+use super::input::FOLDER;
 use crate::shell;
 
 /// The program at a path, or else the release build of a git revision.

@@ -7,9 +7,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::FOLDER;
 use crate::shell;
 
+/// Holds the inputs, which are made once, and the outputs of the latest run.
+pub const FOLDER: &str = "target/bench";
 pub const PROCESSOR: &str = "gfx900";
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 const LIBRARY: &str = "/usr/lib/clc/tahiti-amdgcn--.bc";

@@ -5,6 +5,7 @@ mod baseline;
 mod input;
 mod native;
 mod page;
+mod samples;
 mod table;
 
 use anyhow::Result;
@@ -13,9 +14,6 @@ use clap::ValueEnum;
 use self::native::{Native, Work};
 use self::table::Table;
 use crate::site;
-
-/// Holds the inputs, which are made once, and the outputs of the latest run.
-const FOLDER: &str = "target/bench";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -82,22 +80,4 @@ pub fn run(options: &Options) -> Result<()> {
     }
     print!("\n{table}");
     Ok(())
-}
-
-/// The least of the samples that at least this share of them do not exceed.
-fn percentile(samples: &[f64], share: f64) -> f64 {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[((share * sorted.len() as f64).ceil() as usize).saturating_sub(1)]
-}
-
-fn median(samples: &[f64]) -> f64 {
-    percentile(samples, 0.5)
-}
-
-#[test]
-fn percentiles_are_samples() {
-    let samples = Vec::from_iter((1..=40).rev().map(f64::from));
-    assert_eq!([0.5, 0.95, 1.0].map(|share| percentile(&samples, share)), [20.0, 38.0, 40.0]);
-    assert_eq!(median(&[3.0, 9.0, 1.0]), 3.0);
 }

@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::input::{Input, PROCESSOR};
+use super::input::{FOLDER, Input, PROCESSOR};
+use super::samples::median;
 use super::table::{Bar, Table};
-use super::{FOLDER, median};
 use crate::shell;
 
 const TARGET_DIR: &str = "target";

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 
 use super::input::{Input, PROCESSOR};
 use super::native::output;
+use super::samples::{median, percentile};
 use super::table::{Bar, Table};
-use super::{median, percentile};
 use crate::{browser, node, shell};
 
 pub fn wasm(runs: u16, table: &mut Table) -> Result<()> {

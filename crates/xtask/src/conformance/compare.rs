@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use gfxasm_core::{Target, assemble_instruction, disassemble_instruction};
 use gfxasm_views::compare::{Status, translate};
 
-use super::oracle::{Answer, Oracle};
-use super::{deliberate, hex};
+use super::deliberate;
+use super::oracle::{Answer, Oracle, hex};
 
 #[derive(Default)]
 pub struct Report {

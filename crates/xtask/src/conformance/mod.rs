@@ -94,7 +94,3 @@ fn label(target: Target) -> String {
         None => target.to_string(),
     }
 }
-
-fn hex(words: &[u32]) -> String {
-    words.iter().map(|word| format!("{word:08x}")).collect::<Vec<String>>().join(" ")
-}

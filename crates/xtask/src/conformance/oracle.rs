@@ -138,3 +138,7 @@ fn encoding(list: &str) -> Option<Vec<u32>> {
 fn without_comment(row: &str) -> String {
     row.split(';').next().unwrap_or(row).split_whitespace().collect::<Vec<&str>>().join(" ")
 }
+
+pub fn hex(words: &[u32]) -> String {
+    words.iter().map(|word| format!("{word:08x}")).collect::<Vec<String>>().join(" ")
+}

@@ -7,10 +7,11 @@ use gfxasm_codec::decode::text::Text;
 use gfxasm_codec::decode::{Decoded, Flaw, Printer};
 use gfxasm_codec::diagnostic::counted;
 use gfxasm_isa::{MAX_DWORDS, Outline};
-use gfxasm_object::write_relocation;
+use gfxasm_object::{MarkKind, write_relocation};
 
+use super::item::{self, Item, ItemKind};
+use super::plan::{Disassembly, Segment};
 use super::printed::{PrintedTexts, Slot};
-use super::{Disassembly, Item, ItemKind, MarkKind, Segment, text};
 use crate::layout::{FAULTY_OFFSET, needs_padding};
 
 /// Lines are handed on in pieces of about this size.
@@ -202,7 +203,7 @@ impl Walk<'_> {
                 self.text.truncate(0);
             }
             Sink::Lines { shows_words, .. } => {
-                text::complete(&mut self.text, self.start, &item, *shows_words)
+                item::complete(&mut self.text, self.start, &item, *shows_words)
             }
         }
         self.remark.clear();
