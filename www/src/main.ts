@@ -54,11 +54,11 @@ function openWorkspace(): Workspace {
 }
 
 function addSplitters(): void {
-  byId("listing").append(
+  byId("sheet").append(
     splitter({
       label: "Width of the source",
       orientation: "vertical",
-      container: byId("listing"),
+      container: byId("sheet"),
       size: preferences.source,
       resize: (source) => prefer({ source }),
     }),

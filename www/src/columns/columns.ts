@@ -99,7 +99,7 @@ export class Columns {
 
   private draw({ summary, lines, problems }: View, { metrics }: Sight, processors: Processor[]): void {
     this.summary = summary;
-    byId("listing").style.setProperty("--columns", `${summary.columns.length}`);
+    byId("sheet").style.setProperty("--columns", `${summary.columns.length}`);
     this.heads.show(summary, this.settings, processors);
     this.grid.show(lines, summary.columns);
 

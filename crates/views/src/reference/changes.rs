@@ -1,13 +1,16 @@
 //! The page that shows the differences between two processors.
 
+use gfxasm_codec::diagnostic::excerpt;
+use gfxasm_codec::target::Target;
 use gfxasm_isa::{Field, Form, Processor, Topic};
 
 use super::codes::Code;
 use super::differences::{Change, Differences, FieldChange, encoding};
+use super::format_variants;
 use super::lookup::meaning;
-use super::markup::{entry_link, link, with_links};
+use super::markup::{entry_link, format_link, link, with_links};
 use super::page::Page;
-use super::{formats, processors};
+use super::processors;
 use crate::inspect::bit_range;
 
 impl Differences {
@@ -69,12 +72,12 @@ impl Differences {
         page.table("Formats", &["Format", "Change", "Purpose"]);
         for (name, side) in self.formats() {
             let purpose = with_links(meaning(Topic::Format, name));
-            page.row(&[&formats::link(name), ["removed", "added"][side], &purpose]);
+            page.row(&[&format_link(name), ["removed", "added"][side], &purpose]);
         }
         page.table("Fields", &["Format", "Field", &format!("On {from}"), &format!("On {to}")]);
         for FieldChange { format, name, places } in &self.fields {
             let (was, place) = (bits(places[0]), bits(places[1]));
-            page.row(&[&formats::link(format), &format!("`{name}`"), &was, &place]);
+            page.row(&[&format_link(format), &format!("`{name}`"), &was, &place]);
         }
         page.table(
             "Operand codes and other names",
@@ -110,7 +113,7 @@ fn opcode(form: Option<&Form>) -> String {
 }
 
 /// The title, and a tab for the changes and for each opcode map.
-pub(super) fn opening([from, to]: [&'static Processor; 2], current: &str) -> Page {
+fn opening([from, to]: [&'static Processor; 2], current: &str) -> Page {
     let lead = format!(
         "What changes from {} ({}) to {} ({}), and the opcode map of each format.",
         processors::link(from),
@@ -122,9 +125,21 @@ pub(super) fn opening([from, to]: [&'static Processor; 2], current: &str) -> Pag
     let route = format!("differences/{}/{}", from.name, to.name);
     page.tab(current.is_empty(), &link("Changes", &route));
     for name in Topic::Format.terms().iter().map(|term| term.name()) {
-        if formats::base(name, from).or(formats::base(name, to)).is_some() {
+        if format_variants::base(name, from).or(format_variants::base(name, to)).is_some() {
             page.tab(name == current, &link(name, &format!("{route}/{name}")));
         }
     }
     page
+}
+
+/// The page at `#/differences/FROM/TO/FORMAT`. The error is a sentence.
+pub fn opcode_map(from: Target, to: Target, format: &str) -> Result<Page, String> {
+    let sides = [from.processor, to.processor];
+    let name = format.to_ascii_uppercase();
+    let Some(base) = format_variants::base(&name, sides[1]).or(format_variants::base(&name, sides[0])) else {
+        return Err(format!("Neither {from} nor {to} has opcodes of a format \"{}\".", excerpt(format)));
+    };
+    let mut page = opening(sides, base.shown);
+    super::opcode_map::add(&mut page, base.shown, sides);
+    Ok(page)
 }

@@ -4,9 +4,10 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{About, CAVEATS, Field, Form, OPERATIONS, Operation, Processor, Topic};
 
 use super::codes::{self, Code};
+use super::format_variants;
 use super::lookup::home;
 use super::spellings::meanings;
-use super::{formats, modifiers, processors};
+use super::{modifiers, processors};
 use crate::inspect::layout;
 
 /// One thing as each of the two processors has it, or lacks it.
@@ -95,7 +96,7 @@ impl Differences {
 
     /// The formats that only one side has, each with that side.
     pub(super) fn formats(&self) -> Vec<(&'static str, usize)> {
-        self.only_on_one_side(Topic::Format, &|side, name| formats::having(name).contains(side))
+        self.only_on_one_side(Topic::Format, &|side, name| format_variants::having(name).contains(side))
     }
 
     pub(super) fn features(&self) -> Vec<(&'static str, usize)> {
@@ -163,7 +164,8 @@ impl Differences {
 fn field_changes(sides: [&Processor; 2]) -> Vec<FieldChange> {
     let mut changes: Vec<FieldChange> = Vec::new();
     for format in Topic::Format.terms().iter().map(|term| term.name()) {
-        let layouts = [formats::variants(format, sides[0]), formats::variants(format, sides[1])];
+        let layouts =
+            [format_variants::variants(format, sides[0]), format_variants::variants(format, sides[1])];
         if layouts.iter().any(Vec::is_empty) {
             continue;
         }

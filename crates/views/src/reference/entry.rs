@@ -5,11 +5,12 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{Description, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
 
 use super::distinct::{Phrases, Variants};
+use super::format_variants;
 use super::lookup::{home, meaning, narrowed};
-use super::markup::{entry_link, link, with_links};
+use super::markup::{entry_link, format_link, link, with_links};
 use super::page::Page;
 use super::spellings::{self, Spelling, meanings};
-use super::{codes, example, formats, processors, related, syntax};
+use super::{codes, example, processors, related, syntax};
 use crate::inspect;
 
 /// The name of a fact, how it words each verb of the effects that it tells of, and what it says if there are none.
@@ -172,9 +173,9 @@ fn generations(page: &mut Page, operation: &'static Operation) {
         let mut encodings = Phrases::default();
         for form in operation.forms_on(processor) {
             let format = form.syntax().format;
-            match formats::link(format.shown) {
+            match format_link(format.shown) {
                 // An extension keeps the opcode of the format that it extends.
-                name if formats::is_extension(format) => encodings.add(&name),
+                name if format_variants::is_extension(format) => encodings.add(&name),
                 name => encodings.add(&format!("{name} `{:#x}`", form.opcode)),
             }
         }

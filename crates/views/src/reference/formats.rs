@@ -1,19 +1,20 @@
 //! The pages on formats. A format goes by its shown name, under which it may have several variants.
 
-use gfxasm_codec::availability::{self, names, predecessor, those};
+use gfxasm_codec::availability::{self, names, predecessor};
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Format, Processor, Processors, Topic};
+use gfxasm_isa::{Processors, Topic};
 
 use super::distinct::{Phrases, Variants};
+use super::format_variants::{base, having, variants};
 use super::lookup::{meaning, scope};
-use super::markup::{self, with_links};
+use super::markup::{self, FORMATS_PATH, format_link, modifier_link, with_links};
 use super::opcode_map;
 use super::page::{Diagram, DiagramField, Page};
 use super::section::Section;
 use crate::inspect::{layout, layout_fields};
 
 pub(super) static SECTION: Section = Section {
-    path: "formats",
+    path: FORMATS_PATH,
     kind: "format",
     title: "Formats",
     summary: "The layouts of instruction words, each with its fields, history and opcode map.",
@@ -22,40 +23,12 @@ pub(super) static SECTION: Section = Section {
     member,
 };
 
-pub(super) fn link(name: &str) -> String {
-    SECTION.link(name, name)
-}
-
-/// Whether it only adds a dword of controls to another format, as SDWA and DPP do. Their marker
-/// takes the place of the first source, in the lowest bits.
-pub(super) fn is_extension(format: &Format) -> bool {
-    format.mask[0] & 1 != 0
-}
-
-/// The variant that has the format's own name, and so its opcodes.
-pub(super) fn base(name: &str, processor: &Processor) -> Option<&'static Format> {
-    processor.formats.iter().copied().find(|format| format.name == name)
-}
-
-/// All variants of a format on a processor, the base first.
-pub(super) fn variants(name: &str, processor: &Processor) -> Vec<&'static Format> {
-    let mut found = Vec::new();
-    for &format in processor.formats.iter().filter(|format| format.shown == name) {
-        found.insert(if format.name == name { 0 } else { found.len() }, format);
-    }
-    found
-}
-
-pub(super) fn having(name: &str) -> Processors {
-    those(&|processor| processor.formats.iter().any(|format| format.shown == name))
-}
-
 fn overview(page: &mut Page, target: Option<Target>) {
     page.table_head(&["Format", "Purpose", "Processors"]);
     for term in Topic::Format.terms() {
         let having = having(term.name());
         if target.is_none_or(|target| having.contains(target.processor)) {
-            page.row(&[&link(term.name()), &with_links(term.meaning), &names(having)]);
+            page.row(&[&format_link(term.name()), &with_links(term.meaning), &names(having)]);
         }
     }
 }
@@ -147,7 +120,7 @@ fn fields(page: &mut Page, name: &str, shown: Processors) {
         if let Some(term) = Topic::Operand.term(field) {
             page.fact(&format!("`{field}`"), &with_links(term.meaning));
         } else if let Some(term) = Topic::Modifier.term(field) {
-            page.fact(&super::modifiers::link(field), &with_links(term.meaning));
+            page.fact(&modifier_link(field), &with_links(term.meaning));
         }
     }
 }

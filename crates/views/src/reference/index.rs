@@ -6,9 +6,10 @@ use gfxasm_codec::availability::everywhere;
 use gfxasm_isa::{OPERATIONS, PROCESSORS, Processors, Topic};
 use indexmap::IndexSet;
 
+use super::format_variants;
 use super::routes::SECTIONS;
 use super::section::Subject;
-use super::{formats, processors, spellings};
+use super::{processors, spellings};
 
 pub(super) static INDEX: LazyLock<Index> = LazyLock::new(Index::new);
 
@@ -111,8 +112,11 @@ impl Index {
             self.start(Subject::Member(section, ""), section.summary.to_owned(), everywhere(), section.title);
             for &topic in section.topics {
                 for term in topic.terms() {
-                    let having =
-                        if topic == Topic::Format { formats::having(term.name()) } else { everywhere() };
+                    let having = if topic == Topic::Format {
+                        format_variants::having(term.name())
+                    } else {
+                        everywhere()
+                    };
                     self.start(
                         Subject::Member(section, term.name()),
                         term.meaning.to_owned(),

@@ -25,3 +25,14 @@ pub(super) fn with_links(text: &str) -> String {
     }
     linked
 }
+
+pub(super) const FORMATS_PATH: &str = "formats";
+pub(super) const MODIFIERS_PATH: &str = "modifiers";
+
+pub(super) fn format_link(name: &str) -> String {
+    link(name, &format!("reference/{FORMATS_PATH}/{name}"))
+}
+
+pub(super) fn modifier_link(name: &str) -> String {
+    link(&format!("`{name}`"), &format!("reference/{MODIFIERS_PATH}/{name}"))
+}

@@ -10,6 +10,7 @@ mod differences;
 mod distinct;
 mod entry;
 mod example;
+mod format_variants;
 mod formats;
 mod index;
 mod lookup;
@@ -29,8 +30,8 @@ mod spellings;
 mod syntax;
 mod tables;
 
+pub use self::changes::opcode_map;
 pub use self::differences::Differences;
-pub use self::opcode_map::opcode_map;
 pub use self::page::{
     Block, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page, Tab, Table, Usage,
 };

@@ -10,16 +10,16 @@ use gfxasm_isa::{
 use super::codes::{Code, add_values, symbol_values};
 use super::distinct::{Phrases, Variants};
 use super::lookup::scope;
-use super::markup::{entry_link, with_links};
+use super::markup::{MODIFIERS_PATH, entry_link, format_link, modifier_link, with_links};
 use super::page::Page;
 use super::section::Section;
-use super::{formats, syntax};
+use super::syntax;
 use crate::inspect::bit_range;
 
 const MOST_OPERATIONS: usize = 48;
 
 pub(super) static SECTION: Section = Section {
-    path: "modifiers",
+    path: MODIFIERS_PATH,
     kind: "modifier",
     title: "Modifiers",
     summary: "The words that follow an instruction's operands, and the bits that they set.",
@@ -27,10 +27,6 @@ pub(super) static SECTION: Section = Section {
     overview,
     member,
 };
-
-pub(super) fn link(name: &str) -> String {
-    SECTION.link(&format!("`{name}`"), name)
-}
 
 /// The names that the values of modifiers have.
 pub(super) fn values() -> Vec<Code> {
@@ -84,7 +80,7 @@ fn choice_pattern(choice: &Choice) -> (String, u32) {
 fn overview(page: &mut Page, _: Option<Target>) {
     for term in Topic::Modifier.terms() {
         let mut names = Phrases::default();
-        term.names.split(',').for_each(|name| names.add(&link(name)));
+        term.names.split(',').for_each(|name| names.add(&modifier_link(name)));
         page.fact(&names.join(" "), &with_links(term.meaning));
     }
 }
@@ -102,7 +98,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
                 if having.is_empty() {
                     continue;
                 }
-                let (format, bits) = (formats::link(form.syntax().format.shown), bit_range(modifier.field));
+                let (format, bits) = (format_link(form.syntax().format.shown), bit_range(modifier.field));
                 rows.add([format, bits, pattern(modifier)], having);
                 if takers.last().is_none_or(|&last| !std::ptr::eq(last, operation)) {
                     takers.push(operation);

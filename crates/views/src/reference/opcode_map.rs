@@ -1,30 +1,16 @@
 //! The opcodes of one format on one processor, and where each was on another.
 
-use gfxasm_codec::diagnostic::excerpt;
-use gfxasm_codec::target::Target;
 use gfxasm_isa::{FORMS, Form, Processor, Role};
 
+use super::format_variants;
 use super::lookup::home;
-use super::markup::entry_link;
+use super::markup::{entry_link, format_link};
 use super::page::{OpcodePlace, OpcodeState, Page};
-use super::{changes, formats};
-
-/// The page at `#/differences/FROM/TO/FORMAT`. The error is a sentence.
-pub fn opcode_map(from: Target, to: Target, format: &str) -> Result<Page, String> {
-    let sides = [from.processor, to.processor];
-    let name = format.to_ascii_uppercase();
-    let Some(base) = formats::base(&name, sides[1]).or(formats::base(&name, sides[0])) else {
-        return Err(format!("Neither {from} nor {to} has opcodes of a format \"{}\".", excerpt(format)));
-    };
-    let mut page = changes::opening(sides, base.shown);
-    add(&mut page, base.shown, sides);
-    Ok(page)
-}
 
 pub(super) fn add(page: &mut Page, format: &str, [from, to]: [&'static Processor; 2]) {
     let (before, after) = (owners(format, from), owners(format, to));
     let used = after.iter().flatten().count();
-    let (link, name) = (formats::link(format), to.name);
+    let (link, name) = (format_link(format), to.name);
     let basis = if from.name == name { String::new() } else { format!(" Changes are from {}.", from.name) };
     match after.len() {
         0 => page.paragraph(&format!("{name} has no {link} format.{basis}")),
@@ -51,7 +37,7 @@ pub(super) fn add(page: &mut Page, format: &str, [from, to]: [&'static Processor
 
 /// For each opcode, a form that has it.
 fn owners(name: &str, processor: &Processor) -> Vec<Option<&'static Form>> {
-    let Some(base) = formats::base(name, processor) else { return Vec::new() };
+    let Some(base) = format_variants::base(name, processor) else { return Vec::new() };
     let mut owners = vec![None; base.opcode.max() as usize + 1];
     for form in FORMS.iter().filter(|form| form.role == Role::Primary && form.is_on(processor)) {
         let format = form.syntax().format;

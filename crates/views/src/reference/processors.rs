@@ -5,9 +5,10 @@ use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
 
+use super::format_variants;
 use super::formats;
 use super::lookup::home;
-use super::markup;
+use super::markup::{self};
 use super::page::Page;
 use super::section::Section;
 
@@ -80,7 +81,7 @@ fn member(name: &str, _: Option<Target>) -> Option<Page> {
     }
     page.heading("Formats and opcode maps");
     for format in Topic::Format.terms() {
-        if formats::having(format.name()).contains(processor) {
+        if format_variants::having(format.name()).contains(processor) {
             page.link(&formats::SECTION.link(format.name(), &format!("{}?processor={name}", format.name())));
         }
     }

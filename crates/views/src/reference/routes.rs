@@ -5,7 +5,7 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{ALL_SERIES, OPERATIONS, Topic};
 
 use super::distinct::Phrases;
-use super::markup::{link, with_links};
+use super::markup::{format_link, link, with_links};
 use super::page::Page;
 use super::section::Section;
 use super::{codes, entry, formats, modifiers, processors};
@@ -58,7 +58,7 @@ fn front_page() -> Page {
     }
     page.heading("Formats and opcode maps");
     for format in Topic::Format.terms() {
-        page.link(&formats::link(format.name()));
+        page.link(&format_link(format.name()));
     }
     page.heading("Background");
     for section in SECTIONS {

@@ -9,8 +9,8 @@ use gfxasm_isa::{
 };
 
 use super::distinct::{Phrases, Variants};
+use super::markup::{format_link, modifier_link};
 use super::page::{Fact, Page, Usage};
-use super::{formats, modifiers};
 
 /// One line for each distinct syntax, format by format.
 pub(super) fn add(page: &mut Page, operation: &'static Operation, shown: Processors) {
@@ -50,13 +50,13 @@ fn usage(form: &Form, target: Target) -> Usage {
         for modifier in
             syntax.modifiers.iter().filter(|one| one.required == is_required && one.field.exists())
         {
-            links.add(&modifiers::link(modifier.name));
+            links.add(&modifier_link(modifier.name));
         }
         if !links.0.is_empty() {
             operands.push(Fact::new(label, &links.join(" ")));
         }
     }
-    let encoding = format!("{}, {}", formats::link(syntax.format.shown), size(syntax));
+    let encoding = format!("{}, {}", format_link(syntax.format.shown), size(syntax));
     Usage { processors: String::new(), encoding: encoding.as_str().into(), pattern: pattern(form), operands }
 }
 
