@@ -45,7 +45,7 @@ fn check_survives(link: &Link) {
 pub fn seeds() -> Seeds {
     const SETTINGS: [&str; 3] = [
         "",
-        "kind=assembly source=gfx900 wave=64 columns=gfx803,fiji,gfx90a:xnack- line=2",
+        "kind=assembly input=asm source=gfx900 wave=64 columns=gfx803,fiji,gfx90a:xnack- line=2",
         "kind=hex order=little literal=1 bytes=1 offsets=1",
     ];
     let in_each_layer = |(settings, example): (&&str, Vec<u8>)| {

@@ -12,7 +12,7 @@ export function init(wasm?: string | Uint8Array): Promise<void>;
 /**
  * Assembles a program or a tool's listing. Faults in the source are diagnostics, not exceptions.
  *
- * @throws If the options name no processor that gfxasm covers, or a wave size that it lacks.
+ * @throws If the options name no processor that gfxasm covers, a wave size that it lacks, or an unknown `input`.
  */
 export function assemble(source: string, options?: Options): Assembly;
 

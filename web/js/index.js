@@ -10,7 +10,7 @@ function loaded() {
 }
 
 /** The module takes only an object, with a boolean for `rows`. */
-function strictly(options) {
+function sharedOptions(options) {
   const { target, wave, rows } = options ?? {};
   return { target, wave, rows: Boolean(rows) };
 }
@@ -22,15 +22,15 @@ export async function init(wasm) {
 
 export function assemble(source, options) {
   if (typeof source !== "string") throw new TypeError("the source must be a string");
-  return loaded().assemble(source, strictly(options));
+  return loaded().assemble(source, { ...sharedOptions(options), input: options?.input });
 }
 
 export function disassemble(code, options) {
-  if (typeof code === "string") return loaded().disassembleHex(code, strictly(options));
+  if (typeof code === "string") return loaded().disassembleHex(code, sharedOptions(options));
   if (!ArrayBuffer.isView(code)) throw new TypeError("the code must be a Uint8Array or a string");
   return loaded().disassemble(
     new Uint8Array(code.buffer, code.byteOffset, code.byteLength),
-    strictly(options),
+    sharedOptions(options),
   );
 }
 

@@ -10,10 +10,19 @@ export interface Options {
     target?: string | undefined;
     wave?: 32 | 64 | undefined;
     /**
+     * How `assemble` reads its source. The default is `auto`.
+     */
+    input?: Input | undefined;
+    /**
      * Whether to fill in `rows`, which takes an object for each instruction.
      */
     rows?: boolean | undefined;
 }
+
+/**
+ * `auto` also reads tools' listings and their spellings. `asm` reads LLVM's assembly and nothing else.
+ */
+export type Input = "auto" | "asm";
 
 export interface Result {
     /**

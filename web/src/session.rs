@@ -204,7 +204,7 @@ impl Session {
     fn new_text(&self, text: String, source: Option<Target>) -> JsResult<Ts<Snapshot>> {
         let mut link = self.settings.clone();
         (link.text, link.source, link.wave) = (text, source, source.map(Target::wave));
-        (link.kind, link.byte_order) = (None, None);
+        (link.kind, link.byte_order, link.strict) = (None, None, false);
         Ok(Snapshot::from(link).into_ts()?)
     }
 }

@@ -15,6 +15,8 @@ pub struct Settings {
     #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
     kind: Option<Kind>,
     #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    input: Option<Input>,
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
     source: Option<String>,
     #[tsify(type = "32 | 64")]
     #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
@@ -55,6 +57,14 @@ pub enum Order {
     Big,
 }
 
+/// `auto` also reads tools' listings and their spellings. `asm` reads LLVM's assembly and nothing else.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Input {
+    Auto,
+    Asm,
+}
+
 impl Settings {
     /// A link with these settings, and no text.
     pub fn into_link(self) -> JsResult<Link> {
@@ -63,6 +73,7 @@ impl Settings {
             Kind::Assembly => InputKind::Assembly,
             Kind::Hex => InputKind::Hex,
         });
+        link.strict = self.input == Some(Input::Asm);
         link.source = self.source.as_deref().map(Target::parse).transpose()?;
         link.wave = self.wave.and_then(wave_of);
         link.byte_order = self.byte_order.map(|order| match order {
@@ -89,6 +100,7 @@ impl From<Link> for Snapshot {
     fn from(link: Link) -> Snapshot {
         let settings = Settings {
             kind: link.kind.map(Kind::from),
+            input: link.strict.then_some(Input::Asm),
             source: link.source.map(|target| target.name().to_owned()),
             wave: link.wave.map(|wave| wave.lanes()),
             byte_order: link.byte_order.map(Order::from),
@@ -123,6 +135,7 @@ pub fn wave_of(lanes: u32) -> Option<Wave> {
 pub fn for_comparison(link: &Link) -> compare::Settings {
     let mut settings = compare::Settings::default();
     settings.kind = link.kind;
+    settings.source.strict = link.strict;
     settings.source.target = link.source;
     settings.source.wave = link.wave;
     settings.source.byte_order = link.byte_order;

@@ -13,7 +13,13 @@ import { byId } from "./ui/dom";
 import { confirm, messageOf, warn } from "./ui/notices";
 
 /** What came with one text does not apply to another that replaces it. */
-const DETECT_ALL: Settings = { kind: undefined, source: undefined, wave: undefined, byteOrder: undefined };
+const DETECT_ALL: Settings = {
+  kind: undefined,
+  input: undefined,
+  source: undefined,
+  wave: undefined,
+  byteOrder: undefined,
+};
 
 export interface PlaygroundListener {
   /** The user changed the text or a setting. */

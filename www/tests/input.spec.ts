@@ -30,6 +30,34 @@ for (const [sample, tool] of [
   });
 }
 
+test("the importer can be turned off, and a draft and a link keep that", async ({ app, page }) => {
+  const errors = page.locator(".problems");
+  await app.pick("Processor of the source", "gfx900");
+  await app.paste(fixture("objdump.gfx900.txt").toString());
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+
+  await app.pick("Kind of input", "asm");
+  const expectStrict = async (): Promise<void> => {
+    await expect(app.sourceHead.first()).toHaveText("LLVM assembly");
+    await expect(errors).toContainText("error");
+    await expect(page.locator(".cm-line.skipped")).toHaveCount(0);
+  };
+  await expectStrict();
+  await app.reload();
+  await expectStrict();
+  await app.press("Share");
+  await expect(app.notices).toContainText("Link copied");
+  await page.evaluate(() => localStorage.clear());
+  const link = page.url();
+  await page.goto("about:blank");
+  await app.open(link);
+  await expectStrict();
+
+  await app.pick("Kind of input", "");
+  await expect(errors).toBeHidden();
+  expect(await app.sourceDwords()).toEqual(dwordsOf("objdump.gfx900.hex"));
+});
+
 test("a C array is recognised as hex and decoded", async ({ app, page }) => {
   await app.paste(fixture("hex-c-array.gfx803.txt").toString());
   await expect(app.sourceHead.first()).toHaveText("Hex");

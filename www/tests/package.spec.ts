@@ -104,6 +104,15 @@ test("results have the members of their types, and wrong calls are named", async
   expect(() => disassemble(object.subarray(0, 100))).toThrow("damaged");
   expect(() => assemble("", { target: "gfx1100" })).toThrow("not supported");
   expect(() => assemble("", { target: "gfx900", wave: 32 })).toThrow("wave size");
+  const listing = readFileSync("crates/core/tests/pastes/objdump.gfx900.txt", "utf8");
+  const inputs = [undefined, "auto", "asm"] as const;
+  expect(inputs.map((input) => assemble(listing, { target: "gfx900", input }).ok)).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(assemble("s_endpgm", { input: "asm" }).code).toHaveLength(4);
+  expect(() => Reflect.apply(assemble, undefined, ["", { input: "hex" }])).toThrow("`auto` or `asm`");
   expect(() => Reflect.apply(assemble, undefined, [object])).toThrow("must be a string");
 });
 

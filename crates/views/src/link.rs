@@ -35,6 +35,8 @@ const BASE64: GeneralPurpose =
 pub struct Link {
     pub text: String,
     pub kind: Option<InputKind>,
+    /// Read the text as LLVM's assembly and nothing else.
+    pub strict: bool,
     /// The processor that the text was written for. A link keeps only the names of its processors.
     pub source: Option<Target>,
     pub wave: Option<Wave>,
@@ -116,6 +118,7 @@ impl Link {
         let flag = |is_on: bool| if is_on { "1" } else { "" };
         let settings = [
             ("kind", name_in(&KINDS, self.kind)),
+            ("input", if self.strict { "asm" } else { "" }),
             ("source", self.source.map_or("", Target::name)),
             ("wave", name_in(&WAVES, self.wave)),
             ("order", name_in(&ORDERS, self.byte_order)),
@@ -137,6 +140,7 @@ impl Link {
         let (key, value) = setting.split_once('=')?;
         match key {
             "kind" => self.kind = Some(value_in(&KINDS, value)?),
+            "input" => self.strict = value_in(&INPUTS, value)?,
             "source" => self.source = Some(value.parse().ok()?),
             "wave" => self.wave = Some(value_in(&WAVES, value)?),
             "order" => self.byte_order = Some(value_in(&ORDERS, value)?),
@@ -180,6 +184,7 @@ fn data_in(url: &str) -> Result<String, LinkError> {
 }
 
 const KINDS: [(&str, InputKind); 2] = [("assembly", InputKind::Assembly), ("hex", InputKind::Hex)];
+const INPUTS: [(&str, bool); 2] = [("auto", false), ("asm", true)];
 const WAVES: [(&str, Wave); 2] = [("32", Wave::W32), ("64", Wave::W64)];
 const ORDERS: [(&str, ByteOrder); 2] = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
 

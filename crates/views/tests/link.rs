@@ -87,6 +87,17 @@ fn unknown_keys_are_ignored_and_unknown_values_are_not() {
 }
 
 #[test]
+fn a_link_can_turn_the_importer_off() {
+    let open = |state: &str| Link::from_url(&fragment_of(state.as_bytes()));
+    let mut strict = with_text("s_endpgm");
+    strict.strict = true;
+    assert_eq!(open("input=asm\ns_endpgm").as_ref(), Ok(&strict));
+    assert_eq!(Link::from_url(&strict.to_fragment().unwrap()), Ok(strict));
+    assert_eq!(open("input=auto\ns_endpgm"), Ok(with_text("s_endpgm")));
+    assert_eq!(open("input=sp3\n"), Err(LinkError::UnknownSetting("input=sp3".into())));
+}
+
+#[test]
 fn oversized_links_are_neither_made_nor_read() {
     let huge = "\n".repeat((16 << 20) + 1);
     assert_eq!(with_text(&huge).to_fragment(), Err(LinkError::TooLarge));

@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 
 use self::types::{AssembledRow, Assembly, DecodedRow, Disassembly, Relocation, Row};
 use crate::convert::{JsResult, error, list};
-use crate::settings::{WAVES, wave_of};
+use crate::settings::{Input, WAVES, wave_of};
 
 #[wasm_bindgen]
 pub fn assemble(source: &str, options: Ts<types::Options>) -> JsResult<Ts<Assembly>> {
@@ -71,6 +71,7 @@ pub fn targets() -> JsResult<Vec<Ts<types::Target>>> {
 fn read(given: Ts<types::Options>) -> JsResult<(Options, bool)> {
     let (given, mut options) = (given.to_rust()?, Options::default());
     options.target = given.target.as_deref().map(Target::parse).transpose()?;
+    options.strict = given.input == Some(Input::Asm);
     if let Some(lanes) = given.wave {
         let wave = wave_of(lanes).ok_or_else(|| error("a wave has 32 or 64 lanes"))?;
         if options.target.is_some_and(|target| target.with_wave(wave).is_none()) {

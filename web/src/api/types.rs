@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::settings::Input;
+
 /// Whatever is left out is detected.
 #[derive(Default, Deserialize, Tsify)]
 #[serde(default)]
@@ -12,6 +14,9 @@ pub struct Options {
     pub target: Option<String>,
     #[tsify(type = "32 | 64 | undefined")]
     pub wave: Option<u32>,
+    /// How `assemble` reads its source. The default is `auto`.
+    #[tsify(type = "Input | undefined")]
+    pub input: Option<Input>,
     /// Whether to fill in `rows`, which takes an object for each instruction.
     #[tsify(type = "boolean | undefined")]
     pub rows: bool,
@@ -131,6 +136,7 @@ pub struct Target {
 fn the_packages_declarations_are_current() {
     let declarations = [
         Options::DECL,
+        Input::DECL,
         Result::DECL,
         Assembly::DECL,
         Disassembly::DECL,

@@ -56,12 +56,24 @@ function sourceHead(
   processors: Processor[],
   { configure }: HeadActions,
 ): HTMLElement {
+  const isStrict = settings.input === "asm" && summary.kind !== "hex";
   const kind = picker(
     "Kind of input",
-    summary.kind === "hex" ? "Hex" : "Assembly",
-    [detect(), option("assembly", "Assembly"), option("hex", "Hex")],
-    settings.kind,
-    (kind) => configure({ kind: kind as Settings["kind"] }),
+    isStrict ? "LLVM assembly" : summary.kind === "hex" ? "Hex" : "Assembly",
+    [
+      detect(),
+      option("assembly", "Assembly, or a tool's listing"),
+      option("asm", "LLVM assembly only: nothing is skipped or respelled"),
+      option("hex", "Hex"),
+    ],
+    isStrict ? "asm" : settings.kind,
+    // With the kind as well, a release that ignores `input` still reads the link as assembly.
+    (value) =>
+      configure(
+        value === "asm"
+          ? { kind: "assembly", input: "asm" }
+          : { kind: value as Settings["kind"], input: undefined },
+      ),
   );
   const source = picker(
     "Processor of the source",
