@@ -63,7 +63,7 @@ function sourceHead(
     [
       detect(),
       option("assembly", "Assembly, or a tool's listing"),
-      option("asm", "LLVM assembly only: nothing is skipped or respelled"),
+      option("asm", "LLVM assembly only"),
       option("hex", "Hex"),
     ],
     isStrict ? "asm" : settings.kind,

@@ -36,7 +36,7 @@ const CALLS: Record<string, () => Assembly | Disassembly> = {
   object: () => disassemble(OBJECT),
 };
 
-/** The members that the release had, but for those whose wording may change. */
+/** The members that the release had, but for wording, which may change, and notes, which may be added. */
 function known(result: Assembly | Disassembly): unknown {
   const { ok, code, target, wave, diagnostics }: Result = result;
   const place = ({ offset, size, isInstruction }: Row) => ({ offset, size, isInstruction });
@@ -50,7 +50,7 @@ function known(result: Assembly | Disassembly): unknown {
     code: Buffer.from(code).toString("hex"),
     target,
     wave,
-    faults: diagnostics.map(fault),
+    faults: diagnostics.filter(({ severity }) => severity !== "note").map(fault),
   };
   if ("text" in result) {
     const row = (row: DecodedRow) => ({ ...place(row), text: row.text, hasRemark: row.remark !== "" });
