@@ -57,6 +57,11 @@ impl Output {
         );
     }
 
+    /// Writes a constant beside the enums.
+    pub fn early_constant(&mut self, name: &str, value_type: &str, value: impl Display) {
+        self.enums += &format!("pub(crate) const {name}: {value_type} = {value};\n");
+    }
+
     pub fn finish(self) -> Generated {
         Generated { enums: self.enums, tables: self.text }
     }

@@ -35,6 +35,8 @@ pub fn emit(data: &Data, processors: &[Processor], out: &mut Output) -> Result<(
         registers.push(format!("NamedRegister {{ name: {name:?}, {place}, effects: &{effects} }}"));
     }
     out.array("pub", "NAMED_REGISTERS", "NamedRegister", &registers);
+    let mask = data.all("register").find(|entry| entry.words[4] == "vcc");
+    out.early_constant("VCC_CODE", "u16", mask.ok_or("no register is of the group `vcc`")?.number(2)?);
 
     let mut floats = Vec::new();
     for entry in data.all("constant") {

@@ -1,6 +1,6 @@
 //! Ways in which an operation behaves differently although its text stays the same.
 
-use crate::Processors;
+use crate::processor::Processors;
 
 #[derive(Debug)]
 pub struct Caveat {

@@ -1,3 +1,3 @@
-//! The enums whose variants the data files list.
+//! The enums whose variants the data files list, and the one constant that the tables' types need.
 
 include!(concat!(env!("OUT_DIR"), "/enums.rs"));

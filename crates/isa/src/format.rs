@@ -1,6 +1,6 @@
 //! Instruction formats: which bits mean what.
 
-use crate::{Field, Words};
+use crate::field::{Field, Words};
 
 /// One format as some processors lay it out.
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! The addresses of image instructions.
 
-use crate::{Field, NamedField};
+use crate::field::Field;
+use crate::format::NamedField;
 
 #[derive(Debug)]
 pub struct ImageAddress {

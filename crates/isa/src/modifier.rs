@@ -1,6 +1,9 @@
 //! The modifiers that may follow a form's operands.
 
-use crate::{Field, LaneMove, Number, Symbols, Words};
+use crate::field::{Field, Words};
+use crate::lanes::LaneMove;
+use crate::number::Number;
+use crate::symbols::Symbols;
 
 #[derive(Debug)]
 pub struct Modifier {

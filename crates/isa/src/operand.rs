@@ -1,6 +1,13 @@
 //! The operands that a form takes, and where each goes.
 
-use crate::{Counter, Field, Group, Groups, ImageAddress, Packed, Plain, Symbols};
+use crate::field::Field;
+use crate::image::ImageAddress;
+use crate::number::Number;
+use crate::packed::Packed;
+use crate::plain::Plain;
+use crate::register::{Group, Groups};
+use crate::symbols::Symbols;
+use crate::value::{Value, Width};
 
 #[derive(Debug)]
 pub struct Operand {
@@ -22,7 +29,12 @@ impl Operand {
         is_relative: bool,
         kind: OperandKind,
     ) -> Operand {
-        Operand { name, field, plain: Plain::of(field, &kind), kind, access, is_relative }
+        let plain = match &kind {
+            OperandKind::Value(value) => Plain::of(field, value),
+            OperandKind::Vcc { .. } => Plain::IMPLIED_MASK,
+            _ => Plain::NEVER,
+        };
+        Operand { name, field, plain, kind, access, is_relative }
     }
 
     /// The groups of registers and constants that it can name.
@@ -98,87 +110,4 @@ pub enum OperandKind {
         repeats: bool,
     },
     ImageAddress(ImageAddress),
-}
-
-#[derive(Debug)]
-pub struct Value {
-    pub groups: Groups,
-    pub width: Width,
-    pub constants: Constants,
-    /// The type's name in the tables, such as `f32`.
-    pub type_name: &'static str,
-    /// How many low bits of the code the field leaves out.
-    pub shift: u8,
-    /// What the field adds to the code: a narrow field holds just the number of a vector register.
-    pub base: u16,
-    /// Set when an 8-bit field holds a scalar code rather than a vector register's number.
-    pub scalar: Field,
-    /// Set when the register is an accumulation register. Several operands may share it.
-    pub acc: Field,
-    pub neg: Field,
-    pub abs: Field,
-    pub sext: Field,
-    /// `neg` and `abs` on a constant change the constant, there being no bits for them.
-    pub folds_sign: bool,
-    /// `sext` on a constant is accepted and does nothing.
-    pub folds_sext: bool,
-    /// Counts against the constant bus and the literal limit.
-    pub read: bool,
-    /// Reading `m0` here does not use the constant bus.
-    pub m0_is_free: bool,
-    /// Even a single register must have an even number.
-    pub even: bool,
-    /// LLVM lets a pair stand for one register here, and one for a pair.
-    pub either_width: bool,
-    /// Must be the same registers as the first operand, or share none with it.
-    pub whole_or_apart: bool,
-}
-
-#[derive(Debug)]
-pub enum Width {
-    Dwords(u8),
-    /// One bit for each lane of the wave.
-    LaneMask,
-    /// Looked up by the value of other fields, which `names` lists. Zero dwords are written `off`.
-    By {
-        field: Field,
-        dwords: &'static [Option<u8>],
-        names: &'static str,
-    },
-}
-
-/// How a number in the text becomes an inline constant or a literal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Constants {
-    Int16,
-    Float16,
-    BFloat16,
-    Bits32,
-    Int64,
-    Float64,
-    PackedInt16,
-    PackedFloat16,
-    PackedBFloat16,
-}
-
-/// A plain number, as an operand or as a modifier's value.
-#[derive(Debug)]
-pub struct Number {
-    /// What the text may say. Where that is more than the field holds, the excess is cut off.
-    pub min: i64,
-    pub max: i64,
-    /// Whether the field is read as two's complement.
-    pub signed: bool,
-    /// The smallest value that is printed in hex.
-    pub hex_from: u32,
-    /// Printed like a 32-bit source: `1.0`, `-1`, `0x1234`.
-    pub as_constant: bool,
-    /// As an operand: may be left out, and then is zero.
-    pub optional: bool,
-    /// As an operand: not printed when zero.
-    pub quiet: bool,
-    /// An offset in dwords, where other processors have one in bytes.
-    pub counts_dwords: bool,
-    /// The wave waits until this counter is no higher than the number.
-    pub counter: Option<Counter>,
 }

@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use crate::{Effect, Feature, Flow, Processor, Processors, Syntax, Words};
+use crate::effect::{Effect, Flow};
+use crate::enums::Feature;
+use crate::field::Words;
+use crate::processor::{Processor, Processors};
+use crate::syntax::Syntax;
 
 /// One operation through all generations, whatever each calls it.
 pub struct Operation {

@@ -1,6 +1,9 @@
 //! Operands that pack several values into one number, such as those of `s_waitcnt` and `s_sendmsg`.
 
-use crate::{Counter, Field, Processor, Processors, Symbol, Symbols};
+use crate::enums::Counter;
+use crate::field::Field;
+use crate::processor::{Processor, Processors};
+use crate::symbols::{Symbol, Symbols};
 
 #[derive(Debug)]
 pub struct Packed {

@@ -1,6 +1,9 @@
 //! The usual shape of a register or constant operand, laid out for reading without a branch.
 
-use crate::{Field, Group, Groups, LITERAL_CODE, NAMED_REGISTERS, OperandKind, VECTOR_CODE, Width};
+use crate::enums::VCC_CODE;
+use crate::field::Field;
+use crate::register::{Group, Groups, LITERAL_CODE, VECTOR_CODE};
+use crate::value::{Value, Width};
 
 /// Holds for an operand of one or two dwords with its whole code in one field. For any other
 /// operand `groups` is empty, so that no code passes for it.
@@ -21,15 +24,13 @@ pub struct Plain {
 pub const PAIR_KEY: u16 = 2 * VECTOR_CODE;
 
 impl Plain {
-    const NEVER: Plain =
+    pub(crate) const NEVER: Plain =
         Plain { other_bits: 0, groups: Groups(0), read: false, low: 0, max: 0, bases: [0; 2] };
 
-    pub(crate) const fn of(field: Field, kind: &OperandKind) -> Plain {
-        if let OperandKind::Vcc { .. } = kind {
-            let groups = Groups::of(&[Group::Vcc]);
-            return Plain { groups, bases: [mask_code(), mask_code() + PAIR_KEY], ..Plain::NEVER };
-        }
-        let OperandKind::Value(value) = kind else { return Plain::NEVER };
+    pub(crate) const IMPLIED_MASK: Plain =
+        Plain { groups: Groups::of(&[Group::Vcc]), bases: [VCC_CODE, VCC_CODE + PAIR_KEY], ..Plain::NEVER };
+
+    pub(crate) const fn of(field: Field, value: &Value) -> Plain {
         let (single, pair) = (value.base, value.base + PAIR_KEY);
         let bases = match value.width {
             Width::Dwords(1) => [single; 2],
@@ -68,13 +69,4 @@ impl Plain {
     pub fn key(&self, bits: u64, is_wave64: bool) -> u16 {
         self.bases[usize::from(is_wave64)] + (bits.wrapping_shr(self.low.into()) as u16 & self.max)
     }
-}
-
-/// The code of the lane mask that short encodings imply.
-const fn mask_code() -> u16 {
-    let mut at = 0;
-    while !matches!(NAMED_REGISTERS[at].group, Group::Vcc) {
-        at += 1;
-    }
-    NAMED_REGISTERS[at].code
 }

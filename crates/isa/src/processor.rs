@@ -1,6 +1,7 @@
 //! Processors and sets of them.
 
-use crate::{Feature, Format};
+use crate::enums::Feature;
+use crate::format::Format;
 
 #[derive(Debug)]
 pub struct Processor {

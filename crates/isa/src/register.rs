@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Effect, Processors};
+use crate::effect::Effect;
+use crate::processor::Processors;
 
 /// The code that says "the value follows in a dword of its own".
 pub const LITERAL_CODE: u16 = 255;

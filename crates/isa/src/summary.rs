@@ -1,7 +1,12 @@
 //! What follows from a syntax's operands and modifiers, worked out once so that the codec need not
 //! search them for each instruction.
 
-use crate::{Field, Format, Group, LITERAL_CODE, Modifier, Operand, OperandKind, Width, Words, joined};
+use crate::field::{Field, Words, joined};
+use crate::format::Format;
+use crate::modifier::Modifier;
+use crate::operand::{Operand, OperandKind};
+use crate::register::{Group, LITERAL_CODE};
+use crate::value::Width;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Summary {

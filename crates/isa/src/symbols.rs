@@ -1,6 +1,6 @@
 //! Names for values.
 
-use crate::{Processor, Processors};
+use crate::processor::{Processor, Processors};
 
 #[derive(Debug)]
 pub struct Symbols {

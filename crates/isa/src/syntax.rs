@@ -1,6 +1,11 @@
 //! The operands, modifiers and rules that forms share.
 
-use crate::{Format, Modifier, Operand, State, Summary, Words};
+use crate::enums::State;
+use crate::field::Words;
+use crate::format::Format;
+use crate::modifier::Modifier;
+use crate::operand::Operand;
+use crate::summary::Summary;
 
 #[derive(Debug)]
 pub struct Syntax {

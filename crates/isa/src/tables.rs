@@ -9,6 +9,7 @@ use crate::glossary::*;
 use crate::image::*;
 use crate::lanes::*;
 use crate::modifier::*;
+use crate::number::*;
 use crate::operand::*;
 use crate::operation::*;
 use crate::packed::*;
@@ -18,5 +19,6 @@ use crate::spelling::*;
 use crate::summary::*;
 use crate::symbols::*;
 use crate::syntax::*;
+use crate::value::*;
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));

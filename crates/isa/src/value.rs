@@ -1,0 +1,65 @@
+//! Operands that take a register or a constant.
+
+use crate::field::Field;
+use crate::register::Groups;
+
+#[derive(Debug)]
+pub struct Value {
+    pub groups: Groups,
+    pub width: Width,
+    pub constants: Constants,
+    /// The type's name in the tables, such as `f32`.
+    pub type_name: &'static str,
+    /// How many low bits of the code the field leaves out.
+    pub shift: u8,
+    /// What the field adds to the code: a narrow field holds just the number of a vector register.
+    pub base: u16,
+    /// Set when an 8-bit field holds a scalar code rather than a vector register's number.
+    pub scalar: Field,
+    /// Set when the register is an accumulation register. Several operands may share it.
+    pub acc: Field,
+    pub neg: Field,
+    pub abs: Field,
+    pub sext: Field,
+    /// `neg` and `abs` on a constant change the constant, there being no bits for them.
+    pub folds_sign: bool,
+    /// `sext` on a constant is accepted and does nothing.
+    pub folds_sext: bool,
+    /// Counts against the constant bus and the literal limit.
+    pub read: bool,
+    /// Reading `m0` here does not use the constant bus.
+    pub m0_is_free: bool,
+    /// Even a single register must have an even number.
+    pub even: bool,
+    /// LLVM lets a pair stand for one register here, and one for a pair.
+    pub either_width: bool,
+    /// Must be the same registers as the first operand, or share none with it.
+    pub whole_or_apart: bool,
+}
+
+#[derive(Debug)]
+pub enum Width {
+    Dwords(u8),
+    /// One bit for each lane of the wave.
+    LaneMask,
+    /// Looked up by the value of other fields, which `names` lists. Zero dwords are written `off`.
+    By {
+        field: Field,
+        dwords: &'static [Option<u8>],
+        names: &'static str,
+    },
+}
+
+/// How a number in the text becomes an inline constant or a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constants {
+    Int16,
+    Float16,
+    BFloat16,
+    Bits32,
+    Int64,
+    Float64,
+    PackedInt16,
+    PackedFloat16,
+    PackedBFloat16,
+}
