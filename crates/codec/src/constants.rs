@@ -127,7 +127,7 @@ fn inline_float(bits: u64, kind: Constants, target: Target) -> Option<u16> {
     float.processors.contains(target.processor).then_some(float.code)
 }
 
-#[inline(always)]
+#[inline]
 fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
     match kind {
         Constants::Float16 | Constants::PackedFloat16 => float.f16.into(),

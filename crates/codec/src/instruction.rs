@@ -22,7 +22,7 @@ pub struct Instruction {
 
 impl Instruction {
     /// The machine code. In memory each dword is little-endian.
-    #[inline(always)]
+    #[inline]
     pub fn words(&self) -> &[u32] {
         &self.words[..usize::from(self.dwords)]
     }
@@ -50,7 +50,7 @@ impl Instruction {
         Instruction { form, words, dwords }
     }
 
-    #[inline(always)]
+    #[inline]
     #[doc(hidden)]
     pub fn syntax(&self) -> &'static Syntax {
         self.form.syntax()
@@ -60,7 +60,7 @@ impl Instruction {
     #[inline]
     #[doc(hidden)]
     pub fn branch_offset(&self) -> Option<i16> {
-        let operand = self.syntax().operands[usize::from(self.syntax().summary.branch?)];
+        let operand = self.syntax().operands[usize::from(self.syntax().precomputed.branch?)];
         Some(operand.field.get(&self.words) as i16)
     }
 

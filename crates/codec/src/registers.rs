@@ -18,7 +18,7 @@ pub struct RegisterRange {
 }
 
 /// Where the target has a register or tuple, if it has it.
-#[inline(always)]
+#[inline]
 pub fn locate(register: Register, target: Target) -> Option<RegisterRange> {
     const LONGEST_TUPLE: u32 = 32;
     match register {

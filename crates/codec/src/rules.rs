@@ -23,20 +23,20 @@ pub enum Violation {
 }
 
 /// False for the operands that never take the constant bus, which is most of them.
-#[inline(always)]
+#[inline]
 pub(crate) fn may_take_bus(value: &Value, code: u16) -> bool {
     value.read & is_scalar(code)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn is_scalar(code: u16) -> bool {
     (code < VECTOR_CODE) & ((code < *INTEGER_CODES.start()) | (code > *INTEGER_CODES.end()))
 }
 
 /// Like [`check`], for a caller that has counted the operands that [`may_take_bus`].
-#[inline(always)]
+#[inline]
 pub(crate) fn check_counted(instruction: &Instruction, target: Target, scalars: u8) -> Option<Violation> {
-    if instruction.syntax().summary.is_safe_with(scalars) { None } else { check(instruction, target) }
+    if instruction.syntax().precomputed.is_safe_with(scalars) { None } else { check(instruction, target) }
 }
 
 #[inline(never)]
@@ -54,7 +54,7 @@ fn constant_bus(instruction: &Instruction, target: Target) -> Option<Violation> 
     let mut reads: ArrayVec<(u16, u8), 8> = ArrayVec::new();
     let unnamed = match syntax.implicit_read {
         Some(state) => registers::named(state.name(), target),
-        None => syntax.summary.reads_mask.then(|| registers::implied_mask(2)),
+        None => syntax.precomputed.reads_mask.then(|| registers::implied_mask(2)),
     };
     reads.extend(unnamed.map(|register| (register.code, register.dwords)));
     let mut first_excess = None;
@@ -93,7 +93,7 @@ fn constant_bus(instruction: &Instruction, target: Target) -> Option<Violation> 
 fn overlap(instruction: &Instruction, target: Target) -> Option<Violation> {
     const LARGEST_FREE: u8 = 4;
     let operands = instruction.syntax().operands;
-    let index = usize::from(instruction.syntax().summary.whole_or_apart?);
+    let index = usize::from(instruction.syntax().precomputed.whole_or_apart?);
     let (OperandKind::Value(result), OperandKind::Value(addend)) = (&operands[0].kind, &operands[index].kind)
     else {
         return None;

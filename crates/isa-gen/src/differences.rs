@@ -19,7 +19,7 @@ pub fn emit(data: &Data, processors: &[Processor], out: &mut Output) -> Result<(
     for entry in data.all("caveat") {
         let side = having(data, processors, &[entry])?;
         caveats.push(format!(
-            "Caveat {{ about: About::{}, names: &{:?}, text: {:?}, one_side: {} }}",
+            "Caveat {{ about: CaveatSubject::{}, names: &{:?}, text: {:?}, one_side: {} }}",
             camel_case(entry.word(1)?),
             entry.word(2)?.split(',').collect::<Vec<&str>>(),
             entry.rest(3).join(" "),

@@ -116,7 +116,7 @@ fn template<'a>(line: &Line<'a>, siblings: Siblings, out: &mut Output) -> Result
     let uses_literal_dword = Field::dword(layout.dwords).get(&items.used) != 0;
     let syntax = format!(
         "Syntax {{ format: &FORMATS[{}], operands: {}, modifiers: {}, fixed: {:?}, selector: {:?}, used: {:?}, \
-         dwords: {}, prints_suffix: {prints_suffix}, bus_limit: {}, implicit_read: {}, summary: Summary::EMPTY }}.summarised()",
+         dwords: {}, prints_suffix: {prints_suffix}, bus_limit: {}, implicit_read: {}, precomputed: Precomputed::EMPTY }}.with_precomputed()",
         layout.index,
         out.share_slice("&Operand", &items.operands),
         out.share_slice("&Modifier", &items.modifiers),

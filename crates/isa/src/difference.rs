@@ -4,7 +4,7 @@ use crate::processor::Processors;
 
 #[derive(Debug)]
 pub struct Caveat {
-    pub about: About,
+    pub about: CaveatSubject,
     pub names: &'static [&'static str],
     /// A whole sentence.
     pub text: &'static str,
@@ -14,7 +14,7 @@ pub struct Caveat {
 
 /// What a caveat's names are the names of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum About {
+pub enum CaveatSubject {
     Counter,
     Format,
     Modifier,

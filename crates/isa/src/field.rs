@@ -7,13 +7,13 @@ pub const MAX_DWORDS: usize = 5;
 pub type Words = [u32; MAX_DWORDS];
 
 /// The first four dwords as one number, for testing many bits at once. No format has more.
-#[inline(always)]
+#[inline]
 pub const fn joined(words: &Words) -> u128 {
     words[0] as u128 | (words[1] as u128) << 32 | (words[2] as u128) << 64 | (words[3] as u128) << 96
 }
 
 /// The reverse of [`joined`].
-#[inline(always)]
+#[inline]
 pub const fn split(bits: u128) -> Words {
     [bits as u32, (bits >> 32) as u32, (bits >> 64) as u32, (bits >> 96) as u32, 0]
 }
@@ -32,17 +32,17 @@ pub struct Piece {
 pub struct Field(pub [Piece; 3]);
 
 impl Piece {
-    #[inline(always)]
+    #[inline]
     const fn ones(self) -> u32 {
         (1u64.wrapping_shl(self.width as u32) - 1) as u32
     }
 
-    #[inline(always)]
+    #[inline]
     const fn get(self, words: &Words) -> u32 {
         (words[self.low as usize / 32] >> (self.low % 32)) & self.ones()
     }
 
-    #[inline(always)]
+    #[inline]
     const fn set(self, words: &mut Words, value: u32) {
         let (word, shift) = (&mut words[self.low as usize / 32], self.low % 32);
         *word = (*word & !(self.ones() << shift)) | ((value & self.ones()) << shift);
@@ -67,7 +67,7 @@ impl Field {
         field
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn exists(&self) -> bool {
         self.0[0].width != 0
     }
@@ -78,7 +78,7 @@ impl Field {
     }
 
     /// Whether it is a whole dword, as the literal is.
-    #[inline(always)]
+    #[inline]
     pub const fn is_dword(&self) -> bool {
         self.0[0].width == 32
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::summary::LiteralTests;
+use crate::precomputed::LiteralTests;
 use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
 
 /// How many of an instruction's top bits settle most prefixes.
@@ -80,7 +80,7 @@ impl Form {
     #[inline]
     pub fn dwords(&self, words: &Words) -> u8 {
         let (syntax, format) = (self.syntax, self.syntax.format);
-        let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.summary.announces_literal(words)));
+        let dwords = syntax.dwords.max(format.dwords + u8::from(syntax.precomputed.announces_literal(words)));
         if format.more_dwords.exists() { dwords + format.more_dwords.get(words) as u8 } else { dwords }
     }
 }
@@ -97,7 +97,7 @@ impl Processor {
 impl Opcodes {
     /// The form with the longest matching prefix and with that opcode. Of several forms, it is the one
     /// whose marking bits the words come nearest to.
-    #[inline(always)]
+    #[inline]
     pub fn outline(&self, words: &Words) -> Outline {
         self.settled_by_opcode(joined(words)).unwrap_or_else(|| self.compare_forms(*words))
     }
@@ -108,7 +108,7 @@ impl Opcodes {
     }
 
     /// Stepping through code waits for each length, and this gets most of them without visiting a form.
-    #[inline(always)]
+    #[inline]
     fn settled_by_opcode(&self, bits: u128) -> Option<Outline> {
         let prefix = self.prefix(bits)?;
         let (low, max) = prefix.opcode?;
@@ -247,7 +247,7 @@ impl Size {
         }
         let always_has_literal = syntax.dwords > syntax.format.dwords;
         let literal_sources =
-            if always_has_literal { 0 } else { syntax.summary.literals.among(&prefix.literals)? };
+            if always_has_literal { 0 } else { syntax.precomputed.literals.among(&prefix.literals)? };
         Some(Size { form: form as u16, dwords: syntax.dwords, literal_sources })
     }
 }

@@ -4,8 +4,8 @@ use crate::field::Field;
 use crate::image::ImageAddress;
 use crate::number::Number;
 use crate::packed::Packed;
-use crate::plain::Plain;
 use crate::register::{Group, Groups};
+use crate::simple::SimpleOperand;
 use crate::symbols::Symbols;
 use crate::value::{Value, Width};
 
@@ -18,7 +18,7 @@ pub struct Operand {
     pub access: Access,
     /// It names the register from which an offset in `m0` counts, and not the one that is used.
     pub is_relative: bool,
-    pub plain: Plain,
+    pub simple: SimpleOperand,
 }
 
 impl Operand {
@@ -29,12 +29,12 @@ impl Operand {
         is_relative: bool,
         kind: OperandKind,
     ) -> Operand {
-        let plain = match &kind {
-            OperandKind::Value(value) => Plain::of(field, value),
-            OperandKind::Vcc { .. } => Plain::IMPLIED_MASK,
-            _ => Plain::NEVER,
+        let simple = match &kind {
+            OperandKind::Value(value) => SimpleOperand::of(field, value),
+            OperandKind::Vcc { .. } => SimpleOperand::IMPLIED_MASK,
+            _ => SimpleOperand::NEVER,
         };
-        Operand { name, field, plain, kind, access, is_relative }
+        Operand { name, field, simple, kind, access, is_relative }
     }
 
     /// The groups of registers and constants that it can name.

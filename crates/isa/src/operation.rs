@@ -122,17 +122,17 @@ impl Form {
         self.operation
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn syntax(&self) -> &'static Syntax {
         self.syntax
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn processors(&self) -> Processors {
         self.processors
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_on(&self, processor: &Processor) -> bool {
         self.processors().contains(processor)
     }

@@ -27,7 +27,7 @@ pub struct Processor {
 }
 
 impl Processor {
-    #[inline(always)]
+    #[inline]
     pub fn has(&self, feature: Feature) -> bool {
         self.features >> feature as u8 & 1 != 0
     }
@@ -48,7 +48,7 @@ impl Processor {
 pub struct Processors(pub u64);
 
 impl Processors {
-    #[inline(always)]
+    #[inline]
     pub fn contains(self, processor: &Processor) -> bool {
         self.0 >> processor.index & 1 != 0
     }

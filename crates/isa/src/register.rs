@@ -14,7 +14,7 @@ pub const INLINE_INTEGERS: RangeInclusive<i64> = -16..=64;
 /// Their codes.
 pub const INTEGER_CODES: RangeInclusive<u16> = 128..=208;
 
-#[inline(always)]
+#[inline]
 pub fn integer_code(value: i64) -> Option<u16> {
     INLINE_INTEGERS.contains(&value).then(|| if value < 0 { 192 - value } else { 128 + value } as u16)
 }
@@ -61,12 +61,12 @@ impl Groups {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn contains(self, group: Group) -> bool {
         self.0 >> group as u8 & 1 != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn meets(self, other: Groups) -> bool {
         self.0 & other.0 != 0
     }

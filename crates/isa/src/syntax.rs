@@ -5,7 +5,7 @@ use crate::field::Words;
 use crate::format::Format;
 use crate::modifier::Modifier;
 use crate::operand::Operand;
-use crate::summary::Summary;
+use crate::precomputed::Precomputed;
 
 #[derive(Debug)]
 pub struct Syntax {
@@ -26,22 +26,15 @@ pub struct Syntax {
     pub bus_limit: u8,
     /// The scalar register that it reads without naming it.
     pub implicit_read: Option<State>,
-    pub summary: Summary,
+    pub precomputed: Precomputed,
 }
 
 impl Syntax {
-    /// Fills in the summary from the rest.
-    pub(crate) const fn summarised(self) -> Syntax {
-        let Syntax { format, operands, modifiers, used, prints_suffix, bus_limit, implicit_read, .. } = self;
-        let summary = Summary::of(
-            format,
-            operands,
-            modifiers,
-            &used,
-            prints_suffix,
-            bus_limit,
-            implicit_read.is_some(),
-        );
-        Syntax { summary, ..self }
+    /// Works out what follows from the other fields.
+    pub(crate) const fn with_precomputed(self) -> Syntax {
+        let Syntax { format, operands, modifiers, used, bus_limit, implicit_read, .. } = self;
+        let precomputed =
+            Precomputed::of(format, operands, modifiers, &used, bus_limit, implicit_read.is_some());
+        Syntax { precomputed, ..self }
     }
 }

@@ -45,7 +45,7 @@ pub fn disassemble(code: &Object, target: Target) -> Disassembly<'_> {
         let (words, mut at) = (segment.instruction_words(code), 0);
         while at < words.len() {
             let outline = outline(&words[at..], target);
-            if outline.form().is_some_and(|form| form.syntax().summary.branch.is_some()) {
+            if outline.form().is_some_and(|form| form.syntax().precomputed.branch.is_some()) {
                 let (branch, offset) =
                     (Decoded::new(outline, &words[at..], target), segment.bytes.start + 4 * at);
                 segment.goal(&branch, offset, code).inspect(|&goal| labels.set(goal));

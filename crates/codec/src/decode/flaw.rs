@@ -24,7 +24,7 @@ pub enum Flaw {
 #[inline]
 pub fn odd_bits(instruction: &Instruction) -> Option<Words> {
     let syntax = instruction.syntax();
-    let odd = (joined(&instruction.words) ^ joined(&syntax.fixed)) & syntax.summary.unused_bits;
+    let odd = (joined(&instruction.words) ^ joined(&syntax.fixed)) & syntax.precomputed.unused_bits;
     (odd != 0).then_some(split(odd))
 }
 

@@ -3,6 +3,7 @@
 mod flaw;
 mod modifiers;
 mod operands;
+mod print;
 mod printer;
 mod spelling;
 pub mod text;

@@ -46,7 +46,7 @@ impl Printer<'_> {
 
     #[inline]
     pub(super) fn value(&mut self, operand: &Operand, value: &Value) {
-        if operand.plain.is_literal(joined(&self.instruction.words) as u64) {
+        if operand.simple.is_literal(joined(&self.instruction.words) as u64) {
             self.scalars += u8::from(value.read);
             self.literal(operand, value);
         } else {

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use gfxasm_isa::{
-    Group, Groups, INLINE_FLOATS, InlineFloat, PAIR_KEY, PROCESSOR_COUNT, Plain, RegisterFile, coded_integer,
+    Group, Groups, INLINE_FLOATS, InlineFloat, PAIR_KEY, PROCESSOR_COUNT, RegisterFile, SimpleOperand,
+    coded_integer,
 };
 
 use super::text::Text;
@@ -121,8 +122,8 @@ impl Spellings {
     /// The text of an operand that is plain, and holds a code that it takes. `bits` are the first
     /// two dwords of the instruction, with none of the operand's other bits set.
     #[inline]
-    pub fn get(&self, plain: &Plain, bits: u64, wave: Wave) -> Option<&Spelling> {
-        let spelling = &self.0[usize::from(plain.key(bits, wave == Wave::W64)) % KEYS];
-        plain.groups.meets(spelling.group).then_some(spelling)
+    pub fn get(&self, simple: &SimpleOperand, bits: u64, wave: Wave) -> Option<&Spelling> {
+        let spelling = &self.0[usize::from(simple.key(bits, wave == Wave::W64)) % KEYS];
+        simple.groups.meets(spelling.group).then_some(spelling)
     }
 }

@@ -70,7 +70,7 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(
         statement: &'a Statement,
         form: &'static Form,
@@ -100,18 +100,18 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn peek(&self) -> Option<&'a Item<'a>> {
         self.statement.items.get(self.next)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn take(&mut self) -> Option<&'a Item<'a>> {
         self.peek().inspect(|_| self.next += 1)
     }
 
     /// Fails, and explains why only if anyone will read it.
-    #[inline(always)]
+    #[inline]
     pub fn miss<T>(&self, distance: Distance, explain: impl Fn() -> Box<Diagnostic>) -> FitResult<T> {
         Err(Miss { distance, diagnostic: self.explanation(&explain) })
     }

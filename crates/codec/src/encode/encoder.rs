@@ -27,7 +27,7 @@ impl Encoder {
     }
 
     /// Encodes a mnemonic and the rest of its line, in LLVM's syntax.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn encode(
         &mut self,
         mnemonic: &str,
@@ -36,7 +36,7 @@ impl Encoder {
         symbols: &dyn Symbols,
     ) -> Fallible<Encoded> {
         let mut statement = Statement::new(mnemonic, span, operands);
-        let Some(found) = Mnemonic::find_inline(mnemonic) else { return Err(self.unknown(&statement)) };
+        let Some(found) = Mnemonic::find(mnemonic) else { return Err(self.unknown(&statement)) };
         statement.read_items(symbols)?;
         match self.first_match(&statement, found, symbols) {
             Some(result) => result,
@@ -52,7 +52,7 @@ impl Encoder {
 
     /// Encodes the items in the first form that they fit. As in LLVM, a form that fits but
     /// breaks a rule, such as the constant bus limit, is an error and no later form is tried.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn first_match(
         &mut self,
         statement: &Statement,

@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{Group, OperandKind, VECTOR_CODE, Value, Width};
 
-use super::attempt::{Attempt, Distance, FitResult, Miss};
+use super::attempt::{Attempt, Distance, FitResult, MAX_OPERANDS, Miss};
 use super::encoded::Encoded;
 use super::explain;
 use crate::diagnostic::{Diagnostic, Fallible, Kind};
@@ -47,10 +47,10 @@ impl<'a> Attempt<'a> {
         self.cost == 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn check_whole(&self) -> FitResult {
         self.required_modifiers()?;
-        if self.syntax.summary.has_dependent_sizes { self.dependent_sizes() } else { Ok(()) }
+        if self.sizes == [None; MAX_OPERANDS] { Ok(()) } else { self.dependent_sizes() }
     }
 
     /// Checks the sizes that had to wait for the modifiers.
@@ -96,7 +96,7 @@ impl<'a> Attempt<'a> {
         self.is_thorough
     }
 
-    #[inline(always)]
+    #[inline]
     fn take_operand(&mut self, index: usize) -> FitResult {
         if self.skipped == Some(index) {
             return Ok(());
@@ -137,7 +137,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Completes an attempt in which every item fitted.
-    #[inline(always)]
+    #[inline]
     pub fn finish(&mut self, warnings: &mut Vec<Diagnostic>) -> Fallible<Encoded> {
         if let Some(literal) = self.literal {
             self.words[usize::from(self.syntax.format.dwords)] = literal;

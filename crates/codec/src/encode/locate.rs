@@ -13,13 +13,8 @@ use crate::target::Target;
 
 impl Attempt<'_> {
     /// The register or tuple that an item names on the target, or `None` if it is no register.
-    #[inline(never)]
+    #[inline]
     pub(super) fn locate(&self, item: &Item) -> FitResult<Option<RegisterRange>> {
-        self.locate_inline(item)
-    }
-
-    #[inline(always)]
-    pub(super) fn locate_inline(&self, item: &Item) -> FitResult<Option<RegisterRange>> {
         Ok(Some(match item.content {
             Content::Register(register) => self.locate_register(register, item.inner)?,
             Content::List => self.joined(item)?,
@@ -27,7 +22,7 @@ impl Attempt<'_> {
         }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn locate_register(&self, register: Register, span: Span) -> FitResult<RegisterRange> {
         match registers::locate(register, self.target) {
             Some(found) => Ok(found),

@@ -14,13 +14,8 @@ pub struct Mnemonic {
 
 impl Mnemonic {
     /// `None` if no processor knows the word, in any letter case.
-    #[inline(never)]
+    #[inline]
     pub fn find(word: &str) -> Option<Mnemonic> {
-        Mnemonic::find_inline(word)
-    }
-
-    #[inline(always)]
-    pub(super) fn find_inline(word: &str) -> Option<Mnemonic> {
         let (stem, suffix) = split_suffix(word);
         match forms_named(stem) {
             [] => Mnemonic::in_other_case(word),
@@ -35,14 +30,14 @@ impl Mnemonic {
     }
 
     /// Whether the suffix allows that form. `_e32` also suits formats that have no suffix.
-    #[inline(always)]
+    #[inline]
     pub fn admits(self, form: &Form) -> bool {
         let own = form.syntax().format.suffix;
         self.suffix.is_empty()
             || same_word(self.suffix.as_bytes(), if own.is_empty() { SHORT_SUFFIX } else { own }.as_bytes())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn names(self, form: &Form, target: Target) -> bool {
         form.is_on(target.processor) && !matches!(form.role, Role::Former) && self.admits(form)
     }
@@ -53,17 +48,9 @@ impl Mnemonic {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn split_suffix(word: &str) -> (&str, &'static str) {
-    for suffix in SUFFIXES {
-        // The last letter tells most words from most suffixes.
-        if word.as_bytes().last() == suffix.as_bytes().last()
-            && let Some(stem) = word.strip_suffix(suffix)
-        {
-            return (stem, suffix);
-        }
-    }
-    (word, "")
+    SUFFIXES.iter().find_map(|&suffix| Some((word.strip_suffix(suffix)?, suffix))).unwrap_or((word, ""))
 }
 
 pub fn is_mnemonic(word: &str) -> bool {

@@ -209,9 +209,9 @@ impl Attempt<'_> {
         Ok(false)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn required_modifiers(&self) -> FitResult {
-        match self.syntax.summary.required_modifiers & !self.given {
+        match self.syntax.precomputed.required_modifiers & !self.given {
             0 => Ok(()),
             missing => self
                 .miss(Distance::Far, || explain::missing_modifier(self, missing.trailing_zeros() as usize)),

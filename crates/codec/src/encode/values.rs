@@ -10,7 +10,7 @@ use crate::rules;
 use crate::syntax::statement::{Content, Item};
 
 impl Attempt<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn value(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult {
         let takes_literal = value.groups.contains(Group::Literal);
         let code = match item.content {
@@ -53,9 +53,9 @@ impl Attempt<'_> {
         );
     }
 
-    #[inline(always)]
+    #[inline]
     fn register(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult<u16> {
-        let Some(found) = self.locate_inline(item)? else { return self.wrong_class(operand, item) };
+        let Some(found) = self.locate(item)? else { return self.wrong_class(operand, item) };
         let needed = match value.width {
             Width::Dwords(dwords) => dwords,
             Width::LaneMask => self.target.wave().mask_dwords(),
@@ -114,7 +114,7 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn wrong_class<T>(&self, operand: &Operand, item: &Item) -> FitResult<T> {
         self.miss(Distance::Far, || explain::wrong_class(self, operand, item))
     }

@@ -1,6 +1,6 @@
 //! Differences in behaviour that no change to the instruction can make up for.
 
-use gfxasm_isa::{About, Access, CAVEATS, Caveat, Group, OperandKind};
+use gfxasm_isa::{Access, CAVEATS, Caveat, CaveatSubject, Group, OperandKind};
 
 use super::adaptation::Wording;
 use crate::target::Wave;
@@ -24,22 +24,22 @@ pub fn caveats<'a>(
     CAVEATS.iter().filter(divides).filter(concerns).map(|caveat| caveat.text)
 }
 
-fn is_about(targeted: &TargetInstruction, about: About, name: &str) -> bool {
+fn is_about(targeted: &TargetInstruction, about: CaveatSubject, name: &str) -> bool {
     let (syntax, words) = (targeted.instruction.syntax(), &targeted.instruction.words);
     match about {
-        About::Operation => targeted.instruction.form.operation().name == name,
-        About::Format => syntax.format.name == name,
-        About::Modifier => syntax.modifiers.iter().any(|one| one.name == name && !one.required && one.field.is_set(words)),
-        About::Register => syntax.operands.iter().any(|operand| {
+        CaveatSubject::Operation => targeted.instruction.form.operation().name == name,
+        CaveatSubject::Format => syntax.format.name == name,
+        CaveatSubject::Modifier => syntax.modifiers.iter().any(|one| one.name == name && !one.required && one.field.is_set(words)),
+        CaveatSubject::Register => syntax.operands.iter().any(|operand| {
             matches!(targeted.operand_value(operand), Some((OperandValue::Named(register), _)) if register.name.starts_with(name))
         }),
-        About::Counter => syntax.operands.iter().any(|operand| match operand.kind {
+        CaveatSubject::Counter => syntax.operands.iter().any(|operand| match operand.kind {
             OperandKind::Packed(packed) => {
                 packed.waits(operand.field.get(words), targeted.target.processor).any(|wait| wait.part.name == name)
             }
             _ => false,
         }),
-        About::Result => syntax.operands.iter().any(|operand| {
+        CaveatSubject::Result => syntax.operands.iter().any(|operand| {
             operand.access == Access::Write && matches!(&operand.kind, OperandKind::Value(value) if value.type_name == name)
         }),
     }

@@ -1,7 +1,7 @@
 //! What changes from one processor to another.
 
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{About, CAVEATS, Field, Form, OPERATIONS, Operation, Processor, Topic};
+use gfxasm_isa::{CAVEATS, CaveatSubject, Field, Form, OPERATIONS, Operation, Processor, Topic};
 
 use super::codes::{self, Code};
 use super::format_variants;
@@ -149,10 +149,10 @@ impl Differences {
                 .one_side
                 .is_some_and(|side| side.contains(self.sides[0]) != side.contains(self.sides[1]));
             match caveat.about {
-                About::Operation if divides && caveat.names.iter().any(is_on_both) => {
+                CaveatSubject::Operation if divides && caveat.names.iter().any(is_on_both) => {
                     found.push(format!("`{}`: {}", caveat.names.join("`, `"), caveat.text));
                 }
-                about if divides && about != About::Operation => found.push(caveat.text.to_owned()),
+                about if divides && about != CaveatSubject::Operation => found.push(caveat.text.to_owned()),
                 _ => {}
             }
         }

@@ -6,12 +6,9 @@ use crate::format::Format;
 use crate::modifier::Modifier;
 use crate::operand::{Operand, OperandKind};
 use crate::register::{Group, LITERAL_CODE};
-use crate::value::Width;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Summary {
-    /// The bits of all modifiers.
-    pub modifier_bits: u128,
+pub struct Precomputed {
     /// The format's own bits that the text does not determine.
     pub unused_bits: u128,
 
@@ -19,33 +16,23 @@ pub struct Summary {
     risky_scalars: u8,
     /// One bit for each modifier that the text must give.
     pub required_modifiers: u32,
-    /// Whether some modifier is printed even at its default.
-    pub always_has_modifiers: bool,
-    /// Whether the size of some operand depends on modifiers.
-    pub has_dependent_sizes: bool,
     /// Whether the format implies `vcc` as a source.
     pub reads_mask: bool,
     /// The operand that must be the same registers as the first, or share none with it.
     pub whole_or_apart: Option<u8>,
     /// The operand that holds a branch's offset.
     pub branch: Option<u8>,
-    /// The suffix, if it is printed, with a blank after it; and their length.
-    pub printed_suffix: ([u8; 8], u8),
     pub(crate) literals: LiteralTests,
 }
 
-impl Summary {
-    pub(crate) const EMPTY: Summary = Summary {
-        modifier_bits: 0,
+impl Precomputed {
+    pub(crate) const EMPTY: Precomputed = Precomputed {
         unused_bits: 0,
         risky_scalars: 0,
         required_modifiers: 0,
-        always_has_modifiers: false,
-        has_dependent_sizes: false,
         reads_mask: false,
         whole_or_apart: None,
         branch: None,
-        printed_suffix: ([b' '; 8], 1),
         literals: LiteralTests([LiteralTests::NEVER; 3]),
     };
 
@@ -55,57 +42,49 @@ impl Summary {
         mut operands: &[&Operand],
         mut modifiers: &[&Modifier],
         used: &Words,
-        prints_suffix: bool,
         bus_limit: u8,
         has_implicit_read: bool,
-    ) -> Summary {
-        let mut summary = Summary::EMPTY;
-        let suffix = if prints_suffix { format.suffix } else { "" };
-        summary.printed_suffix.0.split_at_mut(suffix.len()).0.copy_from_slice(suffix.as_bytes());
-        summary.printed_suffix.1 += suffix.len() as u8;
+    ) -> Precomputed {
+        let mut precomputed = Precomputed::EMPTY;
         while let [earlier @ .., modifier] = modifiers {
-            summary.modifier_bits |= joined(&modifier.field.mask());
-            summary.required_modifiers |= (modifier.required as u32) << earlier.len();
-            summary.always_has_modifiers |= modifier.always;
+            precomputed.required_modifiers |= (modifier.required as u32) << earlier.len();
             modifiers = earlier;
         }
         let mut literals = 0;
         while let [earlier @ .., operand] = operands {
             match &operand.kind {
                 OperandKind::Value(value) => {
-                    summary.has_dependent_sizes |= matches!(value.width, Width::By { .. });
                     if value.whole_or_apart {
-                        summary.whole_or_apart = Some(earlier.len() as u8);
+                        precomputed.whole_or_apart = Some(earlier.len() as u8);
                     }
                     if value.groups.contains(Group::Literal) && !operand.field.is_dword() {
-                        summary.literals.0[literals] = LiteralTests::test(operand.field);
+                        precomputed.literals.0[literals] = LiteralTests::test(operand.field);
                         literals += 1;
                     }
                 }
-                OperandKind::ImageAddress(_) => summary.has_dependent_sizes = true,
-                OperandKind::Vcc { read } => summary.reads_mask |= *read,
-                OperandKind::Branch => summary.branch = Some(earlier.len() as u8),
+                OperandKind::Vcc { read } => precomputed.reads_mask |= *read,
+                OperandKind::Branch => precomputed.branch = Some(earlier.len() as u8),
                 _ => {}
             }
             operands = earlier;
         }
-        summary.risky_scalars = match bus_limit {
-            _ if summary.whole_or_apart.is_some() => 0,
+        precomputed.risky_scalars = match bus_limit {
+            _ if precomputed.whole_or_apart.is_some() => 0,
             0 => u8::MAX,
-            limit => limit + 1 - (has_implicit_read || summary.reads_mask) as u8,
+            limit => limit + 1 - (has_implicit_read || precomputed.reads_mask) as u8,
         };
-        summary.unused_bits = u128::MAX >> (128 - 32 * format.dwords as u32) & !joined(used);
-        summary
+        precomputed.unused_bits = u128::MAX >> (128 - 32 * format.dwords as u32) & !joined(used);
+        precomputed
     }
 
     /// Whether no rule about several operands can be broken, with so many on the constant bus.
-    #[inline(always)]
+    #[inline]
     pub fn is_safe_with(&self, scalars: u8) -> bool {
         scalars < self.risky_scalars
     }
 
     /// Whether a source asks for a literal after the format's own dwords.
-    #[inline(always)]
+    #[inline]
     pub fn announces_literal(&self, words: &Words) -> bool {
         self.literals.passed(joined(words) as u64) != 0
     }
@@ -133,7 +112,7 @@ impl LiteralTests {
     }
 
     /// One bit for each field that announces a literal.
-    #[inline(always)]
+    #[inline]
     pub fn passed(&self, bits: u64) -> u8 {
         let [first, second, third] = &self.0;
         u8::from(bits & first.0 == first.1)
