@@ -80,7 +80,8 @@ pub fn write_c<'a>(out: &mut dyn Write, size: usize, rows: impl Rows<'a>) -> std
             line.push(',');
         }
         // A backslash or its trigraph at the end of a comment would swallow the next line.
-        match text.trim_end_matches(['\\', '/', ' ', '\t']) {
+        // A comment inside a statement can hold a line break, which would end this one.
+        match text.replace(['\n', '\r'], " ").trim_end_matches(['\\', '/', ' ', '\t']) {
             "" => writeln!(out, "   {line}"),
             text => writeln!(out, "   {line:24} // {text}"),
         }

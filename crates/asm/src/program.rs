@@ -66,6 +66,11 @@ impl Program {
         if self.joined.is_empty() { &self.layout.sections[0] } else { &self.joined }
     }
 
+    /// Counts all code sections.
+    pub fn is_larger_than(&self, bytes: usize) -> bool {
+        self.layout.sections.iter().map(Vec::len).sum::<usize>() > bytes
+    }
+
     pub fn target(&self) -> Target {
         self.target
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use gfxasm_core::{
-    ByteOrder, Code, Detection, Diagnostic, Disassembly, ItemKind, Options, disassemble,
+    ByteOrder, Code, Detection, Diagnostic, Disassembly, ItemKind, Options, Severity, disassemble,
     disassemble_instruction, read_hex,
 };
 use gfxasm_import::{read_text, take_binary};
@@ -84,7 +84,17 @@ pub fn run(arguments: &Arguments) -> Outcome {
         let dump = read_hex(&text, &options);
         return decode(arguments, &input, &text, &dump.code, &dump.detection, &dump.diagnostics);
     }
-    let code = take_binary(std::mem::take(&mut input.bytes).into()).map_err(|error| input.failure(error))?;
+    let code = take_binary(std::mem::take(&mut input.bytes).into(), options.target)
+        .map_err(|error| input.failure(error))?;
+    if let Some(chosen) = options.target
+        && let Some(stated) = code
+            .object
+            .stated_name
+            .as_ref()
+            .filter(|_| code.object.declared.is_none_or(|declared| declared.name() != chosen.name()))
+    {
+        report::say(Severity::Note, &format!("the code object is for {stated}, but is decoded for {chosen}"));
+    }
     decode(arguments, &input, "", &code, &code.detect(&options), &[])
 }
 

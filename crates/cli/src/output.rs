@@ -63,11 +63,11 @@ fn fill(out: &mut dyn Write, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> 
 
 fn replace(path: &Path, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    // A device or a pipe has no contents to keep, and must not be replaced by a file.
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return fill(&mut File::create(path)?, produce);
+    let path = follow_links(path)?;
+    // A device, a pipe or an open descriptor is written through: whoever opened it has settled what is kept.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) || is_descriptor(&path) {
+        return fill(&mut File::options().append(true).open(path)?, produce);
     }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     let mut temporary =
         tempfile::Builder::new().prefix(".gfxasm").make_in(folder, |path| File::create_new(path))?;
@@ -76,4 +76,22 @@ fn replace(path: &Path, produce: impl FnOnce(&mut Sink) -> fmt::Result) -> io::R
         temporary.as_file().set_permissions(existing.permissions())?;
     }
     temporary.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Where a chain of links ends, even if nothing is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        match fs::read_link(&path) {
+            Ok(next) if !is_descriptor(&path) => path = path.with_file_name(next),
+            _ => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its links go in a circle"))
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/dev/fd")
+        || (path.starts_with("/proc") && path.parent().is_some_and(|folder| folder.ends_with("fd")))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 pub use gfxasm_isa::COVERAGE;
-use gfxasm_isa::{Feature, LATER_PROCESSORS, PROCESSORS, Processor};
+use gfxasm_isa::{BRANDS, Feature, LATER_PROCESSORS, OTHER_PROCESSOR_NAMES, PROCESSORS, Processor};
 
 use crate::diagnostic::{closest, excerpt};
 
@@ -69,24 +69,28 @@ impl Target {
     pub fn standing_for(name: &str) -> Result<Target, TargetError> {
         let name = name.to_ascii_lowercase();
         let stem = name.split('_').next().unwrap_or_default();
-        Target::parse(gfxasm_isa::GENERATION_NAMES.meaning(name.trim_end_matches("_asic")).unwrap_or(stem))
+        let generation = gfxasm_isa::GENERATION_NAMES.meaning(name.trim_end_matches("_asic"));
+        Target::parse(generation.unwrap_or(&name)).or_else(|_| Target::parse(stem))
     }
 
-    /// Reads `gfx900`, a code name such as `Tahiti`, or a target id such as `gfx90a:xnack-`.
+    /// Reads `gfx900`, a code name such as `Tahiti`, a product such as `MI300X`, or a target id such as `gfx90a:xnack-`.
     /// A processor that has wave32 starts in it, as in LLVM.
     pub fn parse(text: &str) -> Result<Target, TargetError> {
         let text = text.trim().to_ascii_lowercase();
         let mut parts = text.split(':');
-        let name = parts.next().unwrap_or_default();
+        let written = parts.next().unwrap_or_default();
+        let plain: String =
+            written.split([' ', '-', '_']).filter(|word| BRANDS.meaning(word).is_none()).collect();
+        let name = OTHER_PROCESSOR_NAMES.word_for(plain.trim_end_matches("xt")).unwrap_or(&plain);
         let names =
             |processor: &'static Processor| processor.code_names.iter().copied().chain([processor.name]);
         let Some(processor) = PROCESSORS.iter().find(|processor| names(processor).any(|known| known == name))
         else {
             return Err(if LATER_PROCESSORS.meaning(name).is_some() {
-                TargetError::Unsupported(excerpt(name))
+                TargetError::Unsupported(excerpt(written))
             } else {
                 TargetError::Unknown {
-                    name: excerpt(name),
+                    name: excerpt(written),
                     suggestion: closest(name, PROCESSORS.iter().flat_map(names)),
                 }
             });

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gfxasm_asm::{EncodingCache, Program, Row};
+use gfxasm_asm::{EncodingCache, Program, Row, limits};
 use gfxasm_codec::{Diagnostic, Target};
 use gfxasm_object::Relocation;
 
@@ -21,16 +21,42 @@ use crate::reading::Reading;
 /// ```
 pub fn assemble(source: &str, options: &Options) -> Assembly {
     let paste = Paste::new(source, options.strict);
-    assemble_paste(&paste, &Survey::of(&paste), options, &mut EncodingCache::for_one_reading(source.len()))
+    assemble_paste(
+        &paste,
+        &Survey::of(&paste),
+        options,
+        &mut EncodingCache::for_one_reading(source.len()),
+        usize::MAX,
+    )
 }
 
+/// A program with more code than `most_bytes` is refused.
 pub fn assemble_paste(
     paste: &Paste,
     survey: &Survey,
     options: &Options,
     cache: &mut EncodingCache,
+    most_bytes: usize,
 ) -> Assembly {
-    let (program, detection) = Reading { paste, survey, options, cache }.run();
+    let mut reading = Reading { paste, survey, options, cache };
+    let (mut program, mut detection) = reading.run();
+    let mut size = 0;
+    let last = program
+        .is_larger_than(most_bytes)
+        .then(|| {
+            program.rows().find(|row| {
+                size += row.bytes.len();
+                size > most_bytes
+            })
+        })
+        .flatten();
+    if let Some(span) = last.map(|row| row.span) {
+        (program, detection) = reading.refuse(limits::exceeded(
+            span,
+            "this makes the code too large to compare",
+            format!("{} MiB", most_bytes >> 20),
+        ));
+    }
     Assembly { program, detection }
 }
 

@@ -49,30 +49,33 @@ pub fn read_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
 
 /// Reads a code object; anything else is taken for raw machine code.
 pub fn read_binary(bytes: &[u8]) -> Result<Code, InputError> {
-    take_binary(bytes.into())
+    take_binary(bytes.into(), None)
 }
 
 /// Like [`read_binary`], and with no copy of bytes that it is given to keep.
-pub fn take_binary(bytes: Cow<[u8]>) -> Result<Code, InputError> {
+/// With a `chosen` processor, a code object may be for one that is not known.
+pub fn take_binary(bytes: Cow<[u8]>, chosen: Option<Target>) -> Result<Code, InputError> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(InputError::TooLarge);
     }
     if !elf::is_object(&bytes) {
         return Ok(Code::new(bytes.into_owned()));
     }
-    elf::read(bytes).map(|object| Code { object, hint: None }).map_err(|error| match error {
-        ElfError::TooLarge => InputError::TooLarge,
-        ElfError::Damaged(how) => InputError::DamagedObject(how),
-        ElfError::NoCode(why) => InputError::NoCode(why),
-        ElfError::Target(error) => error.into(),
-    })
+    elf::read(bytes, chosen.is_some()).map(|object| Code { object, hint: None }).map_err(
+        |error| match error {
+            ElfError::TooLarge => InputError::TooLarge,
+            ElfError::Damaged(how) => InputError::DamagedObject(how),
+            ElfError::NoCode(why) => InputError::NoCode(why),
+            ElfError::Target(error) => error.into(),
+        },
+    )
 }
 
 /// A file as text to edit: a code object as assembly, with its target, and a raw binary as hex.
 pub fn open_file(bytes: &[u8]) -> Result<(String, Option<Target>), InputError> {
     Ok(match read_file(bytes)? {
         File::Text(text) => (text.trim_start_matches('\u{feff}').to_owned(), None),
-        File::Code(code) if code.object.declared.is_none() => {
+        File::Code(code) if code.object.stated_name.is_none() => {
             let mut text = String::new();
             code.bytes().chunks(16).for_each(|row| export::push_hex_line(&mut text, row));
             (text, None)

@@ -11,6 +11,7 @@ mod detection;
 mod dialect;
 mod edits;
 mod file;
+mod frames;
 mod hex;
 mod hex_line;
 mod listing;

@@ -37,7 +37,9 @@ impl Words {
         let (mut bytes, mut rest) = (ArrayVec::<u8, 32>::new(), *text);
         while !bytes.is_full() && !rest.is_empty() {
             let (token, after) = split_word(rest);
-            let digits = without_0x(token.trim_end_matches(','));
+            // Markup may touch the last word.
+            let digits = without_0x(token.split([',', '*', '<', '`', '|']).next().unwrap_or_default());
+            let after = if token.contains('<') { "" } else { after };
             match (hex_value(digits), digits.len(), bytes.len() % 4) {
                 (Some(value), 8, 0) => _ = bytes.try_extend_from_slice(&(value as u32).to_le_bytes()),
                 (Some(value), 2, _) => bytes.push(value as u8),
@@ -175,6 +177,12 @@ impl<'a> ListingLine<'a> {
 
     /// `// 000000000010: BF8C0F70 <f+0x8>`, `; bf8c0f70`, or `; encoding: [0x70,0x0f,0x8c,0xbf]`.
     fn read_comment(&mut self, after: &str) -> Option<Dialect> {
+        // Another tool may have put a remark of its own in front.
+        let last = after.rfind("//").map(|at| &after[at..]).filter(|last| last.contains(':'));
+        self.read_one_comment(after).or_else(|| self.read_one_comment(last?))
+    }
+
+    fn read_one_comment(&mut self, after: &str) -> Option<Dialect> {
         let code = after.split_once(';').map_or(after, |parts| parts.0);
         let start = code.split_once("//").map_or(code, |parts| parts.0).len();
         let mut comment = after[start..].trim_start_matches([';', '/', ' ', '\t']);
@@ -198,12 +206,15 @@ impl<'a> ListingLine<'a> {
         let words = Words::take(&mut comment);
         if words.is_empty()
             || is_value
-            || !(address.is_some() || comment.is_empty() || comment.starts_with(['<', ';', '/']))
+            || !(address.is_some()
+                || comment.is_empty()
+                || comment.starts_with(['<', ';', '/'])
+                || comment.starts_with("[PC="))
         {
             return None;
         }
         (self.words, self.address) = (words, self.address.or(address));
-        self.is_certain |= address.is_some();
+        self.is_certain |= address.is_some() || comment.starts_with("[PC=");
         Some(if address.is_some() { Dialect::Amd } else { Dialect::Listing })
     }
 }

@@ -7,10 +7,13 @@ use std::borrow::Cow;
 use gfxasm_asm::Source;
 use gfxasm_asm::limits::MAX_INPUT_BYTES;
 use gfxasm_asm::source::{Line, find_mark, whole_characters};
-use gfxasm_codec::Diagnostic;
+use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
+use gfxasm_codec::encode::is_mnemonic;
 use memchr::{memchr, memchr_iter, memchr3, memchr3_iter, memmem, memrchr};
 
 use crate::characters::plain_characters;
+use crate::detection::Dialect;
+use crate::frames::unframed;
 use crate::resemblance::looks_like_instruction;
 
 /// Starts each processor's part in the output of `hipcc -S`.
@@ -24,13 +27,15 @@ pub struct Paste<'a> {
     tidied: Option<Source<'a>>,
     /// Where the lines start that belong to a post or a terminal session, not to the code in it.
     markup: Vec<usize>,
+    /// The tool whose table the code was taken out of.
+    pub(crate) tool: Option<Dialect>,
 }
 
 impl<'a> Paste<'a> {
     /// A strict one loses only its byte order mark.
     pub fn new(original: &'a str, is_strict: bool) -> Self {
         let mut text = Cow::Borrowed(if original.len() > MAX_INPUT_BYTES { "" } else { original });
-        let (mut tidied, mut markup) = (None, Vec::new());
+        let (mut tidied, mut markup, mut tool) = (None, Vec::new(), None);
         if is_strict {
             text = text.strip_prefix('\u{feff}').map(|rest| Cow::Owned(format!("   {rest}"))).unwrap_or(text);
         } else {
@@ -38,9 +43,14 @@ impl<'a> Paste<'a> {
                 text = Cow::Owned(plain_characters(&text));
             }
             tidied = has_markup(text.as_bytes()).then(|| unquoted(&text, &mut markup));
+            if let Some(found) = unframed(tidied.as_deref().unwrap_or(&text)) {
+                (tidied, tool) = (Some(found.text), found.tool);
+                markup.extend(found.markup);
+                markup.sort_unstable();
+            }
             tidied = with_trailing_comments(tidied.as_deref().unwrap_or(&text)).or(tidied);
         }
-        Paste { original, written: Source::new(text), tidied: tidied.map(Source::new), markup }
+        Paste { original, written: Source::new(text), tidied: tidied.map(Source::new), markup, tool }
     }
 
     pub(crate) fn is_too_large(&self) -> bool {
@@ -58,6 +68,23 @@ impl<'a> Paste<'a> {
 
     pub(crate) fn is_markup(&self, line: &Line) -> bool {
         self.markup.binary_search(&line.start).is_ok()
+    }
+
+    /// For a text without statements: says so, if its comments hold instructions.
+    pub(crate) fn commented_code(&self, severity: Severity) -> Option<Box<Diagnostic>> {
+        let has_instruction = |line: &Line| {
+            line.whole
+                .split([' ', '\t', '/', ';', '#', '*'])
+                .any(|word| word.contains('_') && is_mnemonic(word))
+        };
+        let line = self.source().lines().find(has_instruction)?;
+        let notice = Diagnostic::new(
+            severity,
+            Kind::Input,
+            Span::new(line.start, line.start + line.whole.len()),
+            "all of this text is comments, so there is no code",
+        );
+        Some(notice.with_help("take away the comment marks around the instructions"))
     }
 
     /// Widens spans that start or end inside a character that was replaced by a shorter one.

@@ -7,7 +7,7 @@ use gfxasm_asm::{EncodingCache, Program, RowKind, Source, assemble, limits};
 use gfxasm_codec::Target;
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
 
-use crate::detect::{Finding, Survey, later_generation_help, settle_wave, try_targets};
+use crate::detect::{Finding, StatedWave, Survey, later_generation_help, try_targets};
 use crate::detection::{Detection, Dialect, Options};
 use crate::dialect::Repair;
 use crate::edits::{Edits, NOTHING};
@@ -22,11 +22,18 @@ pub(crate) struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    pub fn run(mut self) -> (Program, Detection) {
+    pub fn run(&mut self) -> (Program, Detection) {
         let (mut program, detection) = self.choose();
         let note = self.survey.other_target(self.options).filter(|_| !self.options.strict);
+        let unknown = self
+            .survey
+            .unknown_processor
+            .clone()
+            .filter(|_| self.options.target.is_none() && !self.options.strict);
+        let commented =
+            (program.row_count() == 0).then(|| self.paste.commented_code(Severity::Warning)).flatten();
         program.edit_diagnostics(|diagnostics| {
-            diagnostics.extend(note.map(|note| *note));
+            diagnostics.extend(note.into_iter().chain(unknown).chain(commented).map(|notice| *notice));
             self.paste.align_spans(diagnostics);
             for error in diagnostics.iter_mut().filter(|error| error.kind == Kind::UnknownMnemonic) {
                 if let Some(help) = later_generation_help(&self.paste.original[error.span.range()]) {
@@ -43,14 +50,15 @@ impl Reading<'_> {
             return self.refuse(limits::input_too_large());
         }
         let may_be_listing = survey.dialect.is_listing() && !self.options.strict;
-        let finding = self.find_target(may_be_listing);
+        let finding = find_target(self.paste, survey, self.options, may_be_listing);
         if may_be_listing && marks.is_plainly_a_listing(finding.words) && survey.refusal().is_none() {
             return self.import_listing(finding);
         }
 
         let mut detection = finding.detection.clone();
-        settle_wave(&self.paste.written, &mut detection, self.options);
-        let written = assemble(&self.paste.written, detection.target, self.cache);
+        let conflict = self.stated_wave(&detection).settle(&self.paste.written, &mut detection, self.options);
+        let mut written = assemble(&self.paste.written, detection.target, self.cache);
+        written.edit_diagnostics(|diagnostics| diagnostics.extend(conflict.map(|conflict| *conflict)));
         if written.error_count() == 0 || self.options.strict {
             // Words that agree with their text tell where it comes from, even if they decide nothing.
             let dialect = if finding.words.agreed > 0 { survey.dialect } else { Dialect::Llvm };
@@ -81,20 +89,8 @@ impl Reading<'_> {
         }
     }
 
-    fn find_target(&self, may_be_listing: bool) -> Finding {
-        let (survey, options) = (self.survey, self.options);
-        if !may_be_listing {
-            return try_targets(self.paste.source(), &Listed::default(), Dialect::Llvm, survey, options);
-        }
-        let extent = Extent::Listing { dialect: survey.dialect, has_words: true };
-        let (mut edits, listed) = extract(self.paste, extent, survey.detection(options).target);
-        try_targets(
-            &Source::new(edits.apply(self.paste.source().text()).0),
-            &listed,
-            survey.dialect,
-            survey,
-            options,
-        )
+    fn stated_wave(&self, detection: &Detection) -> StatedWave {
+        StatedWave::of(self.paste.source().text(), self.survey.stated_wave, detection.target)
     }
 
     /// Whether importing would change anything that the assembler objected to. Most errors are just slips.
@@ -148,8 +144,12 @@ impl Reading<'_> {
         let (mut found, listed) = extract(self.paste, extent, detection.target);
         let (statements, to_paste) = found.apply(self.paste.source().text());
         let statements = Source::new(statements);
-        settle_wave(&statements, &mut detection, self.options);
-        let repair = Repair::new(detection.target, detection.dialect, self.options.wave.is_none(), &listed);
+        let wave = self.stated_wave(&detection);
+        let conflict = wave.settle(&statements, &mut detection, self.options);
+        let mut repair =
+            Repair::new(detection.target, detection.dialect, self.options.wave.is_none(), &listed);
+        repair.may_mix_waves = wave.is_mixed;
+        conflict.into_iter().for_each(|conflict| repair.edits.report.add(conflict));
         let Repair { edits: mut repaired, branches, .. } = repair.of(&statements, |_| true);
         let (plain, to_statements) = repaired.apply(statements.text());
 
@@ -172,7 +172,7 @@ impl Reading<'_> {
     }
 
     /// Reads nothing, for the reason given.
-    fn refuse(&mut self, reason: Box<Diagnostic>) -> (Program, Detection) {
+    pub fn refuse(&self, reason: Box<Diagnostic>) -> (Program, Detection) {
         let mut detection = self.survey.detection(self.options);
         if reason.kind == Kind::Foreign {
             detection.dialect = Dialect::Foreign;
@@ -210,4 +210,19 @@ fn moved_branches(program: &Program, branches: &[(u32, i16)]) -> Vec<Diagnostic>
         (dwords != listed).then(|| *Diagnostic::warning(Kind::Listing, row.span, message()))
     };
     branches.iter().filter_map(warning).collect()
+}
+
+/// Tries the instructions on each processor, against their words if the text may be a listing.
+pub(crate) fn find_target(
+    paste: &Paste,
+    survey: &Survey,
+    options: &Options,
+    may_be_listing: bool,
+) -> Finding {
+    if !may_be_listing {
+        return try_targets(paste.source(), &Listed::default(), Dialect::Llvm, survey, options);
+    }
+    let extent = Extent::Listing { dialect: survey.dialect, has_words: true };
+    let (mut edits, listed) = extract(paste, extent, survey.detection(options).target);
+    try_targets(&Source::new(edits.apply(paste.source().text()).0), &listed, survey.dialect, survey, options)
 }

@@ -12,6 +12,19 @@ impl Spellings {
     pub fn meaning(&self, word: &str) -> Option<&'static str> {
         self.pairs().find(|(pattern, _)| fits(word, pattern)).map(|(_, meaning)| meaning)
     }
+
+    /// What the word stands for, with the text that a final `*` took carried over.
+    pub fn replaced(&self, word: &str) -> Option<String> {
+        let (pattern, meaning) = self.pairs().find(|(pattern, _)| fits(word, pattern))?;
+        Some(meaning.replace('*', &word[pattern.trim_end_matches('*').len()..]))
+    }
+
+    /// The word that has this one among its meanings.
+    pub fn word_for(&self, meaning: &str) -> Option<&'static str> {
+        self.pairs()
+            .find(|(_, meanings)| meanings.split(' ').any(|pattern| fits(meaning, pattern)))
+            .map(|(word, _)| word)
+    }
 }
 
 fn fits(word: &str, pattern: &str) -> bool {

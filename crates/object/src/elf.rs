@@ -1,6 +1,7 @@
 //! Reads the code, symbols and target out of an AMDGPU code object.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use gfxasm_codec::target::{Target, TargetError, Wave};
@@ -9,41 +10,29 @@ use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian as LE, U64};
 
+use crate::container::first_object;
+pub use crate::container::{ElfError, is_object};
 use crate::object::{Mark, MarkKind, Object};
 use crate::relocation::RelocationType;
 
 /// The most code that is read from one file.
 const MAX_CODE_BYTES: usize = 128 << 20;
 
-#[derive(Debug)]
-pub enum ElfError {
-    TooLarge,
-    /// The file contradicts itself or is cut off, and how.
-    Damaged(String),
-    /// Why it holds nothing to decode.
-    NoCode(&'static str),
-    Target(TargetError),
-}
-
 type Header = FileHeader64<LE>;
 type Section = SectionHeader64<LE>;
 
-/// What `hipcc --genco` writes: a list of code objects for several targets.
-const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
-const COMPRESSED_BUNDLE: &[u8] = b"CCOB";
 /// The type of a kernel's symbol in code object version 2, where a descriptor precedes the code.
 const HSA_KERNEL: u8 = 10;
 const KERNEL_DESCRIPTOR_BYTES: usize = 256;
+/// In the descriptor of later versions, which is apart from the code.
+const WAVE32_BIT: usize = 458;
 /// Longer names are cut.
 const LONGEST_NAME: usize = 4096;
 
-pub fn is_object(bytes: &[u8]) -> bool {
-    [&elf::ELFMAG, BUNDLE, COMPRESSED_BUNDLE].iter().any(|magic| bytes.starts_with(magic))
-}
-
-pub fn read(file: Cow<[u8]>) -> Result<Object, ElfError> {
+/// `may_be_unknown` lets it be for a processor that gfxasm does not know.
+pub fn read(file: Cow<[u8]>, may_be_unknown: bool) -> Result<Object, ElfError> {
     let start = first_object(&file)?;
-    let Reader { mut code, pieces, .. } = read_object(&file[start..])?;
+    let Reader { mut code, pieces, .. } = read_object(&file[start..], may_be_unknown)?;
     match (file, &pieces[..]) {
         // Fresh memory is slow to get, so the file's is used again.
         (Cow::Owned(mut file), [only]) => {
@@ -58,33 +47,12 @@ pub fn read(file: Cow<[u8]>) -> Result<Object, ElfError> {
     Ok(code)
 }
 
-fn first_object(bytes: &[u8]) -> Result<usize, ElfError> {
-    if bytes.starts_with(COMPRESSED_BUNDLE) {
-        return Err(ElfError::NoCode(
-            "it is a compressed offload bundle; unpack it with clang-offload-bundler",
-        ));
-    }
-    if bytes.starts_with(&elf::ELFMAG) && bytes.len() < size_of::<Header>() {
-        return Err(damaged("it ends inside its header"));
-    }
-    // A bundle or a host program holds its code objects as they are; take the first.
-    let is_gpu = |&at: &usize| bytes.get(at + 18..at + 20) == Some(&elf::EM_AMDGPU.to_le_bytes());
-    memmem::find_iter(bytes, &elf::ELFMAG)
-        .find(is_gpu)
-        .ok_or(ElfError::NoCode("it is for another kind of processor"))
-}
-
-impl From<object::Error> for ElfError {
-    fn from(error: object::Error) -> Self {
-        ElfError::Damaged(error.to_string().replace("ELF ", "").to_ascii_lowercase())
-    }
-}
-
-fn read_object(data: &[u8]) -> Result<Reader<'_>, ElfError> {
+fn read_object(data: &[u8], may_be_unknown: bool) -> Result<Reader<'_>, ElfError> {
     let header = Header::parse(data)?;
     let sections = header.section_headers(header.endian()?, data)?;
-    let mut code = Object::default();
-    (code.declared, code.wave) = (Some(target(header.e_flags(LE) as u8, data)?), wave(data));
+    let (name, target) = processor(header.e_flags(LE) as u8, data);
+    let declared = if may_be_unknown { target.ok() } else { Some(target.map_err(ElfError::Target)?) };
+    let code = Object { declared, stated_name: Some(name), wave: wave(data), ..Object::default() };
     let mut reader = Reader {
         data,
         sections,
@@ -104,6 +72,7 @@ fn read_object(data: &[u8]) -> Result<Reader<'_>, ElfError> {
     let of_type = |kind| sections.iter().find(|section| section.sh_type(LE) == kind);
     if let Some(table) = of_type(elf::SHT_SYMTAB).or(of_type(elf::SHT_DYNSYM)) {
         reader.add_symbols(table)?;
+        reader.add_waves(table)?;
     }
     sections.iter().try_for_each(|section| reader.add_relocations(section))?;
     reader.code.marks.sort_by_key(|mark| mark.offset);
@@ -167,6 +136,44 @@ impl<'d> Reader<'d> {
                 _ => continue,
             };
             self.mark(offset, MarkKind::Data { end: offset + data.min(room) });
+        }
+        Ok(())
+    }
+
+    /// Each kernel's descriptor has its wave size. Before GFX10 that bit is clear.
+    fn add_waves(&mut self, table: &Section) -> Result<(), ElfError> {
+        let mut waves = HashMap::new();
+        for symbol in table
+            .data_as_array::<Sym64<LE>, _>(LE, self.data)?
+            .iter()
+            .filter(|symbol| symbol.st_type() == elf::STT_OBJECT)
+        {
+            let name = self.name(table.sh_link(LE), symbol.st_name(LE))?;
+            let Some((kernel, section)) =
+                name.strip_suffix(".kd").zip(self.sections.get(usize::from(symbol.st_shndx(LE))))
+            else {
+                continue;
+            };
+            let start =
+                symbol.st_value(LE).wrapping_sub(if self.is_linked { section.sh_addr(LE) } else { 0 });
+            let descriptor =
+                usize::try_from(start).ok().and_then(|start| section.data(LE, self.data).ok()?.get(start..));
+            let is_wave32 = descriptor
+                .and_then(|descriptor| descriptor.get(WAVE32_BIT / 8))
+                .map(|byte| byte >> (WAVE32_BIT % 8) & 1 == 1);
+            waves.extend(
+                is_wave32.map(|is_wave32| (kernel.to_owned(), if is_wave32 { Wave::W32 } else { Wave::W64 })),
+            );
+        }
+        let of_kernel = |mark: &Mark| match &mark.kind {
+            MarkKind::Symbol(name) => Some((mark.offset, *waves.get(name)?)),
+            _ => None,
+        };
+        let kernels = Vec::from_iter(self.code.marks.iter().filter_map(of_kernel));
+        let Some(&(_, first)) = kernels.iter().min_by_key(|kernel| kernel.0) else { return Ok(()) };
+        self.code.wave = Some(first);
+        if kernels.iter().any(|kernel| kernel.1 != first) {
+            kernels.into_iter().for_each(|(offset, wave)| self.mark(offset, MarkKind::Wave(wave)));
         }
         Ok(())
     }
@@ -243,19 +250,26 @@ fn readable(bytes: &[u8], is_part: fn(u8) -> bool) -> String {
     String::from_utf8(name).unwrap_or_default()
 }
 
-fn target(machine: u8, data: &[u8]) -> Result<Target, ElfError> {
+/// What the file calls its processor, and which one that is.
+fn processor(machine: u8, data: &[u8]) -> (String, Result<Target, TargetError>) {
     if let Some(target) = Target::from_elf_machine(machine) {
-        return Ok(target);
+        return (target.name().to_owned(), Ok(target));
     }
     // Generic, very old and newer code objects name their processor in a note.
     let name = after(data, b"amdhsa--")
         .map(|rest| readable(rest, |byte| byte.is_ascii_alphanumeric() || byte == b'-'));
     let old_version = memmem::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
     let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
-    let unknown = || TargetError::Unsupported(format!("the processor with ELF machine number {machine:#x}"));
-    let name = name.or(old_name).ok_or_else(unknown);
-    name.and_then(|name| Target::standing_for(&name.replace("-generic", "").replace('-', "_")))
-        .map_err(ElfError::Target)
+    match name.or(old_name) {
+        Some(name) => {
+            let target = Target::standing_for(&name.replace("-generic", "").replace('-', "_"));
+            (name, target)
+        }
+        None => {
+            let name = format!("the processor with ELF machine number {machine:#x}");
+            (name.clone(), Err(TargetError::Unsupported(name)))
+        }
+    }
 }
 
 /// The wave size in the first kernel's metadata, which is in MessagePack.

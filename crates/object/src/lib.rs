@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
 
+mod container;
 pub mod elf;
 mod object;
 mod relocation;

@@ -10,6 +10,9 @@ pub struct Object {
     pub marks: Vec<Mark>,
     /// The processor that a code object is for.
     pub declared: Option<Target>,
+    /// What the file calls it, even if no such processor is known.
+    pub stated_name: Option<String>,
+    /// That of the first kernel.
     pub wave: Option<Wave>,
 }
 
@@ -24,6 +27,8 @@ pub enum MarkKind {
     /// A code section other than `.text`.
     Section(String),
     Symbol(String),
+    /// A kernel starts, in a file whose kernels differ in wave size.
+    Wave(Wave),
     Data {
         end: usize,
     },

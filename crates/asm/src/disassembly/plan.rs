@@ -9,7 +9,7 @@ use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::NoSymbols;
 use gfxasm_codec::syntax::statement::{Content, Statement};
-use gfxasm_codec::target::Target;
+use gfxasm_codec::target::{Target, Wave};
 use gfxasm_isa::Outline;
 use gfxasm_object::{MarkKind, Object};
 
@@ -33,6 +33,8 @@ pub(super) struct Segment {
     pub(super) bytes: Range<usize>,
     pub(super) section: Range<usize>,
     pub(super) is_data: bool,
+    /// That of its kernel, where kernels differ.
+    pub(super) wave: Option<Wave>,
 }
 
 /// Decodes all of the code. Any bytes will do.
@@ -76,18 +78,20 @@ fn segments(code: &Object) -> Vec<Segment> {
             MarkKind::Section(_) => sections.push(mark.offset),
             MarkKind::Symbol(_) => cuts.push(mark.offset),
             MarkKind::Data { end } => cuts.extend([mark.offset, end]),
-            MarkKind::Relocation { .. } => {}
+            MarkKind::Relocation { .. } | MarkKind::Wave(_) => {}
         }
     }
     sections.push(code.bytes.len());
     cuts.extend(&sections);
     cuts.sort_unstable();
     cuts.dedup();
-    let (mut marks, mut data_end) = (code.marks.iter().peekable(), 0);
+    let (mut marks, mut data_end, mut wave) = (code.marks.iter().peekable(), 0, None);
     let segment = |pair: &[usize]| {
         while let Some(mark) = marks.next_if(|mark| mark.offset <= pair[0]) {
-            if let MarkKind::Data { end } = mark.kind {
-                data_end = end.max(data_end);
+            match mark.kind {
+                MarkKind::Data { end } => data_end = end.max(data_end),
+                MarkKind::Wave(own) => wave = Some(own),
+                _ => {}
             }
         }
         let next = sections.partition_point(|&start| start <= pair[0]);
@@ -95,6 +99,7 @@ fn segments(code: &Object) -> Vec<Segment> {
             bytes: pair[0]..pair[1],
             section: sections[next - 1]..sections[next],
             is_data: pair[0] < data_end,
+            wave,
         }
     };
     cuts.windows(2).map(segment).collect()

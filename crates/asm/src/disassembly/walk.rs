@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use gfxasm_codec::decode::text::Text;
 use gfxasm_codec::decode::{Decoded, Flaw, Printer};
 use gfxasm_codec::diagnostic::counted;
+use gfxasm_codec::{Target, Wave};
 use gfxasm_isa::{MAX_DWORDS, Outline};
 use gfxasm_object::{MarkKind, write_relocation};
 
@@ -25,6 +26,8 @@ pub(super) enum Sink<'a> {
 
 struct Walk<'a> {
     disassembly: &'a Disassembly<'a>,
+    /// In the wave size of the current kernel.
+    target: Target,
     sink: Sink<'a>,
     /// What the sink has not had yet. Text is printed straight into its line, to save a copy.
     text: Text,
@@ -52,6 +55,7 @@ impl Disassembly<'_> {
     pub(super) fn walk<'a>(&'a self, sink: Sink<'a>) -> ControlFlow<()> {
         let mut walk = Walk {
             disassembly: self,
+            target: self.target,
             sink,
             text: Text::default(),
             start: 0,
@@ -64,6 +68,10 @@ impl Disassembly<'_> {
         let mut printed = PrintedTexts::new(self.code.bytes.len());
         walk.go_to_mark(0);
         for segment in &self.segments {
+            let target = segment.wave.and_then(|wave| self.target.with_wave(wave)).unwrap_or(self.target);
+            if std::mem::replace(&mut walk.target, target) != target {
+                printed = PrintedTexts::new(segment.bytes.len());
+            }
             walk.segment(segment, &mut printed)?;
         }
         walk.branch_label(self.code.bytes.len())?;
@@ -112,18 +120,18 @@ impl Walk<'_> {
         words: &[u32],
         slot: &mut Slot,
     ) -> ItemKind {
-        let Disassembly { code, labels, target, .. } = self.disassembly;
-        let decoded = Decoded::new(outline, words, *target);
+        let (Disassembly { code, labels, .. }, target) = (self.disassembly, self.target);
+        let decoded = Decoded::new(outline, words, target);
         let Some(instruction) = decoded.instruction() else { return self.explain(&decoded, None, words) };
         let goal = segment.goal(&decoded, offset, code).filter(|&goal| labels.get(goal));
         if let Some(label) = goal.and_then(|goal| self.label_for_branch(goal, words)) {
-            if Printer::new(instruction, *target, &mut self.text).with_label(&label).print().is_none() {
+            if Printer::new(instruction, target, &mut self.text).with_label(&label).print().is_none() {
                 return ItemKind::Instruction;
             }
             // As data it keeps its offset, whatever becomes of the label.
             self.text.truncate(self.start);
         }
-        if let Some(flaw) = Printer::new(instruction, *target, &mut self.text).print() {
+        if let Some(flaw) = Printer::new(instruction, target, &mut self.text).print() {
             return self.explain(&decoded, Some(flaw), words);
         }
         // The same words may have a label to go to elsewhere.
@@ -164,7 +172,7 @@ impl Walk<'_> {
     fn explain(&mut self, decoded: &Decoded, flaw: Option<Flaw>, words: &[u32]) -> ItemKind {
         let words = &words[..words.len().min(MAX_DWORDS)];
         if self.latest_problem.0 != words {
-            self.latest_problem = (words.to_vec(), decoded.problem(flaw, words, self.disassembly.target));
+            self.latest_problem = (words.to_vec(), decoded.problem(flaw, words, self.target));
         }
         self.remark.clone_from(&self.latest_problem.1);
         ItemKind::Data
@@ -232,6 +240,11 @@ impl Walk<'_> {
         while self.next_mark_offset <= offset {
             let (kind, text, remark) = match &code.marks[self.next_mark].kind {
                 MarkKind::Relocation { .. } => break,
+                MarkKind::Wave(wave) => (
+                    ItemKind::Comment,
+                    "",
+                    if *wave == Wave::W32 { "wavefront_size 32" } else { "wavefront_size 64" },
+                ),
                 MarkKind::Section(name) => (ItemKind::Section, name.as_str(), ""),
                 MarkKind::Symbol(name) if is_label[self.next_mark] => (ItemKind::Label, name.as_str(), ""),
                 MarkKind::Symbol(name) => (ItemKind::Comment, "", name.as_str()),

@@ -131,6 +131,10 @@ impl Block {
 }
 
 impl Directive {
+    pub fn holds_dwords(self) -> bool {
+        matches!(self, Directive::Data(Data::Values(Unit::Integer(4))))
+    }
+
     pub fn named(name: &str) -> Option<Directive> {
         Directive::of_objects(name).or_else(|| Directive::general(name)).or_else(|| {
             let has_capitals = name.bytes().any(|byte| byte.is_ascii_uppercase());

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use gfxasm_codec::Target;
-use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind};
+use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span};
 use gfxasm_codec::encode::{Encoded, Encoder, Fixup, FixupKind};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
@@ -23,6 +23,8 @@ pub struct Visit<'a> {
     pub statement: Cursor<'a>,
     /// The line that its row is filed under.
     pub line: u32,
+    /// What to point at in the source for the statement as a whole.
+    pub place: Span,
     /// Whether the source has this very text at the statement's span. An argument of a macro changes it.
     pub is_written: bool,
     pub is_expansion: bool,

@@ -213,6 +213,7 @@ impl<'a> Reader<'a> {
             let visit = Visit {
                 statement: *statement,
                 line,
+                place: reporter.whole().span,
                 is_written,
                 is_expansion: reporter.origin.is_some(),
                 symbols: &parsed.symbols,

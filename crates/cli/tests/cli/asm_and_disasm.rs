@@ -122,3 +122,34 @@ fn targets_lists_every_processor() {
     assert_eq!(table.lines().count(), 1 + gfxasm_core::Target::all().count());
     assert!(table.lines().any(|line| line.starts_with("gfx803") && line.contains("polaris10")));
 }
+
+#[cfg(unix)]
+#[test]
+fn links_and_open_descriptors_are_written_through() {
+    let folder = tempfile::tempdir().unwrap();
+    let [log, link, goal] = ["log", "link", "goal"].map(|name| folder.path().join(name));
+    let call = |out| ["asm", "--target", "gfx900", "--format", "hex", "-o", out];
+    std::fs::write(&log, "before\n").unwrap();
+    let appending = std::fs::File::options().append(true).open(&log).unwrap();
+    run_into(call("/dev/stdout"), "s_endpgm", appending.into(), Stdio::piped());
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), "before\nbf810000\n");
+
+    std::os::unix::fs::symlink("goal", &link).unwrap();
+    run_into(call(link.to_str().unwrap()), "s_endpgm", Stdio::piped(), Stdio::piped());
+    assert!(link.is_symlink());
+    assert_eq!(std::fs::read_to_string(&goal).unwrap(), "bf810000\n");
+}
+
+#[test]
+fn input_asm_turns_the_importer_off() {
+    let listing = "shader main\ns_endpgm\nend";
+    assert_eq!(run("asm --target gfx900 --format hex", listing).out, "bf810000\n");
+    assert_eq!(run("asm --target gfx900 --format hex --input asm", listing).status, 1);
+}
+
+#[test]
+fn a_chosen_processor_wins_over_that_of_a_code_object_with_a_note() {
+    let done = run("disasm --target gfx1030", include_bytes!("../../../core/tests/input/objects/gfx1100.o"));
+    assert_eq!(done.status, 0);
+    assert!(done.err.contains("is for gfx1100, but is decoded for gfx1030"), "{}", done.err);
+}

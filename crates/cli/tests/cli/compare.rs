@@ -81,3 +81,9 @@ fn a_link_holds_the_text_and_the_view() {
     assert!(status == 1 && error.contains("cut short"), "{error}");
     assert_eq!(gfxasm(&["link", "file", "--open", url.trim()], "").0, 2);
 }
+
+#[test]
+fn code_too_large_to_compare_is_refused() {
+    let done = run("compare --format json", "s_nop 0\n.zero 268435452");
+    assert!(done.err.contains("too large to compare") && done.out.len() < 2000, "{}", done.err);
+}

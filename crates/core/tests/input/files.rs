@@ -78,10 +78,6 @@ fn spans_hold_after_non_ascii_text() {
     assert_eq!(&source[assembled(source, "gfx900").diagnostics()[0].span.range()], "v999");
 }
 
-fn object(name: &str) -> Vec<u8> {
-    std::fs::read(fixture("input/objects").join(name)).unwrap()
-}
-
 #[test]
 fn a_code_object_decodes_with_its_target_and_symbols_and_assembles_back() {
     for (name, target, wave) in [("gfx1030.co", "gfx1030", Wave::W32), ("gfx900.o", "gfx900", Wave::W64)] {

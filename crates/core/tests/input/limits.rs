@@ -81,6 +81,9 @@ fn symbols() {
 #[test]
 fn layout_passes() {
     assert_refused("a: .fill 1 - (b - a)\nb:", "keep moving");
+    let chain: String =
+        (0..40_000).map(|at| format!("a{at}: .fill a{} - a{} + 1\n", at + 2, at + 1)).collect();
+    assert_refused(&format!("{chain}a40000: a40001:"), "keep moving");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Whole inputs: programs, listings, hex, files and the limits on them.
 
+mod containers;
 mod detection;
 mod disassembly;
 mod files;
+mod forms;
 mod guessing;
 mod hex;
 mod limits;
@@ -101,4 +103,8 @@ fn read(text: &str, target: &str) -> String {
     let dump = gfxasm_core::read_hex(text, &options(target));
     assert_eq!(messages(&dump.diagnostics, Severity::Error), [""; 0], "in:\n{text}");
     hex(dump.code.bytes())
+}
+
+fn object(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("input/objects").join(name)).unwrap()
 }

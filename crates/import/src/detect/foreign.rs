@@ -22,7 +22,7 @@ const NVIDIA: &str = "gfxasm reads code for AMD GPUs only";
 pub(crate) const SP3: usize = 0;
 
 /// Of two that match equally often, the earlier is named.
-pub(crate) static LANGUAGES: [Language; 9] = [
+pub(crate) static LANGUAGES: [Language; 10] = [
     Language {
         name: "SP3 source",
         help: "gfxasm does not run SP3's variables and functions; paste the assembled words or a listing of them",
@@ -99,6 +99,12 @@ pub(crate) static LANGUAGES: [Language; 9] = [
         help: COMPILE,
         starts: &["__kernel ", "kernel void ", "__global__ ", "__device__ ", "int main(", "void main("],
         contains: &["get_global_id(", "threadIdx."],
+    },
+    Language {
+        name: "assembly inside the strings of a C program",
+        help: "paste the instructions without the quotes and the `\\n`, and with registers in place of `%0`",
+        starts: &["asm(", "asm (", "asm volatile", "__asm"],
+        contains: &["\\n\"", "\\n\\t\""],
     },
     Language {
         name: "LLVM IR",

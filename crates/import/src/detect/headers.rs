@@ -2,6 +2,7 @@
 
 use gfxasm_asm::disassembly::HEADER;
 use gfxasm_codec::target::{Target, TargetError, Wave};
+use gfxasm_isa::WAVE_DECLARATIONS;
 
 use crate::detection::Dialect;
 use crate::listing_line::repeat_count;
@@ -66,6 +67,9 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn stated_wave(line: &str) -> Option<Wave> {
+    if line == ".wave32" {
+        return Some(Wave::W32);
+    }
     if !line.starts_with("wave_size(") && !line.starts_with(HEADER) {
         return None;
     }
@@ -73,6 +77,28 @@ pub(crate) fn stated_wave(line: &str) -> Option<Wave> {
         "32" => Some(Wave::W32),
         "64" => Some(Wave::W64),
         _ => None,
+    })
+}
+
+/// The wave size that an instruction declares.
+pub(crate) fn declared_wave(text: &str) -> Option<Wave> {
+    let (_, lanes) = WAVE_DECLARATIONS.pairs().find(|(word, _)| text.contains(word))?;
+    Some(if lanes == "32" { Wave::W32 } else { Wave::W64 })
+}
+
+/// The wave size of each kernel whose descriptor or metadata gives one. These often follow the code.
+pub(crate) fn kernel_waves(text: &str) -> impl Iterator<Item = Wave> {
+    const KEY: &str = "wavefront_size";
+    memchr::memmem::find_iter(text.as_bytes(), KEY).filter_map(|at| {
+        let rest = &text[at + KEY.len()..];
+        let (is_flag, rest) = rest.strip_prefix("32").map_or((false, rest), |rest| (true, rest));
+        let value = rest.trim_start_matches([' ', '\t', ':', '=']);
+        // The oldest descriptors give the size as a power of two.
+        match (is_flag, words(value).next()?) {
+            (true, "1") | (false, "32" | "5") => Some(Wave::W32),
+            (true, "0") | (false, "64" | "6") => Some(Wave::W64),
+            _ => None,
+        }
     })
 }
 

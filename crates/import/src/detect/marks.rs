@@ -33,6 +33,11 @@ pub(crate) struct Agreement {
 }
 
 impl ToolMarks {
+    /// `tool` is the one whose table the text was taken out of.
+    pub fn new(tool: Option<Dialect>) -> ToolMarks {
+        ToolMarks { by_header: tool, has_foreign_text: tool.is_some(), ..ToolMarks::default() }
+    }
+
     pub fn add_label(&mut self, name: &str) {
         let is_numbered = |rest: &str| {
             rest.split_once('_').is_some_and(|(one, other)| is_decimal(one) && is_decimal(other))
@@ -74,7 +79,7 @@ impl ToolMarks {
         let style = self.by_style.filter(|_| !has_directives || shape.is_some());
         match (self.by_header, shape) {
             (_, Some(shape @ (Dialect::LlvmMc | Dialect::Gdb | Dialect::Umr | Dialect::Clrx))) => shape,
-            (Some(Dialect::Llvm), Some(shape)) => shape,
+            (Some(Dialect::Llvm | Dialect::Listing), Some(shape)) => shape,
             (Some(tool), _) => tool,
             (None, Some(Dialect::Amd)) => Dialect::Amd,
             (None, _) => style.or(shape).unwrap_or(Dialect::Llvm),

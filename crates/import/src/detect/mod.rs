@@ -12,4 +12,4 @@ pub(crate) use self::foreign::later_generation_help;
 pub(crate) use self::plausibility::{detect_code, infer_order};
 pub use self::survey::Survey;
 pub(crate) use self::trial::{Finding, try_targets};
-pub(crate) use self::wave::settle_wave;
+pub(crate) use self::wave::StatedWave;

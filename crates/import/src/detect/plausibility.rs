@@ -9,6 +9,7 @@ use gfxasm_codec::target::{Target, Wave};
 use gfxasm_isa::{Notation, OperandKind, Packed, WAVE_HINTS};
 use gfxasm_object::Object;
 
+use super::headers::declared_wave;
 use crate::detection::{ByteOrder, Detection, Dialect, InputKind, Options, is_alike};
 
 const DWORDS_FOR_TARGET: usize = 1 << 15;
@@ -54,7 +55,7 @@ impl Reading {
                 Some(_) => (self.faults, self.evidence) = (self.faults + 3, self.evidence - 2),
             }
             if self.wave.is_none() && self.target.wave() == Wave::W32 {
-                self.wave = wave_of_masks(text.since(0));
+                self.wave = declared_wave(text.since(0)).or_else(|| wave_of_masks(text.since(0)));
             }
         }
     }
@@ -117,7 +118,7 @@ pub(crate) fn infer_order(written: &[u8], usual: ByteOrder, is_firm: bool, optio
 }
 
 pub(crate) fn detect_code(code: &Object, hint: Option<Target>, options: &Options) -> Detection {
-    let dialect = if code.declared.is_some() { Dialect::CodeObject } else { Dialect::Binary };
+    let dialect = if code.stated_name.is_some() { Dialect::CodeObject } else { Dialect::Binary };
     let known = options.target.or(code.declared);
     let candidates = known.map_or_else(|| options.candidates(hint), |target| vec![target]);
     let stated_wave = options.wave.or(code.wave);

@@ -17,7 +17,7 @@ use crate::hex_line;
 use crate::listing_line::ListingLine;
 use crate::paste::Paste;
 use crate::resemblance::looks_like_instruction;
-use crate::text::single_spaced;
+use crate::text::{single_spaced, starts_with_any};
 
 /// Enough to know a text by, and few enough that a large one is not read twice.
 const ENOUGH_INSTRUCTIONS: usize = 200;
@@ -37,10 +37,16 @@ pub struct Survey {
     pub(crate) hint: Option<(Target, String)>,
     /// Where that header is, if it is one that a compiler writes and an assembler checks.
     pub(crate) declaration: Option<Span>,
+    /// What a header says, and else what the use of the execution mask suggests.
+    pub(crate) stated_wave: Option<Wave>,
     pub(crate) wave: Option<Wave>,
+    /// An error for a header that names no processor.
+    pub(crate) unknown_processor: Option<Box<Diagnostic>>,
     /// Whether some instructions come with their words.
     pub(crate) has_words: bool,
     pub(crate) has_instructions: bool,
+    /// Whether it has a directive such as `.long`.
+    pub(crate) has_data: bool,
     refusal: Option<Box<Diagnostic>>,
 }
 
@@ -58,6 +64,7 @@ struct Evidence {
     known: usize,
     directives: usize,
     has_macros: bool,
+    has_data: bool,
     hex_lines: usize,
     first_line: Option<Span>,
     marks: ToolMarks,
@@ -68,13 +75,14 @@ struct Evidence {
     stated_wave: Option<Wave>,
     wave_by_masks: Option<Wave>,
     later_header: Option<Box<Diagnostic>>,
+    unknown_processor: Option<Box<Diagnostic>>,
     later_instructions: (usize, Option<Box<Diagnostic>>),
     languages: [(usize, Span); LANGUAGES.len()],
 }
 
 impl Survey {
     pub fn of(text: &Paste) -> Survey {
-        let mut evidence = Evidence::default();
+        let mut evidence = Evidence { marks: ToolMarks::new(text.tool), ..Evidence::default() };
         let lines = text.source().lines().filter(|line| !line.whole.is_empty() && !text.is_markup(line));
         for line in lines.take(MOST_LINES) {
             evidence.add(&line);
@@ -98,10 +106,13 @@ impl Survey {
             dialect,
             hint: evidence.hint,
             declaration: evidence.declaration,
+            stated_wave: evidence.stated_wave,
+            unknown_processor: evidence.unknown_processor,
             wave: evidence.stated_wave.or(evidence.wave_by_masks),
             has_words: evidence.marks.with_words > 0 && dialect.is_listing(),
             marks: evidence.marks,
             has_instructions: evidence.instructions > 0,
+            has_data: evidence.has_data,
             refusal: foreign.or_else(|| is_hex.then(hex)),
         }
     }
@@ -190,11 +201,13 @@ impl Evidence {
             });
         }
         self.wave_by_masks = self.wave_by_masks.or_else(|| wave_of_masks(text));
+        self.stated_wave = self.stated_wave.or_else(|| headers::declared_wave(text));
     }
 
     fn add_other(&mut self, line: &Line, whole: &str, word: &str) {
         let whole = &*single_spaced(whole);
         match Directive::named(word) {
+            Some(directive) if directive.holds_dwords() => self.has_data = true,
             Some(Directive::Conditional(Conditional::If(..))) => self.open_conditions += 1,
             Some(Directive::Conditional(Conditional::End)) => {
                 self.open_conditions = self.open_conditions.saturating_sub(1)
@@ -216,10 +229,17 @@ impl Evidence {
                 self.declaration = (is_declaration && !whole.contains("generic"))
                     .then(|| Span::new(line.start, line.start + line.whole.len()));
             }
-            Some(Err(TargetError::Unsupported(name))) if is_declaration || whole.starts_with("asic(") => {
+            Some(Err(TargetError::Unsupported(name)))
+                if is_declaration || starts_with_any(whole, &["asic(", ".gpu "]) =>
+            {
                 let evidence = format!("it names {name}");
                 self.later_header
                     .get_or_insert_with(|| foreign::later_generation(line.statement_span(), &evidence));
+            }
+            Some(Err(error)) if whole.starts_with(".gpu ") => {
+                self.unknown_processor.get_or_insert_with(|| {
+                    Diagnostic::error(Kind::Directive, line.statement_span(), error.to_string())
+                });
             }
             _ => {}
         }

@@ -8,9 +8,36 @@ use gfxasm_codec::encode::{FixupKind, Mnemonic, assemble_instruction};
 use gfxasm_codec::instruction::Instruction;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Notation, OperandKind, Packed};
+use gfxasm_isa::{Modifier, Notation, OperandKind, Packed};
 
 use super::lenient::Accepted;
+
+/// The modifiers that the words have and the text leaves out, if nothing else tells the two apart.
+/// A tool may have defaults that are not known here, so leaving one out says nothing about it.
+pub(crate) fn omitted(accepted: &Accepted, statement: Cursor, listed: &[u32]) -> Option<Vec<&'static str>> {
+    let Decoded::Instruction(mut decoded) = decode(listed, accepted.target) else { return None };
+    let (text, written) = (statement.rest().to_ascii_lowercase(), accepted.encoded.instruction);
+    let is_mentioned = |modifier: &Modifier| {
+        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .any(|word| modifier.answers_to(word))
+    };
+    let mut names = Vec::new();
+    for modifier in decoded.syntax().modifiers.iter().filter(|modifier| !is_mentioned(modifier)) {
+        let value = if std::ptr::eq(decoded.form, written.form) {
+            modifier.field.get(&written.words)
+        } else {
+            modifier.default
+        };
+        if modifier.field.get(&decoded.words) != value {
+            modifier.field.set(&mut decoded.words, value);
+            names.push(modifier.name);
+        }
+    }
+    (!names.is_empty()
+        && decoded.words().len() == listed.len()
+        && agrees(accepted, statement, decoded.words()))
+    .then_some(names)
+}
 
 pub(crate) fn agrees(accepted: &Accepted, statement: Cursor, listed: &[u32]) -> bool {
     let (written, target) = (accepted.encoded.instruction, accepted.target);

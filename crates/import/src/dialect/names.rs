@@ -5,9 +5,10 @@ use gfxasm_codec::syntax::runs::is_word_byte;
 use gfxasm_codec::syntax::statement::{Content, Item};
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
-    ABSENT_MESSAGE_PARTS, Argument, DATA_FORMATS, FORM_WORDS, HARDWARE_REGISTERS, MESSAGES, Modifier,
-    ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, OTHER_REGISTER_PREFIXES, Operand, OperandKind,
-    Packed, REGISTER_FILES, SHORT_VALUES, Symbol, Symbols as Names, Syntax, UNIFIED_FORMATS,
+    ABSENT_MESSAGE_PARTS, Argument, CLRX_HARDWARE_REGISTERS, DATA_FORMATS, FORM_WORDS, HARDWARE_REGISTERS,
+    MESSAGES, Modifier, ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, OTHER_REGISTER_PREFIXES,
+    Operand, OperandKind, Packed, REGISTER_FILES, SHORT_VALUES, Symbol, Symbols as Names, Syntax,
+    UNIFIED_FORMATS,
 };
 
 use crate::text::is_decimal;
@@ -114,6 +115,12 @@ impl Speller<'_> {
             _ => return None,
         });
         let (mut respelled, mut is_complete) = (Vec::new(), false);
+        let first = arguments.split(',').next().unwrap_or_default();
+        if let Some(number) =
+            CLRX_HARDWARE_REGISTERS.meaning(first.trim_ascii()).filter(|_| item.word == "hwreg")
+        {
+            return Some(format!("hwreg({number}{})", &arguments[first.len()..]));
+        }
         for argument in arguments.split(',').map(str::trim_ascii) {
             if is_complete && ABSENT_MESSAGE_PARTS.meaning(&argument.to_ascii_lowercase()).is_some() {
                 continue;

@@ -2,11 +2,12 @@
 
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::Mnemonic;
+use gfxasm_codec::registers::implied_mask;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
 use gfxasm_codec::syntax::statement::{Content, Statement};
-use gfxasm_codec::target::Target;
-use gfxasm_isa::{CLRX_DEFAULTS, FORM_WORDS, Form, Syntax};
+use gfxasm_codec::target::{Target, Wave};
+use gfxasm_isa::{AMD_DEFAULTS, CLRX_DEFAULTS, FORM_WORDS, Form, Spellings, Syntax};
 
 use super::names::Speller;
 use crate::detection::Dialect;
@@ -64,8 +65,11 @@ impl Pieces {
                 pieces.modifiers.push(text.to_owned());
             }
         }
-        if is_clrx {
-            pieces.add_clrx_defaults(&speller.syntaxes, extends_sign);
+        if let Some(defaults) = defaults(if is_clrx { Dialect::Clrx } else { dialect }) {
+            pieces.add_defaults(defaults, &speller.syntaxes, extends_sign);
+        }
+        if dialect == Dialect::Clrx {
+            pieces.respell_clrx_operands(&speller.syntaxes, target);
         }
         if let Some(syntax) = speller.syntaxes.iter().find(|syntax| pieces.suits(syntax)) {
             pieces.modifiers.sort_by_key(|written| place(written, syntax).unwrap_or(0));
@@ -74,15 +78,33 @@ impl Pieces {
     }
 
     /// Adds each to a spelling that something marks as being in the form that has that modifier.
-    fn add_clrx_defaults(&mut self, syntaxes: &[&Syntax], extends_sign: bool) {
-        for (name, value) in CLRX_DEFAULTS.pairs() {
-            let has_it = |syntax: &Syntax| place(name, syntax).is_some();
+    fn add_defaults(&mut self, defaults: &Spellings, syntaxes: &[&Syntax], extends_sign: bool) {
+        for (name, values) in defaults.pairs() {
+            let (value, in_llvm) = values.split_once(' ').unwrap_or_default();
+            let has_it = |syntax: &Syntax| {
+                place(name, syntax).is_some_and(|at| in_llvm.parse() == Ok(syntax.modifiers[at].default))
+            };
             let Some(own) = syntaxes.iter().find(|syntax| has_it(syntax)) else { continue };
             let fits_another = syntaxes.iter().any(|syntax| !has_it(syntax) && self.suits(syntax));
             let is_marked = extends_sign || self.suffix == own.format.suffix || !fits_another;
             if is_marked && self.modifiers.iter().all(|written| first_word(written) != name) {
                 self.modifiers.push(format!("{name}:{value}"));
                 self.is_respelled = true;
+            }
+        }
+    }
+
+    /// CLRX prints a lane mask as a pair in any wave size, and a half of an address as arithmetic.
+    fn respell_clrx_operands(&mut self, syntaxes: &[&Syntax], target: Target) {
+        let count = self.operands.len();
+        for (at, operand) in self.operands.iter_mut().enumerate() {
+            let is_mask =
+                |syntax: &&Syntax| syntax.operands.len() == count && syntax.operands[at].is_lane_mask();
+            let narrowed = (target.wave() == Wave::W32 && syntaxes.iter().any(is_mask))
+                .then(|| first_of_pair(operand))
+                .flatten();
+            if let Some(respelled) = narrowed.or_else(|| half_of_address(operand)) {
+                (*operand, self.is_respelled) = (respelled, true);
             }
         }
     }
@@ -115,6 +137,36 @@ impl Pieces {
         }
         pieces
     }
+}
+
+/// What the modifiers are that a dialect leaves out, if any of them is not what it is in LLVM.
+pub(super) fn defaults(dialect: Dialect) -> Option<&'static Spellings> {
+    match dialect {
+        Dialect::Amd => Some(&AMD_DEFAULTS),
+        Dialect::Clrx => Some(&CLRX_DEFAULTS),
+        _ => None,
+    }
+}
+
+/// `s7` for `s[7:8]`, and the low half of the mask that instructions imply.
+fn first_of_pair(operand: &str) -> Option<String> {
+    if operand == implied_mask(Wave::W64.mask_dwords()).name {
+        return Some(implied_mask(Wave::W32.mask_dwords()).name.to_owned());
+    }
+    let (file, range) = operand.split_once('[')?;
+    Some(format!("{file}{}", range.split_once(':')?.0))
+}
+
+/// `name@abs32@hi+8` for `(name+8)>>32`, and likewise for `&0xffffffff`.
+fn half_of_address(operand: &str) -> Option<String> {
+    let operand = operand.replace(' ', "");
+    let (sum, half) = operand
+        .strip_suffix(">>32")
+        .zip(Some("hi"))
+        .or(operand.strip_suffix("&0xffffffff").zip(Some("lo")))?;
+    let sum = sum.strip_prefix('(').and_then(|sum| sum.strip_suffix(')')).unwrap_or(sum);
+    let name = Cursor::new(sum, 0).identifier().filter(|name| name.starts_with('.'))?;
+    Some(format!("{name}@abs32@{half}{}", &sum[name.len()..]))
 }
 
 fn first_word(text: &str) -> &str {

@@ -8,7 +8,7 @@ use gfxasm_codec::encode::{FixupKind, explain};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::{Target, disassemble_instruction};
 
-use super::agreement::agrees;
+use super::agreement::{agrees, omitted};
 use super::lenient::{Accepted, LenientEncoder, Rejected};
 use super::respell::Respelling;
 use crate::detection::Dialect;
@@ -19,6 +19,8 @@ pub(crate) struct Repair<'a> {
     encoder: LenientEncoder,
     dialect: Dialect,
     listed: &'a Listed,
+    /// Whether the text has kernels of both sizes.
+    pub may_mix_waves: bool,
     pub edits: Edits,
     /// The lines of branches to labels, each with the offset that its words give.
     pub branches: Vec<(u32, i16)>,
@@ -27,7 +29,14 @@ pub(crate) struct Repair<'a> {
 impl<'a> Repair<'a> {
     pub fn new(target: Target, dialect: Dialect, wave_is_open: bool, listed: &'a Listed) -> Self {
         let encoder = LenientEncoder::new(target, dialect, wave_is_open);
-        Repair { encoder, dialect, listed, edits: Edits::default(), branches: Vec::new() }
+        Repair {
+            encoder,
+            dialect,
+            listed,
+            may_mix_waves: false,
+            edits: Edits::default(),
+            branches: Vec::new(),
+        }
     }
 
     /// Goes through the instructions of the lines that `is_wanted` accepts.
@@ -50,6 +59,7 @@ impl<'a> Repair<'a> {
             (Ok(accepted), Some(listed)) if agrees(&accepted, visit.statement, &listed.words) => {
                 self.keep(visit, &accepted, listed)
             }
+            (Ok(accepted), Some(listed)) if self.keep_omitted(visit, &accepted, listed) => {}
             (Ok(accepted), _) => match (self.mistyped_register(visit, &accepted, listed.is_some()), listed) {
                 (Some(error), Some(listed)) => self.fall_back(visit, error, listed),
                 (Some(error), None) => {
@@ -88,7 +98,7 @@ impl<'a> Repair<'a> {
                 accepted.encoded.instruction.words(),
                 RowKind::Instruction,
             );
-            if !self.dialect.is_listing() {
+            if !self.dialect.is_listing() && !self.may_mix_waves {
                 let (lanes, earlier) = (accepted.target.wave().lanes(), self.encoder.target().wave().lanes());
                 let message =
                     format!("this lane mask is for wave{lanes}, but earlier ones are for wave{earlier}");
@@ -139,6 +149,19 @@ impl<'a> Repair<'a> {
         if let Some(message) = notice {
             self.edits.report.add(Diagnostic::new(Severity::Note, Kind::Listing, span, message));
         }
+    }
+
+    /// Takes the listed words if they only say more than the text. Returns whether they do.
+    fn keep_omitted(&mut self, visit: &Visit, accepted: &Accepted, listed: &ListedLine) -> bool {
+        let Some(names) = omitted(accepted, visit.statement, &listed.words) else { return false };
+        let span = visit.statement.rest_span();
+        self.edits.replace_by_words(visit.line, span, &listed.words, RowKind::Instruction);
+        let message = format!("the text leaves out `{}`, so the listed words are kept", names.join("`, `"));
+        self.edits.report.add(
+            Diagnostic::warning(Kind::Listing, span, message)
+                .with_help("delete the words to have the text alone assembled"),
+        );
+        true
     }
 
     /// Takes the listed words of a line whose text cannot be read.

@@ -7,9 +7,9 @@ use gfxasm_codec::registers;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
 use gfxasm_codec::target::{Target, Wave};
-use gfxasm_isa::{CLRX_DEFAULTS, Constants, Form, OVERSIZED_ADDRESSES, Operand, OperandKind, Role, Value};
+use gfxasm_isa::{Constants, Form, OTHER_MNEMONICS, OVERSIZED_ADDRESSES, Operand, OperandKind, Role, Value};
 
-use super::pieces::Pieces;
+use super::pieces::{Pieces, defaults};
 use crate::detection::Dialect;
 
 /// No dialect writes an instruction longer than this.
@@ -62,15 +62,28 @@ pub(super) fn respell(
         _ if encoded.fixup.is_some_and(|fixup| fixup.kind == FixupKind::Literal) => {
             dialect != Dialect::Llvm || !statement.bytes().contains(&b'@')
         }
-        Dialect::Amd => statement.rest().contains("0x"),
-        Dialect::Clrx => {
-            let modifiers = encoded.instruction.syntax().modifiers;
-            modifiers.iter().any(|modifier| CLRX_DEFAULTS.meaning(modifier.name).is_some())
-        }
-        _ => false,
+        Dialect::Amd if statement.rest().contains("0x") => true,
+        _ => defaults(dialect).is_some_and(|defaults| {
+            encoded
+                .instruction
+                .syntax()
+                .modifiers
+                .iter()
+                .any(|modifier| defaults.meaning(modifier.name).is_some())
+        }),
     };
     if as_written.as_ref().is_ok_and(|encoded| !may_mean_more(encoded)) {
         return (as_written, None);
+    }
+    let (mnemonic, operands) = statement.rest().split_at(statement.peek_word().len());
+    if let Some(renamed) =
+        OTHER_MNEMONICS.replaced(&mnemonic.to_ascii_lowercase()).filter(|_| as_written.is_err())
+    {
+        let text = renamed + operands;
+        let renamed = Cursor::new(&text, 0);
+        let result = strict(encoder, renamed, symbols);
+        let (result, respelling) = respell(encoder, dialect, &renamed, symbols, result);
+        return (result, respelling.or(Some(Respelling { text, change: SPELLING })));
     }
     Respeller { encoder, dialect, symbols }.respell(*statement, as_written)
 }
@@ -186,7 +199,8 @@ impl Respeller<'_> {
                     pieces.operands.last().is_some_and(|base| base != "off")
                 }
                 Some((_, OperandKind::Value(_))) => {
-                    self.dialect == Dialect::Amd && syntax.operands.iter().any(is_double)
+                    matches!(self.dialect, Dialect::Amd | Dialect::Clrx)
+                        && syntax.operands.iter().any(is_double)
                 }
                 _ => false,
             }

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use gfxasm_asm::limits;
+use gfxasm_asm::{Report, limits};
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span, counted};
+use gfxasm_object::{MarkKind, Object, elf};
 
 use super::origins::Origins;
 use super::reader::HexReader;
 use crate::code::{Code, footer};
 use crate::detect::{Survey, infer_order};
 use crate::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
+use crate::file::take_binary;
 use crate::paste::Paste;
+use crate::reading::find_target;
 
 /// The machine code in a text of hex, and where each byte came from.
 #[non_exhaustive]
@@ -37,12 +40,11 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
 
 pub fn read_pasted_hex(text: &Paste, survey: &Survey, options: &Options) -> HexDump {
     let mut reader = HexReader::default();
+    let is_listing = survey.kind == InputKind::Assembly && (survey.has_instructions || survey.has_data);
     let result = match survey.refusal() {
         _ if text.is_too_large() => Err(limits::input_too_large()),
         Some(refusal) if refusal.kind == Kind::Foreign => Err(refusal),
-        _ if survey.kind == InputKind::Assembly && survey.has_instructions => {
-            reader.read_listing(text, survey)
-        }
+        _ if is_listing => reader.read_listing(text, survey),
         _ => reader.read(text),
     };
     let (dialect, usual, is_firm) = result.unwrap_or_else(|error| {
@@ -50,12 +52,19 @@ pub fn read_pasted_hex(text: &Paste, survey: &Survey, options: &Options) -> HexD
         (Dialect::Dwords, ByteOrder::Big, true)
     });
     let HexReader { mut bytes, mut origins, mut report } = reader;
-    let order = options.byte_order.unwrap_or_else(|| infer_order(&bytes, usual, is_firm, options));
+    let order = options
+        .byte_order
+        .or_else(|| order_of_object(&bytes))
+        .unwrap_or_else(|| infer_order(&bytes, usual, is_firm, options));
     if order == ByteOrder::Big {
         bytes.as_chunks_mut::<4>().0.iter_mut().for_each(|dword| dword.reverse());
     }
     let footer = footer(&bytes).map(|(start, _)| start);
-    let mut code = Code::new(bytes);
+    let mut code = if elf::is_object(&bytes) {
+        inner_code(&bytes, options, &mut origins, &mut report)
+    } else {
+        Code::new(bytes)
+    };
     code.hint = code.hint.or(survey.hinted());
     if let Some(start) = footer {
         let message = format!(
@@ -68,6 +77,15 @@ pub fn read_pasted_hex(text: &Paste, survey: &Survey, options: &Options) -> HexD
         origins.truncate(start as u32);
     }
     let mut detection = Detection { dialect, byte_order: Some(order), ..code.detect(options) };
+    // The same words may be valid on several processors, but are their text on few.
+    if is_listing && survey.has_words && options.target.is_none() {
+        let finding = find_target(text, survey, options, true);
+        if finding.words.agreed > 0 {
+            let Detection { target, reason, is_guess, alternatives, .. } = finding.detection;
+            let target = code.detect(&Options { target: Some(target), ..*options }).target;
+            detection = Detection { target, reason, is_guess, alternatives, ..detection };
+        }
+    }
     if order != usual && options.byte_order.is_none() {
         let end = if order == ByteOrder::Big { "highest" } else { "lowest" };
         let message =
@@ -78,6 +96,41 @@ pub fn read_pasted_hex(text: &Paste, survey: &Survey, options: &Options) -> HexD
     let mut diagnostics = report.finish();
     text.align_spans(&mut diagnostics);
     HexDump { code, detection, diagnostics, origins }
+}
+
+/// The order in which some bytes are a code object, if they are one.
+fn order_of_object(bytes: &[u8]) -> Option<ByteOrder> {
+    let mut start = *bytes.first_chunk::<4>()?;
+    let as_written = elf::is_object(&start).then_some(ByteOrder::Little);
+    start.reverse();
+    as_written.or(elf::is_object(&start).then_some(ByteOrder::Big))
+}
+
+/// The first code section of a code object that was written as hex.
+fn inner_code(file: &[u8], options: &Options, origins: &mut Origins, report: &mut Report) -> Code {
+    let first = origins.span_of(0);
+    let mut code = take_binary(file.into(), options.target).unwrap_or_else(|error| {
+        report.add(Diagnostic::error(Kind::Input, first, error.to_string()));
+        Code::default()
+    });
+    let Object { bytes, marks, .. } = &mut code.object;
+    let end = marks
+        .iter()
+        .find(|mark| mark.offset > 0 && matches!(mark.kind, MarkKind::Section(_)))
+        .map_or(bytes.len(), |mark| mark.offset);
+    bytes.truncate(end);
+    marks.retain(|mark| mark.offset < end);
+    origins.skip(memchr::memmem::find(file, bytes).unwrap_or(0) as u32);
+    origins.truncate(end as u32);
+    if end > 0 {
+        report.add(Diagnostic::new(
+            Severity::Note,
+            Kind::Input,
+            first,
+            "this is a code object, so only its first code section is decoded",
+        ));
+    }
+    code
 }
 
 impl HexDump {

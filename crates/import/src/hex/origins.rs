@@ -18,6 +18,14 @@ impl Origins {
             .map_or(Span::default(), |token| token.1)
     }
 
+    /// Takes away the first bytes.
+    pub fn skip(&mut self, length: u32) {
+        let passed = self.lines.partition_point(|line| line.1 <= length);
+        self.skipped.extend(self.lines.drain(..passed).map(|line| line.0));
+        self.lines.iter_mut().for_each(|line| line.1 -= length);
+        self.tokens.iter_mut().for_each(|token| token.0 = token.0.saturating_sub(length));
+    }
+
     pub fn truncate(&mut self, length: u32) {
         let kept = self.lines.partition_point(|line| line.1 < length) + 1;
         self.skipped.extend(self.lines.drain(kept.min(self.lines.len())..).map(|line| line.0));

@@ -1,9 +1,11 @@
 //! Turns the numbers of a text into bytes, in the order in which they are written.
 
-use gfxasm_asm::Report;
 use gfxasm_asm::limits::{self, MAX_ERRORS, MAX_INPUT_BYTES};
 use gfxasm_asm::source::Line;
+use gfxasm_asm::{Directive, Report};
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Severity, Span, counted, excerpt};
+use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::syntax::expression::{NoSymbols, evaluate};
 
 use super::origins::Origins;
 use super::style::Style;
@@ -38,7 +40,25 @@ impl HexReader {
         let mut scanner = Scanner { has_offsets: style.has_offsets, ..Scanner::default() };
         let mut previous: Option<DumpRow> = None;
         for line in text.source().lines() {
+            let first_array = scanner.declaration;
             let shape = scanner.scan(&line, text.is_markup(&line));
+            if first_array
+                .is_some_and(|first| scanner.declaration.is_some_and(|now| !std::ptr::eq(first, now)))
+                && !self.bytes.is_empty()
+            {
+                let warning = Diagnostic::warning(
+                    Kind::Input,
+                    line.statement_span(),
+                    "another array starts here; only the first is decoded",
+                );
+                self.report.add(warning.with_help("paste one array at a time"));
+                let rest = text
+                    .source()
+                    .lines()
+                    .filter(|later| later.start >= line.start && !later.statement.is_empty());
+                self.origins.skipped.extend(rest.map(|later| later.number));
+                break;
+            }
             match (shape, &mut previous) {
                 (Shape::Blank, _) => continue,
                 (Shape::Repeat, Some(row)) => row.repeat = Some(line),
@@ -99,6 +119,12 @@ impl HexReader {
         {
             return Err(Diagnostic::error(Kind::Input, first.statement_span(), "there is no hex in this text")
                 .with_help("hex may be dwords such as `bf810000`, bytes, a C or Rust array, or the output of xxd or hexdump"));
+        }
+        if self.bytes.is_empty()
+            && self.report.errors == 0
+            && let Some(error) = text.commented_code(Severity::Error)
+        {
+            return Err(error);
         }
         let dialect = match style.usual_order() {
             _ if style.is_array => Dialect::Array,
@@ -224,8 +250,12 @@ impl HexReader {
 
     /// Takes the words of a listing, whatever its text says.
     pub fn read_listing(&mut self, text: &Paste, survey: &Survey) -> Fallible<Form> {
-        let mut latest = 0;
+        let (mut latest, mut addresses) = (0, None);
         for line in text.source().lines().filter(|line| !line.statement.is_empty()) {
+            if text.is_markup(&line) {
+                self.origins.skipped.push(line.number);
+                continue;
+            }
             let (listed, span) = (ListingLine::new(&line), line.statement_span());
             let is_instruction = looks_like_instruction(listed.text);
             if let Some(count) = repeat_count(listed.text) {
@@ -237,6 +267,19 @@ impl HexReader {
                     || !listed.has_leading_words
                     || listed.text.is_empty() && survey.dialect == Dialect::Listing)
             {
+                let next =
+                    listed.address.map(|address| address.saturating_add(4 * listed.words.len() as u64));
+                // A longer gap is padding, or lines that were left out.
+                if let Some(missing @ 1..=16) = std::mem::replace(&mut addresses, next)
+                    .zip(listed.address)
+                    .and_then(|(end, address)| address.checked_sub(end))
+                {
+                    let message = format!(
+                        "by the addresses, {} missing before this line",
+                        counted(missing, "byte") + if missing == 1 { " is" } else { " are" }
+                    );
+                    self.report.add_once("hole", Diagnostic::warning(Kind::Input, span, message));
+                }
                 latest = self.bytes.len();
                 self.origins
                     .tokens
@@ -244,6 +287,10 @@ impl HexReader {
                 self.bytes.extend(listed.words.iter().flat_map(|word| word.to_be_bytes()));
             } else if let Some(bytes) = listed.address.and_then(|_| trailing_bytes(listed.text)) {
                 self.bytes.extend(bytes);
+            } else if let Some(words) = listed_data(listed.cursor()) {
+                self.origins.tokens.push((self.bytes.len() as u32, span));
+                self.bytes.extend(words.iter().flat_map(|word| word.to_be_bytes()));
+                addresses = None;
             } else if is_instruction {
                 let message = if survey.has_words {
                     "this instruction is listed without its words"
@@ -258,7 +305,10 @@ impl HexReader {
             }
             self.end_line(&line);
         }
-        Ok((survey.dialect, ByteOrder::Big, true))
+        if self.bytes.is_empty() {
+            return Err(Diagnostic::error(Kind::Input, Span::default(), "there is no hex in this text"));
+        }
+        Ok((if survey.dialect.is_listing() { survey.dialect } else { Dialect::Dwords }, ByteOrder::Big, true))
     }
 }
 
@@ -274,4 +324,14 @@ fn trailing_bytes(text: &str) -> Option<Vec<u8>> {
         .split_ascii_whitespace()
         .map(|byte| u8::from_str_radix(byte, 16).ok())
         .collect()
+}
+
+/// The values in `.long 1, 2`, as a disassembler writes words that it does not know.
+fn listed_data(mut cursor: Cursor) -> Option<Vec<u32>> {
+    Directive::named(cursor.identifier()?).filter(|directive| directive.holds_dwords())?;
+    let mut words = Vec::new();
+    while words.is_empty() || cursor.eat(b',') {
+        words.push(evaluate(&mut cursor, &NoSymbols).ok()?? as u32);
+    }
+    cursor.at_end().then_some(words)
 }

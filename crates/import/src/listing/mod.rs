@@ -1,5 +1,6 @@
 //! Finds the statements in a paste, and drops what surrounds them.
 
+mod found;
 mod listed;
 mod names;
 mod reader;

@@ -11,6 +11,7 @@ use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::{NoSymbols, evaluate};
 use gfxasm_isa::Flow;
 
+use super::found::Found;
 use super::listed::{Listed, ListedLine};
 use super::names::{Names, Scope};
 use crate::detection::Dialect;
@@ -41,6 +42,7 @@ pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> (Edits, 
         _ => (Dialect::Llvm, false),
     };
     let mut reader = Reader {
+        written: paste.written.text(),
         dialect,
         has_words,
         target,
@@ -67,6 +69,7 @@ pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> (Edits, 
 }
 
 struct Reader<'a> {
+    written: &'a str,
     dialect: Dialect,
     has_words: bool,
     target: Target,
@@ -91,17 +94,6 @@ struct Place<'a> {
     block: Option<Block>,
     open_bodies: usize,
     macros: HashSet<&'a str>,
-}
-
-#[derive(Default)]
-struct Found<'a> {
-    edits: Edits,
-    listed: Listed,
-    /// Each line that is dropped, with the number of statements before it.
-    dropped: Vec<(usize, Span)>,
-    /// The same for each `name = value`, which may be a tool's or the user's own.
-    settings: Vec<(usize, Span, &'a str)>,
-    statements: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -133,8 +125,13 @@ impl<'a> Reader<'a> {
             self.repeat(line.number, span, count, latest);
         } else if listed.text == "..." && self.dialect == Dialect::Objdump {
             self.elided_zeros(span, rest.clone());
+        } else if is_ellipsis(listed.text) && listed.words.is_empty() {
+            self.found.elide(span);
         } else if self.is_statement(&listed) {
             self.join_continuations(&mut listed, rest);
+            if self.dialect == Dialect::Clrx && listed.words.is_empty() {
+                self.split_statements(line);
+            }
             self.listed_statement(line.number, listed);
         } else if is_only_words && self.dialect != Dialect::Gdb && self.has_words {
             self.found.take_words(line.number, span, &listed, self.target);
@@ -175,6 +172,22 @@ impl<'a> Reader<'a> {
             || self.place.macros.contains(word)
             || (has_label && cursor.at_end())
             || is_function_name(listed.text)
+    }
+
+    /// In CLRX, `;` parts statements. What is no instruction is left as the comment that it was meant to be.
+    fn split_statements(&mut self, line: &Line) {
+        let mut at = line.statement_span().end as usize;
+        // In the tidied text, a `#` comment starts with `;` too.
+        let written = &self.written[..line.start + line.whole.len()];
+        while let Some(rest) = written[at..].trim_ascii_start().strip_prefix(';') {
+            let statement = &rest[..rest.find([';', '#']).unwrap_or(rest.len())];
+            if Mnemonic::find(Cursor::new(statement, 0).peek_word()).is_none() {
+                break;
+            }
+            at = written.len() - rest.len();
+            self.found.edits.replace(Span::new(at - 1, at), &NEXT.to_string());
+            at += statement.len();
+        }
     }
 
     /// umr, and objdump with long instructions, continue the words on lines of their own.
@@ -222,6 +235,9 @@ impl<'a> Reader<'a> {
         if let Some(block) = place.block {
             place.block.take_if(|_| cursor.peek_word() == block.end);
             return;
+        }
+        if is_ellipsis(cursor.rest()) {
+            return self.found.elide(cursor.rest_span());
         }
         if place.open_bodies == 0 && is_function_name(cursor.rest()) {
             return self.found.keep_as_label(number, cursor.rest_span());
@@ -315,51 +331,6 @@ impl Place<'_> {
     }
 }
 
-impl<'a> Found<'a> {
-    fn drop(&mut self, span: Span) {
-        self.dropped.push((self.statements, span));
-    }
-
-    /// For a name that no statement could refer to.
-    fn keep_as_label(&mut self, line: u32, span: Span) {
-        self.edits.replace(span, NOTHING);
-        self.edits.kinds.push((line, RowKind::Skipped, RowKind::Label));
-        self.edits.report.add(Diagnostic::new(
-            Severity::Note,
-            Kind::Listing,
-            span,
-            "this is read as the name of a function",
-        ));
-    }
-
-    fn take_words(&mut self, line: u32, span: Span, listed: &ListingLine, target: Target) {
-        self.statements += 1;
-        self.edits.replace_by_words(line, span, &listed.words, listed.words.kind(target));
-        self.edits.report.add(Listed::no_instruction(span));
-    }
-
-    fn drop_unused_settings(&mut self, names: &mut Names<'a>) {
-        let used = names.used(self.settings.iter().map(|setting| setting.2).collect());
-        for &(statements, span, name) in &self.settings {
-            if used.contains(name) { names.add_symbol(name) } else { self.dropped.push((statements, span)) }
-        }
-    }
-
-    /// Lines with no statement between them share one notice.
-    fn report_dropped(&mut self) {
-        self.dropped.sort_by_key(|(_, span)| span.start);
-        for run in self.dropped.chunk_by(|one, next| one.0 == next.0) {
-            run.iter().for_each(|&(_, span)| self.edits.replace(span, NOTHING));
-            let message = match run.len() {
-                1 => "this line is not code, and is left out".to_owned(),
-                count => format!("these {count} lines are not code, and are left out"),
-            };
-            let span = run[0].1.to(run[run.len() - 1].1);
-            self.edits.report.add(Diagnostic::new(Severity::Note, Kind::Listing, span, message));
-        }
-    }
-}
-
 /// Takes `name:`, and gives the name's place.
 fn label<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a str, Span)> {
     let mut ahead = *cursor;
@@ -386,4 +357,10 @@ fn is_function_name(text: &str) -> bool {
         && Cursor::new(text, 0)
             .identifier()
             .is_some_and(|word| !word.starts_with('.') && Mnemonic::find(word).is_none())
+}
+
+/// Whether a line is like `...` or `[...]`.
+fn is_ellipsis(text: &str) -> bool {
+    let dots = text.trim_matches(['[', ']', '(', ')', '<', '>']);
+    dots.len() >= 3 && dots.bytes().all(|byte| byte == b'.')
 }

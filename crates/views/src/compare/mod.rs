@@ -46,6 +46,9 @@ use gfxasm_codec::Diagnostic;
 pub use gfxasm_codec::translate::{Status, Translation, translate};
 use gfxasm_import::{Detection, InputKind, Paste, Survey, assemble_paste, read_pasted_hex};
 
+/// Each column holds the code again, and each cell shows its bytes.
+const MOST_CODE_BYTES: usize = 32 << 20;
+
 /// Assembly or hex on several targets. Lines, rows and columns count from zero, and methods that
 /// take a row or a column panic if there is no such one.
 pub struct Comparison {
@@ -95,7 +98,8 @@ impl Memory {
         let (body, columns) = match settings.kind.unwrap_or(detected) {
             InputKind::Assembly => {
                 self.encodings.make_room(source.len());
-                let assembly = assemble_paste(&paste, &survey, &settings.source, &mut self.encodings);
+                let assembly =
+                    assemble_paste(&paste, &survey, &settings.source, &mut self.encodings, MOST_CODE_BYTES);
                 let (program, columns) = Programs::new(assembly, &text, settings, &mut self.counterparts);
                 (Body::Program(Box::new(program)), columns)
             }
