@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Span};
-use gfxasm_codec::syntax::runs::{is_word_byte, plain_length};
-use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memmem, memrchr};
+use gfxasm_codec::syntax::word::is_word_byte;
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3, memmem, memrchr};
 
 pub struct Source<'a> {
     text: Cow<'a, str>,
@@ -152,7 +152,8 @@ impl<'a> Iterator for Lines<'a> {
     fn next(&mut self) -> Option<Line<'a>> {
         let (text, code) = (self.source.text(), self.source.code());
         let (bytes, start, number) = (code.as_bytes(), self.at, self.number);
-        let stop = start + plain_length(bytes.get(start..).filter(|rest| !rest.is_empty())?);
+        let rest = bytes.get(start..).filter(|rest| !rest.is_empty())?;
+        let stop = start + memchr3(b'\n', b';', b'/', rest).unwrap_or(rest.len());
         let (last, end) = match bytes.get(stop) {
             None | Some(b'\n') => (stop, stop),
             _ => ends_with_comment(code, start, stop),

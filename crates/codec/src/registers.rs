@@ -4,7 +4,6 @@ use gfxasm_isa::{
     Feature, Group, NAMED_REGISTERS, NamedRegister, REGISTER_FILES, RegisterFile, VECTOR_CODE, Value,
 };
 
-use crate::syntax::cursor::same_word;
 use crate::syntax::register::Register;
 use crate::target::Target;
 
@@ -42,7 +41,7 @@ pub fn locate(register: Register, target: Target) -> Option<RegisterRange> {
 }
 
 pub fn file(prefix: &str, target: Target) -> Option<&'static RegisterFile> {
-    let is_wanted = |file: &RegisterFile| same_word(file.prefix.as_bytes(), prefix.as_bytes());
+    let is_wanted = |file: &RegisterFile| file.prefix == prefix;
     REGISTER_FILES.iter().find(|file| file.processors.contains(target.processor) && is_wanted(file))
 }
 

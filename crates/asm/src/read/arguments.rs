@@ -5,7 +5,7 @@
 
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span};
 use gfxasm_codec::syntax::cursor::Cursor;
-use gfxasm_codec::syntax::runs::is_word_byte;
+use gfxasm_codec::syntax::word::is_word_byte;
 
 use crate::symbols::is_numeric;
 

@@ -2,7 +2,6 @@
 
 use gfxasm_isa::{Form, Role, SHORT_SUFFIX, SUFFIXES, forms_named};
 
-use crate::syntax::cursor::same_word;
 use crate::target::Target;
 
 /// A mnemonic as written: the forms of its stem on all processors, and its suffix, if any.
@@ -33,8 +32,7 @@ impl Mnemonic {
     #[inline]
     pub fn admits(self, form: &Form) -> bool {
         let own = form.syntax().format.suffix;
-        self.suffix.is_empty()
-            || same_word(self.suffix.as_bytes(), if own.is_empty() { SHORT_SUFFIX } else { own }.as_bytes())
+        self.suffix.is_empty() || self.suffix == if own.is_empty() { SHORT_SUFFIX } else { own }
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Reads the tokens of one statement. There is no token list: parsers ask for what they expect.
 
 use super::number::{Number, is_hex, parse_number};
-use super::runs::{is_word_byte, word_length};
+use super::word::{is_word_byte, word_length};
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 
 /// A place in one line of text. It always rests on a token, never on blanks.
@@ -33,19 +33,6 @@ static DIGITS: [u8; 256] = {
     table
 };
 
-/// Compares short words without the call that `==` makes.
-#[inline]
-pub(crate) fn same_word(one: &[u8], other: &[u8]) -> bool {
-    let mut at = 0;
-    if one.len() != other.len() {
-        return false;
-    }
-    while at < one.len() && one[at] == other[at] {
-        at += 1;
-    }
-    at == one.len()
-}
-
 impl<'a> Cursor<'a> {
     #[inline]
     pub fn new(text: &'a str, base: usize) -> Self {
@@ -55,12 +42,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where the cursor is, to come back to. Copying the whole cursor would stall the processor.
-    #[inline(always)]
+    #[inline]
     pub fn mark(&self) -> Mark {
         Mark { at: self.at, taken: self.taken }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn back_to(&mut self, mark: Mark) {
         (self.at, self.taken) = (mark.at, mark.taken);
     }
@@ -123,7 +110,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The run of word characters here, which may start with a digit.
-    #[cfg_attr(not(target_family = "wasm"), inline)]
+    #[inline]
     pub fn peek_word(&self) -> &'a str {
         self.ahead(word_length(self.bytes()))
     }
@@ -134,14 +121,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a name: a mnemonic, register, symbol or directive.
-    #[inline(never)]
+    #[inline]
     pub fn identifier(&mut self) -> Option<&'a str> {
-        self.identifier_inline()
-    }
-
-    /// The same, for mnemonics, which are nearly all names.
-    #[inline(always)]
-    pub fn identifier_inline(&mut self) -> Option<&'a str> {
         if !is_word_byte(self.peek()) || self.at_number() {
             return None;
         }
@@ -182,7 +163,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a decimal or hex integer with no suffix, of up to 16 digits, if that is what comes next.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn plain_integer(&mut self) -> Option<i64> {
         let bytes = self.bytes();
         let (start, radix) = match bytes {
@@ -231,7 +212,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where the next token starts in the source.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self) -> usize {
         self.base + self.at
     }

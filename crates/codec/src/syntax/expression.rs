@@ -151,7 +151,7 @@ pub fn function(name: &str) -> Option<Operator> {
 }
 
 /// Takes an expression that is just an integer, which nearly all are.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[inline]
 pub(crate) fn lone_integer(cursor: &mut Cursor) -> Option<i64> {
     let before = cursor.mark();
     let is_negative = cursor.eat(b'-');

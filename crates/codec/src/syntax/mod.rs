@@ -4,5 +4,5 @@ pub mod cursor;
 pub mod expression;
 pub mod number;
 pub mod register;
-pub mod runs;
 pub mod statement;
+pub mod word;

@@ -2,9 +2,9 @@
 
 use gfxasm_isa::{NAMED_REGISTERS, NamedRegister, REGISTER_FILES, RegisterFile};
 
-use super::cursor::{Cursor, same_word};
+use super::cursor::Cursor;
 use super::expression::{self, Symbols};
-use super::runs::is_word_byte;
+use super::word::is_word_byte;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 
 /// Each refers to the first entry in the tables with its name, which may be another processor's.
@@ -21,7 +21,7 @@ pub fn register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<Option<R
 }
 
 /// Like [`register`], with the word that is all of the register, or nothing for a range.
-#[inline(always)]
+#[inline]
 pub(super) fn register_and_word<'a>(
     cursor: &mut Cursor<'a>,
     symbols: &dyn Symbols,
@@ -65,12 +65,12 @@ pub(super) fn register_and_word<'a>(
     Ok(Some((Register::Numbered { file, first, count: last - first + 1 }, "")))
 }
 
-#[inline(always)]
+#[inline]
 fn file_named(letters: &[u8]) -> Option<&'static RegisterFile> {
     let mut files = REGISTER_FILES.iter();
     loop {
         let file = files.next()?;
-        if same_word(file.prefix.as_bytes(), letters) {
+        if file.prefix.as_bytes() == letters {
             return Some(file);
         }
     }
@@ -79,13 +79,12 @@ fn file_named(letters: &[u8]) -> Option<&'static RegisterFile> {
 #[inline(never)]
 fn named(cursor: &mut Cursor) -> Option<&'static NamedRegister> {
     let word = cursor.peek_word();
-    let found =
-        NAMED_REGISTERS.iter().find(|register| same_word(register.name.as_bytes(), word.as_bytes()))?;
+    let found = NAMED_REGISTERS.iter().find(|register| register.name == word)?;
     cursor.advance(word.len());
     Some(found)
 }
 
-#[inline(always)]
+#[inline]
 fn register_number(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<u32> {
     let (length, number) = match *cursor.bytes() {
         [ones @ b'0'..=b'9', b':' | b']', ..] => (1, ones - b'0'),

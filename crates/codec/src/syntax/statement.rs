@@ -57,7 +57,7 @@ pub struct Wrappers {
 }
 
 impl Wrappers {
-    #[inline(always)]
+    #[inline]
     pub fn any(self) -> bool {
         self.neg | self.abs | self.sext | self.lit
     }
@@ -71,7 +71,7 @@ impl Item<'_> {
 }
 
 impl<'a> Statement<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(mnemonic: &'a str, mnemonic_span: Span, line: Cursor<'a>) -> Self {
         Statement { mnemonic, mnemonic_span, items: ArrayVec::new(), line }
     }
@@ -117,7 +117,7 @@ impl<'a> Statement<'a> {
 }
 
 /// Takes an item that is just a register or an integer, and returns it with its word.
-#[inline(always)]
+#[inline]
 fn simple_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Option<(Content, &'a str)>> {
     let before = cursor.mark();
     Ok(match register_and_word(cursor, symbols)? {

@@ -1,8 +1,8 @@
 //! Rewrites other tools' spellings of registers, modifiers and names as LLVM's.
 
 use gfxasm_codec::syntax::expression::Symbols;
-use gfxasm_codec::syntax::runs::is_word_byte;
 use gfxasm_codec::syntax::statement::{Content, Item};
+use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
     ABSENT_MESSAGE_PARTS, Argument, CLRX_HARDWARE_REGISTERS, DATA_FORMATS, FORM_WORDS, HARDWARE_REGISTERS,

@@ -3,7 +3,7 @@
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::{Mnemonic, wording};
 use gfxasm_codec::packed::names_within;
-use gfxasm_codec::syntax::runs::is_word_byte;
+use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
     DATA_FORMATS, Group, Modifier, ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, Operand,

@@ -2,7 +2,7 @@
 
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::Mnemonic;
-use gfxasm_codec::syntax::runs::is_word_byte;
+use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_isa::{Group, NAMED_REGISTERS, REGISTER_FILES};
 
 /// More than a screen shows of one line.
