@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use gfxasm_codec::Target;
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span, excerpt};
+use gfxasm_codec::syntax::expression::Symbols;
 use gfxasm_object::Relocation;
 
 use crate::cache::EncodingCache;
 use crate::layout::{Layout, Planner, fill_fixups};
-use crate::parsed::{Content, Contents, Parsed, TEXT};
+use crate::parsed::{Contents, Parsed, TEXT};
 use crate::read::read;
 use crate::report::Report;
 use crate::row::{Row, RowKind};
@@ -143,10 +144,15 @@ impl Program {
         Some(self.parsed.symbols.get(name)?.statement?.line as usize)
     }
 
-    /// The lines with an instruction that was rejected, in order and perhaps more than once.
-    pub fn rejected_lines(&self) -> impl Iterator<Item = u32> {
-        let rows = self.parsed.statements.iter().zip(&self.contents.kinds);
-        rows.filter(|row| *row.1 == Content::FailedInstruction).map(|row| row.0.line)
+    /// The rows with errors.
+    pub fn faulty_rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let kinds = self.contents.kinds.iter().enumerate();
+        kinds.filter(|(_, content)| content.kind() == RowKind::Error).map(|(index, _)| self.row(index))
+    }
+
+    /// The symbols as the last line leaves them.
+    pub fn symbols(&self) -> &dyn Symbols {
+        &self.parsed.symbols
     }
 
     /// For data that stands for an instruction, and the like. A row with an error keeps it.

@@ -23,10 +23,6 @@ pub(crate) struct Edits {
 pub(crate) struct SpanMap(Vec<(Span, Span)>);
 
 impl Edits {
-    pub fn is_empty(&self) -> bool {
-        self.replacements.is_empty()
-    }
-
     pub fn replace(&mut self, span: Span, text: &str) {
         self.replacements.push((span, Span::new(self.texts.len(), self.texts.len() + text.len())));
         self.texts += text;

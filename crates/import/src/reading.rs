@@ -6,12 +6,13 @@
 use gfxasm_asm::{EncodingCache, Program, RowKind, Source, assemble, limits};
 use gfxasm_codec::Target;
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
+use gfxasm_codec::syntax::cursor::Cursor;
 
 use crate::detect::{Finding, StatedWave, Survey, later_generation_help, try_targets};
 use crate::detection::{Detection, Dialect, Options};
-use crate::dialect::Repair;
+use crate::dialect::{LenientEncoder, Repair};
 use crate::edits::{Edits, NOTHING};
-use crate::listing::{Extent, Listed, extract};
+use crate::listing::{Extent, Listed, extract, is_left_over};
 use crate::paste::Paste;
 
 pub(crate) struct Reading<'a> {
@@ -95,15 +96,16 @@ impl Reading<'_> {
 
     /// Whether importing would change anything that the assembler objected to. Most errors are just slips.
     fn has_remedy(&self, written: &Program) -> bool {
-        let (rejected, listed) = (Vec::from_iter(written.rejected_lines()), Listed::default());
-        let repair = Repair::new(written.target(), Dialect::Llvm, self.options.wave.is_none(), &listed);
+        let mut encoder = LenientEncoder::new(written.target(), Dialect::Llvm, self.options.wave.is_none());
         self.paste.is_tidied()
-            || !extract(self.paste, Extent::Markup, written.target()).0.is_empty()
-            || (!rejected.is_empty()
-                && !repair
-                    .of(&self.paste.written, |line| rejected.binary_search(&line).is_ok())
-                    .edits
-                    .is_empty())
+            || written.faulty_rows().any(|row| {
+                let text = row.text(self.paste.written.code());
+                is_left_over(text)
+                    || match encoder.encode(&Cursor::new(text, 0), written.symbols()) {
+                        Ok(accepted) => !accepted.is_valid_as_written || accepted.target != written.target(),
+                        Err(rejected) => rejected.respelling.is_some(),
+                    }
+            })
     }
 
     fn import_listing(&mut self, Finding { detection, listed_for, .. }: Finding) -> (Program, Detection) {
@@ -150,7 +152,7 @@ impl Reading<'_> {
             Repair::new(detection.target, detection.dialect, self.options.wave.is_none(), &listed);
         repair.may_mix_waves = wave.is_mixed;
         conflict.into_iter().for_each(|conflict| repair.edits.report.add(conflict));
-        let Repair { edits: mut repaired, branches, .. } = repair.of(&statements, |_| true);
+        let Repair { edits: mut repaired, branches, .. } = repair.of(&statements);
         let (plain, to_statements) = repaired.apply(statements.text());
 
         let mut program = assemble(&Source::new(plain), detection.target, self.cache);

@@ -74,7 +74,7 @@ pub(crate) fn fill_fixups(planner: &Planner, layout: &mut Layout, report: &mut R
 fn check_for_circles(parsed: &Parsed, evaluator: &mut Evaluator, report: &mut Report) {
     for (id, symbol) in parsed.symbols.store.symbols.iter().enumerate() {
         if let (Definition::Expression(_), Some(statement)) = (symbol.definition, symbol.statement)
-            && !parsed.symbols.name(id as u32).starts_with(".L")
+            && parsed.symbols.is_written_out(id as u32)
             && let Err(failure @ Failure::Circular) = evaluator.value(Term::Symbol(id as u32, None))
         {
             return report.add(parsed.symbols.explain(failure, statement.span));

@@ -65,6 +65,11 @@ impl SymbolTable {
         self.names.iter().filter(|entry| entry.1.latest.is_some()).map(|entry| &**entry.0)
     }
 
+    /// Whether an object file would name this definition: it is the last of its name, which is no `.L` one.
+    pub fn is_written_out(&self, id: SymbolId) -> bool {
+        self.names[self.store.symbol(id).name as usize].latest == Some(id) && !self.name(id).starts_with(".L")
+    }
+
     /// Whether a linker may put another definition in its place.
     pub fn is_global(&self, id: SymbolId) -> bool {
         self.names[self.store.symbol(id).name as usize]

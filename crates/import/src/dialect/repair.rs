@@ -39,13 +39,12 @@ impl<'a> Repair<'a> {
         }
     }
 
-    /// Goes through the instructions of the lines that `is_wanted` accepts.
-    pub fn of(mut self, source: &Source, is_wanted: impl Fn(u32) -> bool) -> Self {
+    pub fn of(mut self, source: &Source) -> Self {
         // A repeat comes to the same statement again and again.
         let mut last = None;
         visit_instructions(source, self.encoder.target(), |visit| {
             let place = Some((visit.line, visit.statement.position()));
-            if visit.is_written && is_wanted(visit.line) && std::mem::replace(&mut last, place) != place {
+            if visit.is_written && std::mem::replace(&mut last, place) != place {
                 self.add(&visit);
             }
             ControlFlow::Continue(())

@@ -68,6 +68,15 @@ pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> (Edits, 
     (found.edits, found.listed)
 }
 
+/// Whether a statement that the assembler rejects may be one that [`Extent::Markup`] takes out.
+pub(crate) fn is_left_over(statement: &str) -> bool {
+    let word = Cursor::new(statement, 0).peek_word();
+    is_ellipsis(statement)
+        || statement.ends_with(':')
+        || Block::holds(word)
+        || matches!(Directive::named(word), Some(Directive::Target))
+}
+
 struct Reader<'a> {
     written: &'a str,
     dialect: Dialect,
