@@ -36,3 +36,5 @@ pub use gfxasm_import::{
     disassemble, read_binary, read_hex,
 };
 pub use gfxasm_object::Relocation;
+#[doc(hidden)]
+pub use gfxasm_views::compare;

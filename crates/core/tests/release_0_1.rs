@@ -256,3 +256,19 @@ fn single_instructions() {
     assert_eq!(assemble_instruction("v_mov_b32 v999, 0", gfx900()).unwrap_err().kind, Kind::Range);
     assert_eq!(disassemble_instruction(&[], gfx900()), None);
 }
+
+#[test]
+fn the_comparison_that_the_manual_names() {
+    use gfxasm_core::compare::{Comparison, Settings, translate};
+
+    let comparison = Comparison::new("v_fma_f32 v1, -v1, s2, 1.0", &Settings::default());
+    assert_eq!(
+        [0, 1, 2].map(|column| comparison.cell(0, column).hex()),
+        ["d2960001 23c80501", "d1cb0001 23c80501", "d54b0001 23c80501"]
+    );
+    let [from, to] = ["gfx803", "gfx900"].map(|name| Target::parse(name).unwrap());
+    assert_eq!(
+        translate("v_add_u32 v0, vcc, v1, v2", from, to).unwrap().text,
+        "v_add_co_u32_e32 v0, vcc, v1, v2"
+    );
+}

@@ -32,7 +32,6 @@ impl<'a> Found<'a> {
     }
 
     /// For a name that no statement could refer to.
-
     pub fn keep_as_label(&mut self, line: u32, span: Span) {
         self.edits.replace(span, NOTHING);
         self.edits.kinds.push((line, RowKind::Skipped, RowKind::Label));
@@ -58,7 +57,6 @@ impl<'a> Found<'a> {
     }
 
     /// Lines with no statement between them share one notice.
-
     pub fn report_dropped(&mut self) {
         self.dropped.sort_by_key(|(_, span)| span.start);
         for run in self.dropped.chunk_by(|one, next| one.0 == next.0) {
