@@ -9,7 +9,7 @@ use gfxasm_core::{Assembly, Options, Row, RowKind, assemble, assemble_instructio
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{Input, TargetFlags};
+use crate::input::{Input, Reading, TargetFlags};
 use crate::output::{self, Sink};
 use crate::{json, report};
 
@@ -44,14 +44,6 @@ enum Format {
     C,
     /// Every row, relocation and diagnostic
     Json,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Reading {
-    /// Also take tools' listings, their spellings, and code in a post
-    Auto,
-    /// Only LLVM's assembly, with nothing dropped or respelled
-    Asm,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use gfxasm_asm::limits::MAX_INPUT_BYTES;
 use gfxasm_core::{Options, Severity, Target, Wave};
 use gfxasm_import::{File, open_file, read_file};
@@ -19,6 +19,14 @@ pub struct TargetFlags {
     /// The wave size [default: detected]
     #[arg(long, value_name = "32|64", value_parser = parse_wave)]
     wave: Option<Wave>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Reading {
+    /// Also take tools' listings, their spellings, and code in a post
+    Auto,
+    /// Only LLVM's assembly, with nothing dropped or respelled
+    Asm,
 }
 
 pub fn parse_wave(text: &str) -> Result<Wave, &'static str> {

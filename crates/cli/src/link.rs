@@ -47,6 +47,7 @@ fn make(arguments: &Arguments) -> Outcome {
     let mut link = Link::default();
     (link.source, link.wave) = (settings.source.target, settings.source.wave);
     (link.text, link.columns, link.literal) = (text, settings.columns, settings.literal);
+    link.strict = settings.source.strict;
     let fragment = link.to_fragment().map_err(|error| input.failure(error))?;
     let base = arguments.base.split('#').next().unwrap_or_default();
     output::write(&None, |out| writeln!(out, "{base}#{fragment}"))
@@ -62,6 +63,7 @@ fn unpack(url: &str) -> Outcome {
         (!columns.is_empty()).then(|| format!("--targets {}", columns.join(","))),
         link.wave.map(|wave| format!("--wave {}", wave.lanes())),
         link.literal.then(|| "--literal".to_owned()),
+        link.strict.then(|| "--input asm".to_owned()),
     ];
     let flags: Vec<String> = flags.into_iter().flatten().collect();
     if !flags.is_empty() {

@@ -5,7 +5,7 @@ use gfxasm_core::{Target, Wave};
 use gfxasm_views::compare::{Comparison, Settings};
 
 use crate::failure::Outcome;
-use crate::input::parse_wave;
+use crate::input::{Reading, parse_wave};
 use crate::report;
 
 /// The choices that the page also offers.
@@ -23,6 +23,9 @@ pub struct ViewFlags {
     /// Assemble the text as it stands on each processor, in place of the same operation
     #[arg(long)]
     literal: bool,
+    /// How to read the text
+    #[arg(long, value_enum, default_value_t = Reading::Auto)]
+    input: Reading,
 }
 
 impl ViewFlags {
@@ -31,6 +34,7 @@ impl ViewFlags {
         let mut settings = Settings::default();
         (settings.source.target, settings.source.wave) = (self.from.or(declared), self.wave);
         (settings.columns, settings.literal) = (self.targets.clone(), self.literal);
+        settings.source.strict = self.input == Reading::Asm;
         settings
     }
 }

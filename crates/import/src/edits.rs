@@ -11,7 +11,7 @@ pub(crate) const NEXT: char = '\r';
 /// What one step of importing does to its text, and has to say about it.
 #[derive(Default)]
 pub(crate) struct Edits {
-    /// They do not overlap. The second span is that of the new text in `texts`.
+    /// The second span is that of the new text in `texts`.
     replacements: Vec<(Span, Span)>,
     texts: String,
     pub report: Report,
@@ -35,10 +35,10 @@ impl Edits {
         self.kinds.push((line, RowKind::Data, kind));
     }
 
-    /// Of several replacements of one span, the first counts.
+    /// A replacement inside another has no effect. Of several of one span, the first counts.
     pub fn apply(&mut self, text: &str) -> (String, SpanMap) {
-        self.replacements.sort_by_key(|(span, _)| span.start);
-        self.replacements.dedup_by_key(|(span, _)| *span);
+        self.replacements.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+        self.replacements.dedup_by(|(span, _), (before, _)| span.start < before.end);
         let (mut changed, mut map, mut done) = (String::with_capacity(text.len()), Vec::new(), 0);
         for &(span, new) in &self.replacements {
             changed += &text[done..span.start as usize];
@@ -74,6 +74,7 @@ impl SpanMap {
 #[test]
 fn spans_lead_back_to_what_they_came_from() {
     let (text, mut edits) = ("ab: one two three", Edits::default());
+    edits.replace(Span::new(9, 10), "inner");
     edits.replace(Span::new(8, 11), "second");
     edits.replace(Span::new(0, 4), "");
     let (changed, map) = edits.apply(text);

@@ -87,3 +87,13 @@ fn code_too_large_to_compare_is_refused() {
     let done = run("compare --format json", "s_nop 0\n.zero 268435452");
     assert!(done.err.contains("too large to compare") && done.out.len() < 2000, "{}", done.err);
 }
+
+#[test]
+fn a_link_keeps_the_importer_off() {
+    let link = run("link --input asm", "shader main\ns_endpgm").out;
+    assert!(run("link --open -", link).err.contains("gfxasm compare --input asm"));
+    assert_eq!(
+        ["compare", "compare --input asm"].map(|call| run(call, "shader main\ns_endpgm").status),
+        [0, 1]
+    );
+}

@@ -134,8 +134,11 @@ impl Comparison {
             return None;
         }
         let spans = TextSpans::of(self.row(row).text, &source.instruction);
-        let (links, mut lines) = (SourceText { spans, base: statement.span.start, symbol: None }, Vec::new());
-        for word in &bit_fields(source.instruction.words(), source.target, source.address_dwords, &links) {
+        let (source_text, mut lines) =
+            (SourceText { spans, base: statement.span.start, symbol: None }, Vec::new());
+        for word in
+            &bit_fields(source.instruction.words(), source.target, source.address_dwords, &source_text)
+        {
             for BitField { name, high, bits, span, .. } in word {
                 if span.is_some_and(|span| span.start <= token.start && token.end <= span.end) {
                     lines.push(match bits.len() as u32 {

@@ -31,11 +31,11 @@ impl Comparison {
         let statement = self.row(row);
         let symbol =
             source.filter(|_| !is_raw).and_then(|source| StandaloneText::new(&source, statement.text).symbol);
-        let mut links = SourceText { symbol: symbol.as_deref(), ..SourceText::default() };
+        let mut source_text = SourceText { symbol: symbol.as_deref(), ..SourceText::default() };
         if let (Some(source), Body::Program(program), false) =
             (source, &self.body, is_raw || statement.is_expansion)
         {
-            (links.spans, links.base) =
+            (source_text.spans, source_text.base) =
                 (TextSpans::of(statement.text, &source.instruction), program.row(row).span.start);
         }
 
@@ -49,7 +49,7 @@ impl Comparison {
         }
         for (cell, &target) in cells.iter().zip(&targets) {
             let address = cell.targeted.and_then(|targeted| targeted.address_dwords);
-            let words = bit_fields(&cell.words(), target, address, &links);
+            let words = bit_fields(&cell.words(), target, address, &source_text);
             encodings.push(Encoding { target, note: note(cell, is_raw), words });
             let Some(targeted) = &cell.targeted else { continue };
             for sentence in &cell.sentences {
