@@ -104,7 +104,10 @@ fn blank_comments(text: &str, code: &mut Option<Vec<u8>>, findings: &mut Vec<Dia
             continue;
         }
         let is_inside = done > line_end && is_inside_statement(bytes, start, done);
-        let comment = &mut code.get_or_insert_with(|| text.as_bytes().to_vec())[start..done];
+        // LLVM compares the texts of `.ifc` as they stand, so there a comment has to leave a trace.
+        let is_compared = [".ifc ", ".ifnc "].iter().any(|name| text[hash..start].starts_with(name));
+        let comment =
+            &mut code.get_or_insert_with(|| text.as_bytes().to_vec())[start + usize::from(is_compared)..done];
         comment.iter_mut().filter(|byte| is_inside || **byte != b'\n').for_each(|byte| *byte = b' ');
     }
 }

@@ -26,6 +26,7 @@ fn what_llvm_accepts_gives_its_bytes() {
         (".if 0\ns_load_b32 s0, s[0:1], 0\n.endif\ns_endpgm", "bf810000"),
         (".if 0\n.amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n.endif\ns_endpgm", "bf810000"),
         ("/*\n```\n*/ s_nop 0\n/*\n```\n*/\na: s_endpgm", "bf800000 bf810000"),
+        (".ifc a,a /* b */\ns_nop 0\n.endif\ns_endpgm", "bf810000"),
         (".octa 010", "00000008 00000000 00000000 00000000"),
         (".double 0x0p20000", "00000000 00000000"),
         ("s_mov_b32 s0, max(f,1)\nf = 3", "be8000ff 00000003"),
