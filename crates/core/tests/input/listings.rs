@@ -338,6 +338,7 @@ fn each_tool_may_vary_around_its_sample() {
             "ffffffff bf810000",
         ),
         ("a0: 00000000 a1: 3f800000\na2: 00000000\nsize = 4 ; 00000004\n0x7f04 <+8>: s_endpgm", "bf810000"),
+        ("s_endpgm\n[000000] 3f000000 3e800000", "bf810000"),
         ("bf800000 s_nop 0\nbf810000 s_endpgm", "bf800000 bf810000"),
     ] {
         assert_eq!(words(source, "gfx900"), expected, "{source}");

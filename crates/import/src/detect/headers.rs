@@ -6,7 +6,7 @@ use gfxasm_isa::WAVE_DECLARATIONS;
 
 use crate::detection::Dialect;
 use crate::listing_line::repeat_count;
-use crate::text::starts_with_any;
+use crate::text::{is_hex, starts_with_any};
 
 pub(crate) fn tool_of_header(line: &str) -> Option<Dialect> {
     const STARTS: [(Dialect, &[&str]); 8] = [
@@ -50,8 +50,12 @@ pub(crate) fn tool_of_header(line: &str) -> Option<Dialect> {
     ];
     let found = STARTS.iter().find(|(_, starts)| starts_with_any(line, starts));
     let others = || {
-        repeat_count(line)
-            .map(|_| Dialect::Aco)
+        let is_constant_data = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("] "))
+            .is_some_and(|(offset, _)| offset.len() == 6 && is_hex(offset));
+        (is_constant_data || repeat_count(line).is_some())
+            .then_some(Dialect::Aco)
             .or(line.contains("file format elf").then_some(Dialect::Objdump))
     };
     found.map(|found| found.0).or_else(others)
