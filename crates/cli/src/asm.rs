@@ -9,7 +9,7 @@ use gfxasm_core::{Assembly, Options, Row, RowKind, assemble, assemble_instructio
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{Input, Reading, TargetFlags};
+use crate::input::{Input, TargetFlags, TextForm};
 use crate::output::{self, Sink};
 use crate::{json, report};
 
@@ -22,8 +22,8 @@ pub struct Arguments {
     #[arg(short, long, value_enum, default_value_t = Format::Listing)]
     format: Format,
     /// How to read the source
-    #[arg(long, value_enum, default_value_t = Reading::Auto)]
-    input: Reading,
+    #[arg(long, value_enum, default_value_t = TextForm::Auto)]
+    input: TextForm,
     /// Assemble each line on its own, in LLVM's syntax, and answer each with one line
     #[arg(long, conflicts_with = "format")]
     each_line: bool,
@@ -48,7 +48,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let mut options = arguments.target.options()?;
-    options.strict = arguments.input == Reading::Asm;
+    options.strict = arguments.input == TextForm::Asm;
     let input = Input::read(&arguments.file)?;
     let source = input.text()?;
     if arguments.each_line {

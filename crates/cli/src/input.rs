@@ -22,7 +22,7 @@ pub struct TargetFlags {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Reading {
+pub enum TextForm {
     /// Also take tools' listings, their spellings, and code in a post
     Auto,
     /// Only LLVM's assembly, with nothing dropped or respelled

@@ -5,7 +5,7 @@ use gfxasm_core::{Target, Wave};
 use gfxasm_views::compare::{Comparison, Settings};
 
 use crate::failure::Outcome;
-use crate::input::{Reading, parse_wave};
+use crate::input::{TextForm, parse_wave};
 use crate::report;
 
 /// The choices that the page also offers.
@@ -24,8 +24,8 @@ pub struct ViewFlags {
     #[arg(long)]
     literal: bool,
     /// How to read the text
-    #[arg(long, value_enum, default_value_t = Reading::Auto)]
-    input: Reading,
+    #[arg(long, value_enum, default_value_t = TextForm::Auto)]
+    input: TextForm,
 }
 
 impl ViewFlags {
@@ -34,7 +34,7 @@ impl ViewFlags {
         let mut settings = Settings::default();
         (settings.source.target, settings.source.wave) = (self.from.or(declared), self.wave);
         (settings.columns, settings.literal) = (self.targets.clone(), self.literal);
-        settings.source.strict = self.input == Reading::Asm;
+        settings.source.strict = self.input == TextForm::Asm;
         settings
     }
 }

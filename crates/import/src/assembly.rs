@@ -8,8 +8,8 @@ use gfxasm_object::Relocation;
 
 use crate::detect::Survey;
 use crate::detection::{Detection, Options};
+use crate::importer::Importer;
 use crate::paste::Paste;
-use crate::reading::Reading;
 
 /// Assembles a program, or the instructions in a tool's listing.
 ///
@@ -38,8 +38,8 @@ pub fn assemble_paste(
     cache: &mut EncodingCache,
     most_bytes: usize,
 ) -> Assembly {
-    let mut reading = Reading { paste, survey, options, cache };
-    let (mut program, mut detection) = reading.run();
+    let mut importer = Importer { paste, survey, options, cache };
+    let (mut program, mut detection) = importer.run();
     let mut size = 0;
     let last = program
         .is_larger_than(most_bytes)
@@ -51,7 +51,7 @@ pub fn assemble_paste(
         })
         .flatten();
     if let Some(span) = last.map(|row| row.span) {
-        (program, detection) = reading.refuse(limits::exceeded(
+        (program, detection) = importer.refuse(limits::exceeded(
             span,
             "this makes the code too large to compare",
             format!("{} MiB", most_bytes >> 20),

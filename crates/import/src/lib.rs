@@ -14,10 +14,10 @@ mod file;
 mod frames;
 mod hex;
 mod hex_line;
+mod importer;
 mod listing;
 mod listing_line;
 mod paste;
-mod reading;
 mod resemblance;
 mod text;
 

@@ -19,7 +19,7 @@ const STRIDE: usize = 128;
 const HOPELESS: u32 = 24;
 
 /// One target's reading of the code so far.
-struct Reading {
+struct Decoding {
     target: Target,
     at: usize,
     faults: u32,
@@ -29,9 +29,9 @@ struct Reading {
     wave: Option<Wave>,
 }
 
-impl Reading {
-    fn new(target: Target) -> Reading {
-        Reading { target, at: 0, faults: 0, undecoded: 0, evidence: 0, wave: None }
+impl Decoding {
+    fn new(target: Target) -> Decoding {
+        Decoding { target, at: 0, faults: 0, undecoded: 0, evidence: 0, wave: None }
     }
 
     fn read_to(&mut self, end: usize, words: &[u32], text: &mut Text) {
@@ -104,9 +104,9 @@ pub(crate) fn infer_order(written: &[u8], usual: ByteOrder, is_firm: bool, optio
             if order == ByteOrder::Big { u32::from_be_bytes } else { u32::from_le_bytes },
         );
         let of_target = |&target: &Target| {
-            let mut reading = Reading::new(target);
-            reading.read_to(words.len(), &words, &mut Text::default());
-            reading.evidence
+            let mut decoding = Decoding::new(target);
+            decoding.read_to(words.len(), &words, &mut Text::default());
+            decoding.evidence
         };
         targets.iter().map(of_target).max().unwrap_or(0)
     };
@@ -128,18 +128,18 @@ pub(crate) fn detect_code(code: &Object, hint: Option<Target>, options: &Options
         if known.is_some_and(is_settled) { 0 } else { DWORDS_FOR_TARGET },
         u32::from_le_bytes,
     );
-    let mut readings: Vec<Reading> =
-        candidates.iter().map(|target| Reading::new(Target::new(target.processor))).collect();
-    let least = |readings: &[Reading]| readings.iter().map(|reading| reading.faults).min().unwrap_or(0);
+    let mut decodings: Vec<Decoding> =
+        candidates.iter().map(|target| Decoding::new(Target::new(target.processor))).collect();
+    let least = |decodings: &[Decoding]| decodings.iter().map(|decoding| decoding.faults).min().unwrap_or(0);
     let mut text = Text::default();
     for start in (0..words.len()).step_by(STRIDE) {
-        readings.iter_mut().for_each(|reading| reading.read_to(start + STRIDE, &words, &mut text));
-        let least = least(&readings);
-        readings.retain(|reading| reading.faults <= least + HOPELESS);
+        decodings.iter_mut().for_each(|decoding| decoding.read_to(start + STRIDE, &words, &mut text));
+        let least = least(&decodings);
+        decodings.retain(|decoding| decoding.faults <= least + HOPELESS);
     }
-    let least = least(&readings);
-    readings.retain(|reading| reading.faults == least);
-    let best = &readings[0];
+    let least = least(&decodings);
+    decodings.retain(|decoding| decoding.faults == least);
+    let best = &decodings[0];
     let target = options.in_wave(known.unwrap_or(best.target), code.wave.or(best.wave));
     let mut reason = match (options.target, code.declared, best.undecoded) {
         (Some(_), ..) => format!("{target} was chosen."),
@@ -155,5 +155,5 @@ pub(crate) fn detect_code(code: &Object, hint: Option<Target>, options: &Options
         return detection;
     }
     Detection { is_guess: true, ..detection }
-        .with_alternatives(|other| readings.iter().any(|reading| is_alike(reading.target, other)))
+        .with_alternatives(|other| decodings.iter().any(|decoding| is_alike(decoding.target, other)))
 }

@@ -12,8 +12,8 @@ use crate::code::{Code, footer};
 use crate::detect::{Survey, infer_order};
 use crate::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
 use crate::file::take_binary;
+use crate::importer::find_target;
 use crate::paste::Paste;
-use crate::reading::find_target;
 
 /// The machine code in a text of hex, and where each byte came from.
 #[non_exhaustive]

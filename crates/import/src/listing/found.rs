@@ -5,7 +5,7 @@ use gfxasm_codec::Target;
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
 
 use super::listed::Listed;
-use super::names::Names;
+use super::names::ListedNames;
 use crate::edits::{Edits, NOTHING};
 use crate::listing_line::ListingLine;
 
@@ -49,7 +49,7 @@ impl<'a> Found<'a> {
         self.edits.report.add(Listed::no_instruction(span));
     }
 
-    pub fn drop_unused_settings(&mut self, names: &mut Names<'a>) {
+    pub fn drop_unused_settings(&mut self, names: &mut ListedNames<'a>) {
         let used = names.used(self.settings.iter().map(|setting| setting.2).collect());
         for &(statements, span, name) in &self.settings {
             if used.contains(name) { names.add_symbol(name) } else { self.dropped.push((statements, span)) }

@@ -16,7 +16,7 @@ pub(super) struct Scope {
 }
 
 #[derive(Default)]
-pub(super) struct Names<'a> {
+pub(super) struct ListedNames<'a> {
     /// The definitions of each, in order: where the name stands, and what has to follow it.
     labels: HashMap<&'a str, Vec<(Span, &'static str, Scope)>>,
     symbols: HashSet<&'a str>,
@@ -24,7 +24,7 @@ pub(super) struct Names<'a> {
     uses: Vec<(Cursor<'a>, Scope)>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> ListedNames<'a> {
     /// `end` is the colon, for a label whose span has to be replaced anyway.
     pub fn add_label(&mut self, name: &'a str, span: Span, end: &'static str, scope: Scope) {
         self.labels.entry(name).or_default().push((span, end, scope));

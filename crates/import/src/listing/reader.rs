@@ -13,7 +13,7 @@ use gfxasm_isa::Flow;
 
 use super::found::Found;
 use super::listed::{Listed, ListedLine};
-use super::names::{Names, Scope};
+use super::names::{ListedNames, Scope};
 use crate::detection::Dialect;
 use crate::edits::{Edits, NEXT, NOTHING};
 use crate::listing_line::{Heading, ListingLine, repeat_count};
@@ -47,7 +47,7 @@ pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> (Edits, 
         has_words,
         target,
         place: Place::default(),
-        names: Names::default(),
+        names: ListedNames::default(),
         found: Found::default(),
     };
     let mut lines = paste.source().lines();
@@ -83,7 +83,7 @@ struct Reader<'a> {
     has_words: bool,
     target: Target,
     place: Place<'a>,
-    names: Names<'a>,
+    names: ListedNames<'a>,
     found: Found<'a>,
 }
 

@@ -15,14 +15,14 @@ use crate::edits::{Edits, NOTHING};
 use crate::listing::{Extent, Listed, extract, is_left_over};
 use crate::paste::Paste;
 
-pub(crate) struct Reading<'a> {
+pub(crate) struct Importer<'a> {
     pub paste: &'a Paste<'a>,
     pub survey: &'a Survey,
     pub options: &'a Options,
     pub cache: &'a mut EncodingCache,
 }
 
-impl Reading<'_> {
+impl Importer<'_> {
     pub fn run(&mut self) -> (Program, Detection) {
         let (mut program, detection) = self.choose();
         let note = self.survey.other_target(self.options).filter(|_| !self.options.strict);
@@ -71,7 +71,7 @@ impl Reading<'_> {
         if may_be_listing && marks.explain_rejection(finding.words) {
             return self.import_listing(finding);
         }
-        // Reading it again would only take as long again to reach the same limit.
+        // Importer it again would only take as long again to reach the same limit.
         if written.diagnostics().iter().any(|error| error.kind == Kind::Limit) && !self.paste.is_tidied() {
             return (written, detection);
         }
