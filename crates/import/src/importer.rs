@@ -12,7 +12,7 @@ use crate::detect::{Finding, StatedWave, Survey, later_generation_help, try_targ
 use crate::detection::{Detection, Dialect, Options};
 use crate::dialect::{LenientEncoder, Repair};
 use crate::edits::{Edits, NOTHING};
-use crate::listing::{Extent, Listed, extract, is_left_over};
+use crate::listing::{Extent, Extraction, Listed, extract, is_left_over};
 use crate::paste::Paste;
 
 pub(crate) struct Importer<'a> {
@@ -51,9 +51,10 @@ impl Importer<'_> {
             return self.refuse(limits::input_too_large());
         }
         let may_be_listing = survey.dialect.is_listing() && !self.options.strict;
-        let finding = find_target(self.paste, survey, self.options, may_be_listing);
+        let extraction = may_be_listing.then(|| as_listing(self.paste, survey, self.options));
+        let finding = find_target(self.paste, extraction.as_ref(), survey, self.options);
         if may_be_listing && marks.is_plainly_a_listing(finding.words) && survey.refusal().is_none() {
-            return self.import_listing(finding);
+            return self.import_listing(finding, extraction);
         }
 
         let mut detection = finding.detection.clone();
@@ -69,7 +70,7 @@ impl Importer<'_> {
             return self.refuse(refusal);
         }
         if may_be_listing && marks.explain_rejection(finding.words) {
-            return self.import_listing(finding);
+            return self.import_listing(finding, extraction);
         }
         // Importer it again would only take as long again to reach the same limit.
         if written.diagnostics().iter().any(|error| error.kind == Kind::Limit) && !self.paste.is_tidied() {
@@ -77,14 +78,15 @@ impl Importer<'_> {
         }
 
         if may_be_listing && marks.suggest_habits() {
-            let imported = self
-                .import(Extent::Labels, Detection { dialect: survey.dialect, ..finding.detection.clone() });
+            let extraction = extract(self.paste, Extent::Labels, finding.detection.target);
+            let imported =
+                self.import(extraction, Detection { dialect: survey.dialect, ..finding.detection.clone() });
             if imported.0.error_count() < written.error_count() {
                 return imported;
             }
         }
         if self.has_remedy(&written) {
-            self.import(Extent::Markup, finding.detection)
+            self.import(extract(self.paste, Extent::Markup, finding.detection.target), finding.detection)
         } else {
             (written, detection)
         }
@@ -108,12 +110,22 @@ impl Importer<'_> {
             })
     }
 
-    fn import_listing(&mut self, Finding { detection, listed_for, .. }: Finding) -> (Program, Detection) {
+    /// `first` is the extraction that the target was found with.
+    fn import_listing(
+        &mut self,
+        Finding { detection, listed_for, .. }: Finding,
+        first: Option<Extraction>,
+    ) -> (Program, Detection) {
         let dialect = self.survey.dialect;
-        let (mut program, detection) = self.import(
-            Extent::Listing { dialect, has_words: listed_for.is_none() },
-            Detection { dialect, ..detection },
-        );
+        let extraction =
+            first.filter(|first| !first.depends_on_target && listed_for.is_none()).unwrap_or_else(|| {
+                extract(
+                    self.paste,
+                    Extent::Listing { dialect, has_words: listed_for.is_none() },
+                    detection.target,
+                )
+            });
+        let (mut program, detection) = self.import(extraction, Detection { dialect, ..detection });
         let first = program
             .rows()
             .find(|row| matches!(row.kind, RowKind::Instruction | RowKind::Data | RowKind::Error))
@@ -141,11 +153,9 @@ impl Importer<'_> {
         (program, detection)
     }
 
-    /// Finds the statements, puts their instructions into LLVM's syntax, and assembles the result.
-    fn import(&mut self, extent: Extent, mut detection: Detection) -> (Program, Detection) {
-        let (mut found, listed) = extract(self.paste, extent, detection.target);
-        let (statements, to_paste) = found.apply(self.paste.source().text());
-        let statements = Source::new(statements);
+    /// Puts the instructions into LLVM's syntax, and assembles the result.
+    fn import(&mut self, extraction: Extraction, mut detection: Detection) -> (Program, Detection) {
+        let Extraction { statements, to_paste, edits: found, listed, .. } = extraction;
         let wave = self.stated_wave(&detection);
         let conflict = wave.settle(&statements, &mut detection, self.options);
         let mut repair =
@@ -214,17 +224,24 @@ fn moved_branches(program: &Program, branches: &[(u32, i16)]) -> Vec<Diagnostic>
     branches.iter().filter_map(warning).collect()
 }
 
+/// The paste read as a listing, before its target is known.
+pub(crate) fn as_listing(paste: &Paste, survey: &Survey, options: &Options) -> Extraction {
+    extract(
+        paste,
+        Extent::Listing { dialect: survey.dialect, has_words: true },
+        survey.detection(options).target,
+    )
+}
+
 /// Tries the instructions on each processor, against their words if the text may be a listing.
 pub(crate) fn find_target(
     paste: &Paste,
+    listing: Option<&Extraction>,
     survey: &Survey,
     options: &Options,
-    may_be_listing: bool,
 ) -> Finding {
-    if !may_be_listing {
-        return try_targets(paste.source(), &Listed::default(), Dialect::Llvm, survey, options);
+    match listing {
+        Some(listing) => try_targets(&listing.statements, &listing.listed, survey.dialect, survey, options),
+        None => try_targets(paste.source(), &Listed::default(), Dialect::Llvm, survey, options),
     }
-    let extent = Extent::Listing { dialect: survey.dialect, has_words: true };
-    let (mut edits, listed) = extract(paste, extent, survey.detection(options).target);
-    try_targets(&Source::new(edits.apply(paste.source().text()).0), &listed, survey.dialect, survey, options)
 }

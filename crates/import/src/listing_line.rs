@@ -178,8 +178,8 @@ impl<'a> ListingLine<'a> {
     /// `// 000000000010: BF8C0F70 <f+0x8>`, `; bf8c0f70`, or `; encoding: [0x70,0x0f,0x8c,0xbf]`.
     fn read_comment(&mut self, after: &str) -> Option<Dialect> {
         // Another tool may have put a remark of its own in front.
-        let last = after.rfind("//").map(|at| &after[at..]).filter(|last| last.contains(':'));
-        self.read_one_comment(after).or_else(|| self.read_one_comment(last?))
+        let last = || after.rfind("//").map(|at| &after[at..]).filter(|last| last.contains(':'));
+        self.read_one_comment(after).or_else(|| self.read_one_comment(last()?))
     }
 
     fn read_one_comment(&mut self, after: &str) -> Option<Dialect> {

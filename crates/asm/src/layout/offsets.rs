@@ -61,9 +61,9 @@ impl Planner<'_> {
     /// Sizes can depend on offsets, so this goes round until nothing moves. Returns each gap's amount.
     fn settle(&self, order: &[RunRows], layout: &mut Layout) -> Result<Vec<i64>, (u32, Box<Diagnostic>)> {
         let mut amounts = self.amounts(None);
-        let most_passes = (MAX_LAYOUT_STEPS
-            / (layout.sizes.len() + 8 * self.parsed.fixups.len() + 32 * self.parsed.gaps.len() + 64))
-            .clamp(8, 1 << 14);
+        // Evaluating an expression costs as much as placing many rows.
+        let pass = layout.sizes.len() + 8 * self.parsed.fixups.len() + 128 * self.parsed.gaps.len() + 64;
+        let most_passes = (MAX_LAYOUT_STEPS / pass).clamp(8, 1 << 14);
         let mut moving = 0;
         for _ in 0..most_passes {
             self.place_rows(order, &amounts, layout)?;

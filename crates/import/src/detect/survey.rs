@@ -169,6 +169,10 @@ impl Evidence {
             self.add_instruction(cursor);
         } else if !line.statement.starts_with('.') && hex_line::is_data(line.statement) {
             self.hex_lines += 1;
+            // A listing's own data follows its code.
+            if self.instructions > 0 {
+                self.marks.add_other(line, &listed);
+            }
         } else {
             self.marks.add_other(line, &listed);
             self.add_other(line, whole, cursor.peek_word());

@@ -12,7 +12,7 @@ use crate::code::{Code, footer};
 use crate::detect::{Survey, infer_order};
 use crate::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
 use crate::file::take_binary;
-use crate::importer::find_target;
+use crate::importer::{as_listing, find_target};
 use crate::paste::Paste;
 
 /// The machine code in a text of hex, and where each byte came from.
@@ -79,7 +79,7 @@ pub fn read_pasted_hex(text: &Paste, survey: &Survey, options: &Options) -> HexD
     let mut detection = Detection { dialect, byte_order: Some(order), ..code.detect(options) };
     // The same words may be valid on several processors, but are their text on few.
     if is_listing && survey.has_words && options.target.is_none() {
-        let finding = find_target(text, survey, options, true);
+        let finding = find_target(text, Some(&as_listing(text, survey, options)), survey, options);
         if finding.words.agreed > 0 {
             let Detection { target, reason, is_guess, alternatives, .. } = finding.detection;
             let target = code.detect(&Options { target: Some(target), ..*options }).target;

@@ -18,6 +18,7 @@ pub(super) struct Found<'a> {
     /// The same for each `name = value`, which may be a tool's or the user's own.
     pub settings: Vec<(usize, Span, &'a str)>,
     pub statements: usize,
+    pub depends_on_target: bool,
 }
 
 impl<'a> Found<'a> {
@@ -45,6 +46,7 @@ impl<'a> Found<'a> {
 
     pub fn take_words(&mut self, line: u32, span: Span, listed: &ListingLine, target: Target) {
         self.statements += 1;
+        self.depends_on_target = true;
         self.edits.replace_by_words(line, span, &listed.words, listed.words.kind(target));
         self.edits.report.add(Listed::no_instruction(span));
     }

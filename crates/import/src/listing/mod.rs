@@ -6,4 +6,4 @@ mod names;
 mod reader;
 
 pub(crate) use self::listed::{Listed, ListedLine};
-pub(crate) use self::reader::{Extent, extract, is_left_over};
+pub(crate) use self::reader::{Extent, Extraction, extract, is_left_over};

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use gfxasm_asm::source::{Line, Lines};
-use gfxasm_asm::{Block, Directive, RowKind, symbol_name};
+use gfxasm_asm::{Block, Directive, RowKind, Source, symbol_name};
 use gfxasm_codec::Target;
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
@@ -15,7 +15,7 @@ use super::found::Found;
 use super::listed::{Listed, ListedLine};
 use super::names::{ListedNames, Scope};
 use crate::detection::Dialect;
-use crate::edits::{Edits, NEXT, NOTHING};
+use crate::edits::{Edits, NEXT, NOTHING, SpanMap};
 use crate::listing_line::{Heading, ListingLine, repeat_count};
 use crate::paste::Paste;
 use crate::resemblance::looks_like_instruction;
@@ -35,8 +35,18 @@ pub(crate) enum Extent {
     Listing { dialect: Dialect, has_words: bool },
 }
 
-/// The edits that leave only statements, and what the paste says about those.
-pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> (Edits, Listed) {
+/// The statements of a paste, and what it says about them.
+pub(crate) struct Extraction {
+    pub statements: Source<'static>,
+    pub to_paste: SpanMap,
+    /// What made the statements, with the notices about it.
+    pub edits: Edits,
+    pub listed: Listed,
+    /// Whether another target would have given other statements.
+    pub depends_on_target: bool,
+}
+
+pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> Extraction {
     let (dialect, has_words) = match extent {
         Extent::Listing { dialect, has_words } => (dialect, has_words),
         _ => (Dialect::Llvm, false),
@@ -65,7 +75,9 @@ pub(crate) fn extract(paste: &Paste, extent: Extent, target: Target) -> (Edits, 
     if extent != Extent::Markup {
         found.listed.defined = names.settle(&mut found.edits);
     }
-    (found.edits, found.listed)
+    let Found { mut edits, listed, depends_on_target, .. } = found;
+    let (statements, to_paste) = edits.apply(paste.source().text());
+    Extraction { statements: Source::new(statements), to_paste, edits, listed, depends_on_target }
 }
 
 /// Whether a statement that the assembler rejects may be one that [`Extent::Markup`] takes out.
@@ -204,11 +216,15 @@ impl<'a> Reader<'a> {
         while !listed.words.is_empty() {
             let mut ahead = rest.clone();
             let Some(line) = ahead.find(|line| !line.statement.is_empty()) else { break };
+            if Mnemonic::find(Cursor::new(line.statement, 0).peek_word()).is_some() {
+                break;
+            }
             let more = ListingLine::new(&line);
             let is_cut_off =
                 || !self.has_words || matches!(decode(&listed.words, self.target), Decoded::CutOff { .. });
-            let continues =
-                more.text.is_empty() && !more.words.is_empty() && (line.whole.contains(";;") || is_cut_off());
+            let is_only_words = more.text.is_empty() && !more.words.is_empty();
+            self.found.depends_on_target |= is_only_words;
+            let continues = is_only_words && (line.whole.contains(";;") || is_cut_off());
             if !continues || !listed.words.append(&more.words) {
                 break;
             }
