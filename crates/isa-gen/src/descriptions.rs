@@ -18,12 +18,12 @@ pub struct Description {
     pub effects: Vec<String>,
     /// The variant of `Flow`.
     pub flow: Option<String>,
+    pub notes: Vec<(String, ProcessorSet)>,
     summary: String,
     category: String,
     pseudocode: Vec<String>,
     types: IndexSet<String>,
     words: IndexSet<String>,
-    notes: Vec<(String, ProcessorSet)>,
     related: Vec<usize>,
 }
 

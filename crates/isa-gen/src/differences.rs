@@ -1,12 +1,10 @@
 //! The facts in differences.txt.
 
-use crate::condition::having;
-use crate::emit::{Output, camel_case};
-use crate::processors::Processor;
+use crate::emit::Output;
 use crate::rows::Row;
 use crate::source::{Data, Result, starred};
 
-pub fn emit(data: &Data, processors: &[Processor], out: &mut Output) -> Result<()> {
+pub fn emit(data: &Data, out: &mut Output) -> Result<()> {
     let mut pairs = Vec::new();
     for entry in data.all("counterpart") {
         let names = [entry.word(1)?, entry.word(2)?];
@@ -14,19 +12,6 @@ pub fn emit(data: &Data, processors: &[Processor], out: &mut Output) -> Result<(
         pairs.push(format!("{names:?}"));
     }
     out.array("pub", "COUNTERPARTS", "[&str; 2]", &pairs);
-
-    let mut caveats = Vec::new();
-    for entry in data.all("caveat") {
-        let side = having(data, processors, &[entry])?;
-        caveats.push(format!(
-            "Caveat {{ about: CaveatSubject::{}, names: &{:?}, text: {:?}, one_side: {} }}",
-            camel_case(entry.word(1)?),
-            entry.word(2)?.split(',').collect::<Vec<&str>>(),
-            entry.rest(3).join(" "),
-            if entry.condition.is_empty() { "None".to_owned() } else { format!("Some({side})") },
-        ));
-    }
-    out.array("pub", "CAVEATS", "Caveat", &caveats);
     Ok(())
 }
 
@@ -37,4 +22,28 @@ pub fn instead(data: &Data, row: &Row, rows: &[Row]) -> Option<(usize, String)> 
         let other = other.replace('*', starred(own, &row.name)?);
         Some((rows.iter().position(|row| row.name == other)?, difference.join(" ")))
     })
+}
+
+/// For each row, the source of the `Equivalent` that an `equivalent` line gives it.
+pub fn equivalents(data: &Data, rows: &[Row]) -> Result<Vec<Option<String>>> {
+    let mut equivalents = vec![None; rows.len()];
+    for entry in data.all("equivalent") {
+        let (first, second, flag) = (entry.word(1)?, entry.word(2)?, entry.words.get(3));
+        flag.map(|flag| entry.locate(data.get("modifier", flag))).transpose()?;
+        let pair = |(index, row): (usize, &Row)| {
+            let other = second.replace('*', starred(first, &row.name)?);
+            Some([index, rows.iter().position(|row| row.name == other)?])
+        };
+        let pairs: Vec<[usize; 2]> = rows.iter().enumerate().filter_map(pair).collect();
+        if pairs.is_empty() {
+            return entry.fail(format!("no two rows fit `{first}` and `{second}`"));
+        }
+        for [own, other] in pairs.into_iter().flat_map(|[one, other]| [[one, other], [other, one]]) {
+            let source = format!("Equivalent {{ operation: &OPERATIONS[{other}], flag: {flag:?} }}");
+            if equivalents[own].replace(source).is_some() {
+                return entry.fail(format!("`{}` has two equivalents", rows[own].name));
+            }
+        }
+    }
+    Ok(equivalents)
 }

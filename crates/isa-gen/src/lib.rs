@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to gfxasm and may change in any release.
 
+mod caveats;
 mod condition;
 mod descriptions;
 mod differences;
@@ -39,12 +40,15 @@ pub fn compile(files: &[(String, String)]) -> Result<Generated> {
     let layouts = formats::read(&data, &processors, &mut out)?;
     let rows = rows::read(&data, &processors)?;
     let forms = forms::expand(&data, &processors, &layouts, &rows, &mut out)?;
-    let descriptions =
-        descriptions::expand(&data, &processors, &rows, &forms.processors_of_rows(rows.len()))?;
+    let row_processors = forms.processors_of_rows(rows.len());
+    let mut descriptions = descriptions::expand(&data, &processors, &rows, &row_processors)?;
+    let caveats = caveats::read(&data, &processors, &rows)?;
+    caveats::add_notes(&caveats, &row_processors, &mut descriptions);
     names::emit(&data, &processors, &mut out)?;
     packed::emit(&data, &processors, &mut out)?;
     spellings::emit(&data, &mut out)?;
-    differences::emit(&data, &processors, &mut out)?;
+    differences::emit(&data, &mut out)?;
+    caveats::emit(&caveats, &mut out);
     glossary::emit(&data, &mut out)?;
     forms.emit(&mut out);
     operations::emit(&data, &rows, &forms, &descriptions, &mut out)?;

@@ -15,14 +15,16 @@ pub fn emit(
     out: &mut Output,
 ) -> Result<()> {
     let mut operations = Vec::new();
-    for ((row, forms), description) in rows.iter().zip(forms.primary_of_rows(rows.len())).zip(descriptions) {
+    let described = rows.iter().zip(forms.primary_of_rows(rows.len())).zip(descriptions);
+    for (((row, forms), description), equivalent) in described.zip(differences::equivalents(data, rows)?) {
         let named = row.entry.condition.split(['&', '|']).filter(|atom| data.find("feature", atom).is_some());
         let features: Vec<String> = named.map(|name| format!("Feature::{}", camel_case(name))).collect();
         let nearest = nearest(data, row, rows)?.map(|nearest| out.share("Nearest", nearest));
         operations.push(format!(
-            "Operation {{ name: {:?}, flow: Flow::{}, effects: {}, forms: {}, features: &{}, nearest: {}, description: {} }}",
+            "Operation {{ name: {:?}, flow: Flow::{}, equivalent: {}, effects: {}, forms: {}, features: &{}, nearest: {}, description: {} }}",
             row.name,
             description.flow.as_deref().unwrap_or("Next"),
+            optional(equivalent.map(|equivalent| out.share("Equivalent", equivalent))),
             out.share_slice("Effect", &description.effects),
             out.share_slice("&Form", &forms),
             list(&features),

@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, String>;
 
 /// The first words of entries that define something by name. Any other line is an operation's row.
 const KEYWORDS: &str = "feature series processor format part file register constant packed symbols type class \
-                        modifier flag let list signature family section instead counterpart caveat \
+                        modifier flag let list signature family section instead equivalent counterpart caveat \
                         glossary vocabulary category describe spellings amend address text";
 
 #[derive(Debug, Default)]

@@ -84,3 +84,14 @@ fn a_role_for_a_field_that_the_format_lacks() {
 fn a_packed_part_that_cannot_hold_its_default() {
     assert!(error_after("default=32", "default=33").ends_with("holds its default"));
 }
+
+#[test]
+fn a_caveat_without_its_source() {
+    let error = error_after("  source llc-22, for a division of doubles\n", "");
+    assert!(error.ends_with("a caveat needs `says` and `source`"), "{error}");
+}
+
+#[test]
+fn an_equivalent_that_is_no_row() {
+    assert!(error_after("*_atomic_min_f64", "*_atomic_least_f64").contains("no two rows fit"));
+}

@@ -1,25 +1,54 @@
-//! Ways in which an operation behaves differently although its text stays the same.
+//! Ways in which an instruction behaves differently although it is the same operation.
 
-use crate::processor::Processors;
+use crate::operation::Operation;
+use crate::processor::{Processor, Processors};
 
 #[derive(Debug)]
 pub struct Caveat {
-    pub about: CaveatSubject,
-    pub names: &'static [&'static str],
-    /// A whole sentence.
+    /// With none, it can concern any operation.
+    pub operations: &'static [&'static Operation],
+    /// What an instruction has to pass, and what it must not.
+    pub when: &'static [CaveatTest],
+    pub unless: &'static [CaveatTest],
+    /// Whole sentences that name their subject.
     pub text: &'static str,
-    /// The processors on one side of the difference. With none, the sides are the two wave sizes.
-    pub one_side: Option<Processors>,
+    /// The processors on each side of the difference. With none, the sides are the two wave sizes.
+    pub sides: Option<[Processors; 2]>,
+    /// A few words for a cell on those processors, where the reader must not pass over the difference.
+    pub(crate) warnings: &'static [(&'static str, Processors)],
 }
 
-/// What a caveat's names are the names of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CaveatSubject {
-    Counter,
-    Format,
-    Modifier,
-    Operation,
-    Register,
-    /// The type of a result that one of the two replaces whole.
-    Result,
+/// A question about one instruction. Of several names, any will do.
+#[derive(Debug)]
+pub enum CaveatTest {
+    /// Its form has the modifier.
+    Having(&'static [&'static str]),
+    /// The modifier or operand is given, and is not zero.
+    With(&'static [&'static str]),
+    /// The modifier or operand has one of these bits set.
+    Bits(&'static str, u32),
+    Negative(&'static str),
+    /// It names the register or the buffer format.
+    Naming(&'static [&'static str]),
+    /// It waits for the counter.
+    Waiting(&'static [&'static str]),
+    /// A result of that type replaces its register whole.
+    Replacing(&'static [&'static str]),
+}
+
+impl Caveat {
+    pub fn lists(&self, operation: &Operation) -> bool {
+        self.operations.iter().any(|one| std::ptr::eq(*one, operation))
+    }
+
+    /// Whether the two are on opposite sides.
+    pub fn divides(&self, [one, other]: [&Processor; 2]) -> bool {
+        self.sides.is_some_and(|[first, second]| {
+            (first.contains(one) && second.contains(other)) || (first.contains(other) && second.contains(one))
+        })
+    }
+
+    pub fn warning(&self, processor: &Processor) -> Option<&'static str> {
+        self.warnings.iter().find(|(_, processors)| processors.contains(processor)).map(|&(note, _)| note)
+    }
 }

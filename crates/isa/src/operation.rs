@@ -12,6 +12,7 @@ use crate::syntax::Syntax;
 pub struct Operation {
     pub name: &'static str,
     pub flow: Flow,
+    pub equivalent: Option<&'static Equivalent>,
     pub effects: &'static [Effect],
     pub(crate) forms: &'static [&'static Form],
     /// Those that its row's condition names.
@@ -42,6 +43,14 @@ pub struct Note {
     pub text: &'static str,
     /// Those of the operation's processors for which it holds; never none.
     pub processors: Processors,
+}
+
+/// Another row that does the same, for processors that lack this one.
+#[derive(Debug)]
+pub struct Equivalent {
+    pub operation: &'static Operation,
+    /// The flag that one of the two needs in order to do what the other always does.
+    pub flag: Option<&'static str>,
 }
 
 /// What to use where an operation is missing.

@@ -57,8 +57,10 @@ fn an_operation_goes_by_its_row_and_not_by_its_name() {
 fn the_f16_rows_of_gfx8_are_the_legacy_ones() {
     let fma = "v_fma_f16 v0, v1, v2, v3";
     check("gfx803", fma, "gfx900", Respelled, "v_fma_legacy_f16 v0, v1, v2, v3", "as v_fma_legacy_f16");
-    missing("gfx803", fma, "gfx1030", "removed in GFX10; v_fma_f16 here keeps the other half of its result");
-    missing("gfx900", fma, "gfx803", "added in GFX9; v_fma_f16 here clears the other half of its result");
+    check("gfx803", fma, "gfx1030", AsWritten, fma, "");
+    check("gfx900", fma, "gfx803", AsWritten, fma, "");
+    missing("gfx900", &format!("{fma} op_sel:[1,0,0,0]"), "gfx803", "op_sel: added in GFX9");
+    missing("gfx803", "v_mad_f16 v0, v1, v2, v3", "gfx1030", "removed in GFX10; nearest: v_fma_f16");
 }
 
 #[test]
@@ -276,4 +278,74 @@ fn cache_bits_are_carried_only_where_they_mean_the_same() {
     check("gfx900", "flat_atomic_add v0, v[0:1], v2 glc", "gfx942", Respelled, atomic, "sc0 for glc");
     missing("gfx900", "flat_load_dword v0, v[0:1] glc", "gfx942", "glc: removed in CDNA3; nearest: sc0");
     missing("gfx1030", "flat_load_dword v0, v[0:1] dlc", "gfx900", "dlc: added in GFX10");
+}
+
+/// Each text becomes the other.
+#[track_caller]
+fn same(one: (&str, &str), other: (&str, &str)) {
+    for ((from, line), (to, text)) in [(one, other), (other, one)] {
+        let there = translate(line, target(from), target(to)).unwrap();
+        assert_eq!((there.status, there.text.as_str()), (Respelled, text), "{}", there.note);
+    }
+}
+
+#[test]
+fn the_bit_that_asks_a_buffer_atomic_for_its_old_value_carries_over() {
+    let add = "buffer_atomic_add v0, off, s[0:3], 0";
+    same(("gfx90a", &format!("{add} glc")), ("gfx942", &format!("{add} sc0")));
+    missing("gfx90a", &format!("{add} glc slc"), "gfx942", "slc: removed in CDNA3; nearest: nt");
+    missing(
+        "gfx90a",
+        "buffer_load_dword v0, off, s[0:3], 0 glc",
+        "gfx942",
+        "glc: removed in CDNA3; nearest: sc0",
+    );
+}
+
+#[test]
+fn dpp_controls_that_read_the_same_lanes_are_one() {
+    let mov = |control| format!("v_mov_b32_dpp v0, v1 {control}:3 row_mask:0xf bank_mask:0xf");
+    same(("gfx90a", &mov("row_newbcast")), ("gfx1030", &mov("row_share")));
+    missing("gfx1030", &mov("row_xmask"), "gfx90a", "row_xmask: only on GFX10 and GFX10.3");
+}
+
+#[test]
+fn a_load_to_lds_is_a_flag_or_an_operation() {
+    let (flagged, own) =
+        ("global_load_dword v[2:3], off offset:16 lds", "global_load_lds_dword v[2:3], off offset:16");
+    same(("gfx90a", flagged), ("gfx942", own));
+    same(("gfx1030", flagged), ("gfx950", own));
+    same(("gfx900", "scratch_load_ubyte off, s2 lds"), ("gfx942", "scratch_load_lds_ubyte off, s2"));
+    let plain = "global_load_dword v0, v[2:3], off";
+    check("gfx90a", plain, "gfx942", AsWritten, plain, "");
+    missing("gfx950", "global_load_lds_dwordx4 v[2:3], off", "gfx942", "added in CDNA4");
+    missing("gfx950", "global_load_lds_dwordx4 v[2:3], off", "gfx900", "added in CDNA4");
+}
+
+#[test]
+fn an_equivalent_operation_stands_in() {
+    same(
+        ("gfx1030", "global_atomic_fmax_x2 v[0:1], v[2:3], v[4:5], off glc"),
+        ("gfx942", "global_atomic_max_f64 v[0:1], v[2:3], v[4:5], off sc0"),
+    );
+    same(
+        ("gfx700", "buffer_atomic_fmin_x2 v[0:1], off, s[0:3], 0 glc"),
+        ("gfx90a", "buffer_atomic_min_f64 v[0:1], off, s[0:3], 0 glc"),
+    );
+    same(("gfx700", "flat_atomic_fmax_x2 v[0:1], v[2:3]"), ("gfx90a", "flat_atomic_max_f64 v[0:1], v[2:3]"));
+    missing("gfx90a", "buffer_invl2", "gfx942", "removed in CDNA3; nearest: buffer_inv");
+    check(
+        "gfx700",
+        "v_mul_lo_i32 v0, v1, v2",
+        "gfx1030",
+        Respelled,
+        "v_mul_lo_u32 v0, v1, v2",
+        "as v_mul_lo_u32",
+    );
+}
+
+/// The lesson on renumbering gives this as what the move of `clamp` made possible.
+#[test]
+fn a_carry_out_has_clamp_only_since_that_bit_moved() {
+    missing("gfx803", "v_add_u32 v0, s[0:1], v1, v2 clamp", "gfx700", "clamp: added in GFX8");
 }

@@ -96,7 +96,7 @@ fn check(line: &str, from: Target, to: Target) -> Translation {
 }
 
 #[test]
-fn every_form_of_every_row_goes_to_the_same_row() {
+fn every_form_of_every_row_goes_to_the_same_row_or_its_equivalent() {
     let (targets, mut seed) = (targets(), 1);
     let (mut statuses, mut rows) = (HashSet::new(), HashSet::new());
     for &from in &targets {
@@ -111,8 +111,12 @@ fn every_form_of_every_row_goes_to_the_same_row() {
             rows.insert(form.operation().name);
             for (line, &to) in lines.iter().flat_map(|line| targets.iter().map(move |to| (line, to))) {
                 let there = check(line, from, to);
-                let is_same_row =
-                    form.operation().forms_on(processor(to)).any(|one| there.text.starts_with(one.name()));
+                let equivalent = form.operation().equivalent.map(|other| other.operation);
+                let mut forms = [form.operation()]
+                    .into_iter()
+                    .chain(equivalent)
+                    .flat_map(|row| row.forms_on(processor(to)));
+                let is_same_row = forms.any(|one| there.text.starts_with(one.name()));
                 assert!(is_same_row || there.status == Status::Missing, "`{line}` from {from:?} to {to:?}");
                 statuses.insert(there.status);
             }

@@ -164,7 +164,13 @@ impl Assessment {
             self.is_warning = true;
             self.add(warning);
         }
-        caveats(source, there).for_each(|caveat| self.sentences.push(caveat.to_owned()));
+        for caveat in caveats(source, there) {
+            if let Some(note) = caveat.warning(there.target.processor) {
+                self.is_warning = true;
+                add_note(&mut self.note, note);
+            }
+            self.sentences.push(caveat.text.to_owned());
+        }
         self
     }
 
@@ -207,8 +213,7 @@ fn respelling(source: &TargetInstruction, there: &TargetInstruction, written: &S
 fn other_meaning(source: &TargetInstruction, there: &TargetInstruction) -> Option<Wording> {
     let (from, to) = (source.target, there.target);
     let carried = source.carry(to);
-    let operations = [source, there].map(|targeted| targeted.instruction.form.operation());
-    if !std::ptr::eq(operations[0], operations[1]) {
+    if !std::ptr::eq(source.operation_on(to), there.instruction.form.operation()) {
         let same = match carried {
             Ok(same) => format!("The same operation is {} there.", same.targeted.instruction.form.name()),
             Err(missing) => missing.wording(source, to).sentence,

@@ -1,7 +1,7 @@
 //! Tries each form that another target has for an instruction's operation.
 
 use arrayvec::ArrayVec;
-use gfxasm_isa::{Form, Operand, OperandKind};
+use gfxasm_isa::{Form, Operand, OperandKind, Operation};
 
 use super::adaptation::Adaptation;
 use super::missing::MissingReason;
@@ -29,7 +29,7 @@ impl TargetInstruction {
         {
             return Ok(carried);
         }
-        let forms = own.operation().forms_on(target.processor);
+        let forms = self.operation_on(target).forms_on(target.processor);
         let mut worst: Option<(u8, MissingReason)> = None;
         for is_preferred in [true, false] {
             let is_due = |form: &&Form| (is_long(form) || !self.prefers_long) == is_preferred;
@@ -50,6 +50,22 @@ impl TargetInstruction {
             None if forms.count() == 0 => MissingReason::Operation,
             None => MissingReason::Format,
         })
+    }
+
+    /// Its own operation, or the equivalent one where that takes its place.
+    pub(super) fn operation_on(&self, target: Target) -> &'static Operation {
+        let own = self.instruction.form.operation();
+        let is_there = |operation: &'static Operation| operation.forms_on(target.processor).next().is_some();
+        let has_flag =
+            |flag| self.instruction.syntax().modifiers.iter().any(|one| one.name == flag && one.required);
+        match own.equivalent {
+            Some(other)
+                if is_there(other.operation) && (!is_there(own) || other.flag.is_some_and(has_flag)) =>
+            {
+                other.operation
+            }
+            _ => own,
+        }
     }
 }
 

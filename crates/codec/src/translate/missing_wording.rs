@@ -40,7 +40,8 @@ impl MissingReason {
         let own = source.instruction.form;
         let (operation, format) = (own.operation(), own.syntax().format.shown);
         let forms_where = |test: &dyn Fn(&Form) -> bool| -> Processors {
-            operation.forms().filter(|form| test(form)).map(Form::processors).collect()
+            let equivalent = operation.equivalent.into_iter().flat_map(|other| other.operation.forms());
+            operation.forms().chain(equivalent).filter(|form| test(form)).map(Form::processors).collect()
         };
         let since = |subject: &str, having: Processors| match having.contains(target.processor) {
             true => format!("{subject} does not go with these operands"),
@@ -69,7 +70,7 @@ impl MissingReason {
             ),
         };
         match if is_for_want_of_format { MissingReason::Format } else { self } {
-            MissingReason::Operation => history(operation.processors(), target.processor),
+            MissingReason::Operation => history(forms_where(&|_| true), target.processor),
             MissingReason::Format => since(&format!("its {format} form"), with_format),
             MissingReason::Modifier(modifier) => {
                 let subject = match modifier.kind {
@@ -87,7 +88,7 @@ impl MissingReason {
                 forms_where(&|form| form.syntax().modifiers.iter().any(|one| one.answers_to(choice.word))),
             ),
             MissingReason::Class(group, operand) => {
-                let there = operation.forms_on(target.processor).find(|form| {
+                let there = source.operation_on(target).forms_on(target.processor).find(|form| {
                     are_alike(own, form)
                         && form.syntax().operands.iter().any(|one| std::ptr::eq(*one, operand))
                 });
@@ -160,11 +161,14 @@ impl MissingReason {
 
     /// What to use in place of the thing that is lacking, and how that differs.
     fn nearest(self, source: &TargetInstruction, target: Target) -> Option<(&'static str, &'static str)> {
-        let operation = source.instruction.form.operation();
+        let operation = source.operation_on(target);
         match self {
             MissingReason::Operation => {
-                let nearest = operation.nearest()?;
-                Some((nearest.operation().forms_on(target.processor).next()?.name(), nearest.difference))
+                let equivalent = operation.equivalent.map(|other| other.operation);
+                [Some(operation), equivalent].into_iter().find_map(|operation| {
+                    let nearest = operation?.nearest()?;
+                    Some((nearest.operation().forms_on(target.processor).next()?.name(), nearest.difference))
+                })
             }
             MissingReason::Modifier(modifier) => {
                 let other = counterpart(modifier)?;

@@ -1,6 +1,6 @@
 //! Carries modifiers, each to the one of its name.
 
-use gfxasm_isa::{COUNTERPARTS, Choice, Modifier, ModifierKind, ModifierPurpose};
+use gfxasm_isa::{Access, COUNTERPARTS, Choice, Modifier, ModifierKind, ModifierPurpose};
 
 use super::missing::MissingReason;
 use super::transfer::{Transfer, TransferResult};
@@ -15,19 +15,25 @@ impl Transfer<'_> {
     #[inline]
     pub(super) fn modifiers(&mut self) -> TransferResult {
         let targets = self.form.syntax().modifiers;
-        let mut given = 0u32;
+        let (implied, mut given) = (self.implied_flag(), 0u32);
+        if let Some(index) = implied.and_then(|flag| targets.iter().position(|to| to.name == flag)) {
+            given |= 1 << index;
+            targets[index].field.set(&mut self.words, 1);
+        }
         for &from in self.source.instruction.syntax().modifiers {
             let value = self.get(from.field);
             // A number that the text has to give may still be zero, and then does nothing.
             let is_active =
                 value != from.default || (from.required && !matches!(from.kind, ModifierKind::Number(_)));
             let place = |name: &str| targets.iter().position(|to| to.name == name && to.field.exists());
-            match place(from.name).or_else(|| place(counterpart(from).filter(|_| from.required)?)) {
+            match place(from.name)
+                .or_else(|| place(counterpart(from).filter(|_| self.asks_for_old_value(from))?))
+            {
                 Some(index) => {
                     given |= 1 << index;
                     self.modifier(from, targets[index], value)?;
                 }
-                None if is_active && !gives_dimension(from) => {
+                None if is_active && !gives_dimension(from) && implied != Some(from.name) => {
                     return Err(MissingReason::Modifier(from));
                 }
                 None => {}
@@ -36,6 +42,20 @@ impl Transfer<'_> {
         let is_unmet =
             |(index, to): (usize, &&Modifier)| to.required && given >> index & 1 == 0 && !gives_dimension(to);
         if targets.iter().enumerate().any(is_unmet) { Err(MissingReason::Form) } else { Ok(()) }
+    }
+
+    /// The flag that one of two equivalent operations has, and the other does without.
+    fn implied_flag(&self) -> Option<&'static str> {
+        let equivalent = self.source.instruction.form.operation().equivalent?;
+        equivalent.flag.filter(|_| std::ptr::eq(equivalent.operation, self.form.operation()))
+    }
+
+    /// That bit selects a form of its own in some atomics, and in others lets the data be written.
+    fn asks_for_old_value(&self, modifier: &Modifier) -> bool {
+        let mut accesses = self.source.instruction.syntax().operands.iter().map(|operand| operand.access);
+        modifier.required
+            || accesses
+                .any(|access| matches!(access, Access::Returning { when, .. } if when == modifier.field))
     }
 
     #[inline]
@@ -47,7 +67,11 @@ impl Transfer<'_> {
             }
             (ModifierKind::Choice(were), ModifierKind::Choice(choices)) => {
                 let was = were.iter().find(|choice| choice.covers(value)).ok_or(MissingReason::Invalid)?;
-                let is_same = |choice: &Choice| choice.word == was.word && choice.covers(value);
+                // Two DPP controls that read the same lanes are one, whatever their names.
+                let is_same = |choice: &Choice| {
+                    (choice.word == was.word || (was.lanes.is_some() && choice.lanes == was.lanes))
+                        && choice.covers(value)
+                };
                 choices.iter().any(is_same).then_some(value).ok_or(MissingReason::Choice(was))?
             }
             (ModifierKind::Symbol { symbols, .. }, _) => carry_symbol(value, symbols, self.processors())?,

@@ -154,12 +154,24 @@ impl Transition<'_> {
         Some(self.forms.map(|form| form.syntax().format)).filter(|[was, format]| was.name == format.name)
     }
 
+    /// An equivalent operation is neither the old one renamed nor renumbered.
+    fn changes_operation(&self) -> bool {
+        !std::ptr::eq(self.forms[0].operation(), self.forms[1].operation())
+    }
+
     fn renaming(&self) -> Option<String> {
         let [was, name] = self.forms.map(Form::name);
+        if self.changes_operation() {
+            let [old, new] = self.forms.map(|form| form.opcode);
+            return Some(format!("{} has {name} ({new:#x}) for what {was} ({old:#x}) did.", self.name));
+        }
         (was != name).then(|| format!("{} renamed {was} to {name}.", self.name))
     }
 
     fn renumbering(&self) -> Option<String> {
+        if self.changes_operation() {
+            return None;
+        }
         let ([was, form], name) = (self.forms, self.name);
         let ([old, new], opcode) = (self.forms.map(|form| form.syntax().format), form.opcode);
         if old.name == new.name {

@@ -45,6 +45,10 @@ impl Differences {
         for &(_, [was, form]) in &renamed {
             page.row(&[&mnemonic(was), &mnemonic(form)]);
         }
+        page.table("Removed, but with an equivalent", &[&format!("On {from}"), &format!("On {to}")]);
+        for [was, form] in self.stand_ins() {
+            page.row(&[&mnemonic(Some(was)), &mnemonic(Some(form))]);
+        }
         for (heading, side, changed) in [("Added", 1, &added), ("Removed", 0, &removed)] {
             page.table(heading, &["Operation", "Opcode", "What it does"]);
             for &(operation, forms) in changed {

@@ -1,7 +1,7 @@
 //! What changes from one processor to another.
 
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{CAVEATS, CaveatSubject, Field, Form, OPERATIONS, Operation, Processor, Topic};
+use gfxasm_isa::{CAVEATS, Caveat, Field, Form, OPERATIONS, Operation, Processor, Topic};
 
 use super::codes::{self, Code};
 use super::format_variants;
@@ -94,6 +94,15 @@ impl Differences {
         found
     }
 
+    /// Each operation that only the first has, with the one that does the same on the second.
+    pub(super) fn stand_ins(&self) -> Vec<[&'static Form; 2]> {
+        let pair = |&(operation, forms): &(&'static Operation, Pair<&'static Form>)| {
+            let [Some(was), None] = forms else { return None };
+            Some([was, home(operation.equivalent?.operation, self.sides[1])?])
+        };
+        self.operations.iter().filter_map(pair).collect()
+    }
+
     /// The formats that only one side has, each with that side.
     pub(super) fn formats(&self) -> Vec<(&'static str, usize)> {
         self.only_on_one_side(Topic::Format, &|side, name| format_variants::having(name).contains(side))
@@ -138,25 +147,12 @@ impl Differences {
 
     /// Sentences on what does not do the same on both, although it is written the same.
     pub(super) fn caveats(&self) -> Vec<String> {
-        let is_on_both = |name: &&str| {
-            self.operations
-                .iter()
-                .any(|(operation, forms)| operation.name == *name && forms[0].and(forms[1]).is_some())
+        let is_on_both = |caveat: &Caveat| {
+            let mut shared = self.operations.iter().filter(|(_, forms)| forms[0].and(forms[1]).is_some());
+            caveat.operations.is_empty() || shared.any(|(operation, _)| caveat.lists(operation))
         };
-        let mut found = Vec::new();
-        for caveat in CAVEATS.iter() {
-            let divides = caveat
-                .one_side
-                .is_some_and(|side| side.contains(self.sides[0]) != side.contains(self.sides[1]));
-            match caveat.about {
-                CaveatSubject::Operation if divides && caveat.names.iter().any(is_on_both) => {
-                    found.push(format!("`{}`: {}", caveat.names.join("`, `"), caveat.text));
-                }
-                about if divides && about != CaveatSubject::Operation => found.push(caveat.text.to_owned()),
-                _ => {}
-            }
-        }
-        found
+        let caveats = CAVEATS.iter().filter(|caveat| caveat.divides(self.sides) && is_on_both(caveat));
+        caveats.map(|caveat| caveat.text.to_owned()).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use gfxasm_codec::availability::{self, names};
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Description, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
+use gfxasm_isa::{Description, Equivalent, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
 
 use super::distinct::{Phrases, Variants};
 use super::format_variants;
@@ -69,6 +69,11 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
             text if note.processors == having => page.item(&text),
             text => page.item(&format!("On {}: {text}", names(note.processors))),
         }
+    }
+    if let Some(Equivalent { operation: other, flag }) = operation.equivalent {
+        let link = entry_link(other.name, other);
+        let flag = flag.map(|flag| format!(", with `{flag}` on the one that takes it")).unwrap_or_default();
+        page.item(&format!("In a comparison, this and {link} stand in for each other{flag}."));
     }
     generations(&mut page, operation);
     page.heading("History");

@@ -5,7 +5,7 @@ use gfxasm_views::reference::{Block, Diagram, Differences, Filters, Page, opcode
 
 use crate::{Kind, assert_has, lines, target};
 
-fn open(path: &str, processor: &str) -> Page {
+pub fn open(path: &str, processor: &str) -> Page {
     page(path, (!processor.is_empty()).then(|| target(processor))).unwrap()
 }
 
