@@ -314,7 +314,7 @@ fn a_load_to_lds_is_a_flag_or_an_operation() {
     let (flagged, own) =
         ("global_load_dword v[2:3], off offset:16 lds", "global_load_lds_dword v[2:3], off offset:16");
     same(("gfx90a", flagged), ("gfx942", own));
-    same(("gfx1030", flagged), ("gfx950", own));
+    check("gfx950", own, "gfx1030", Respelled, flagged, "as global_load_dword with lds");
     same(("gfx900", "scratch_load_ubyte off, s2 lds"), ("gfx942", "scratch_load_lds_ubyte off, s2"));
     let plain = "global_load_dword v0, v[2:3], off";
     check("gfx90a", plain, "gfx942", AsWritten, plain, "");

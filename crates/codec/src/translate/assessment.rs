@@ -105,6 +105,7 @@ impl Assessment {
                 .strip_prefix(name)
                 .is_some_and(|suffix| ["", there.instruction.syntax().format.suffix].contains(&suffix));
         if is_renamed {
+            let name = there.equivalence_flag().map_or(name.to_owned(), |flag| format!("{name} with {flag}"));
             assessment.status = Status::Respelled;
             assessment.add(Wording {
                 note: format!("as {name}"),

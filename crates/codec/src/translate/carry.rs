@@ -56,16 +56,20 @@ impl TargetInstruction {
     pub(super) fn operation_on(&self, target: Target) -> &'static Operation {
         let own = self.instruction.form.operation();
         let is_there = |operation: &'static Operation| operation.forms_on(target.processor).next().is_some();
-        let has_flag =
-            |flag| self.instruction.syntax().modifiers.iter().any(|one| one.name == flag && one.required);
         match own.equivalent {
             Some(other)
-                if is_there(other.operation) && (!is_there(own) || other.flag.is_some_and(has_flag)) =>
+                if is_there(other.operation) && (!is_there(own) || self.equivalence_flag().is_some()) =>
             {
                 other.operation
             }
             _ => own,
         }
+    }
+
+    /// The flag that makes it do what its equivalent always does, if it has that.
+    pub(super) fn equivalence_flag(&self) -> Option<&'static str> {
+        let flag = self.instruction.form.operation().equivalent?.flag?;
+        self.instruction.syntax().modifiers.iter().any(|one| one.name == flag && one.required).then_some(flag)
     }
 }
 

@@ -47,7 +47,9 @@ impl Differences {
         }
         page.table("Removed, but with an equivalent", &[&format!("On {from}"), &format!("On {to}")]);
         for [was, form] in self.stand_ins() {
-            page.row(&[&mnemonic(Some(was)), &mnemonic(Some(form))]);
+            let flag = form.operation().equivalent.and_then(|equivalent| equivalent.flag);
+            let flag = flag.map(|flag| format!(" with `{flag}`")).unwrap_or_default();
+            page.row(&[&mnemonic(Some(was)), &(mnemonic(Some(form)) + &flag)]);
         }
         for (heading, side, changed) in [("Added", 1, &added), ("Removed", 0, &removed)] {
             page.table(heading, &["Operation", "Opcode", "What it does"]);

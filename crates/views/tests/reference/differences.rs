@@ -99,6 +99,11 @@ fn caveats_and_equivalents_show_between_two_processors_and_in_an_entry() {
     assert!(says(&differences("gfx1010", "gfx1030"), "dropped the buffer formats"));
     assert!(!says(&differences("gfx90a", "gfx950"), "FNUZ"), "gfx90a has no 8-bit floats");
     assert_has(&differences("gfx1030", "gfx90a"), Kind::Row, &["flat_atomic_fmax_x2 | flat_atomic_max_f64"]);
+    assert_has(
+        &differences("gfx942", "gfx90a"),
+        Kind::Row,
+        &["global_load_lds_dword | global_load_dword with lds"],
+    );
     assert!(says(&crate::pages::open("s_nop", ""), "only 3 bits"));
     assert!(says(&crate::pages::open("v_mul_lo_i32", ""), "v_mul_lo_u32 stand in"));
 }
