@@ -107,3 +107,17 @@ fn targets_go_by_many_names() {
         .map(|text| Target::parse(text).unwrap_err().to_string());
     insta::assert_snapshot!(errors.join("\n"));
 }
+
+#[test]
+fn habits_from_other_languages_have_a_fix() {
+    for (line, expected) in [
+        ("v_mov v1, v2", "v_mov_b32 v1, v2"),
+        ("v_rcp v1, v2", "v_rcp_f32 v1, v2"),
+        ("v_mov_b32 v0, 1.0f", "v_mov_b32 v0, 1.0"),
+        ("v_mov_b32 v0, -.5F", "v_mov_b32 v0, -.5"),
+        ("ds_read_b32 v0, v1 offset=4", "ds_read_b32 v0, v1 offset:4"),
+    ] {
+        let diagnostic = first_diagnostic(line, target("gfx900")).unwrap();
+        assert_eq!(fixed(line, &diagnostic).as_deref(), Some(expected));
+    }
+}

@@ -19,7 +19,13 @@ pub(super) fn unknown_mnemonic(statement: &Statement, target: Target, may_search
     let is_here =
         |name: &str| Mnemonic::find(name).is_some_and(|found| found.forms_on(target).next().is_some());
     let candidates = if may_search { mnemonics() } else { &[] };
-    match closest_where(stem, &mut candidates.iter().copied(), &is_here) {
+    // A name that lacks its type most often means the one for 32 bits.
+    let with_type = || {
+        let adds_type = |name: &&str| name.rsplit_once('_').is_some_and(|(bare, _)| bare == stem);
+        let typed = candidates.iter().copied().filter(adds_type).filter(|name| is_here(name));
+        typed.min_by_key(|name| !name.ends_with("32"))
+    };
+    match closest_where(stem, &mut candidates.iter().copied(), &is_here).or_else(with_type) {
         Some(near) => error
             .with_help(format!("did you mean `{near}{suffix}`?"))
             .with_replacement(format!("{near}{suffix}")),

@@ -202,7 +202,13 @@ impl<'a> Cursor<'a> {
         let start = self.position();
         self.advance(word.len());
         parse(word).map_err(|problem| {
-            Diagnostic::error(Kind::Syntax, self.since(start), format!("`{}` {problem}", excerpt(word)))
+            let error =
+                Diagnostic::error(Kind::Syntax, self.since(start), format!("`{}` {problem}", excerpt(word)));
+            // C's suffix for a float.
+            match word.strip_suffix(['f', 'F']).filter(|bare| bare.contains('.') && parse(bare).is_ok()) {
+                Some(bare) => error.with_replacement(bare),
+                None => error,
+            }
         })
     }
 

@@ -141,6 +141,8 @@ fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible
         (Content::Call, bracketed(cursor)?)
     } else if !word.is_empty() && cursor.eat(b':') {
         setting(cursor, symbols)?
+    } else if !word.is_empty() && cursor.peek() == b'=' && cursor.peek_at(1) != b'=' {
+        return Err(cursor.expected("`:`").with_replacement(":"));
     } else if is_call(word, cursor) && !matches!(word, "neg" | "abs" | "sext" | "lit" | "lit64") {
         (Content::Call, bracketed(cursor)?)
     } else {
