@@ -6,11 +6,15 @@ use gfxasm_codec::diagnostic::excerpt;
 use gfxasm_codec::{Target, Wave};
 use gfxasm_import::{ByteOrder, InputKind};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use percent_encoding::percent_decode_str;
 
 const VERSION: u32 = 1;
 
-/// Chromium drops URLs over 2 MiB.
-const LONGEST_FRAGMENT: usize = 2_000_000;
+/// Firefox drops URLs over 1 MiB.
+const LONGEST_MADE: usize = 1_000_000;
+
+/// Release 0.1.0 made links this long, which Chromium opens.
+const LONGEST_READ: usize = 2_000_000;
 
 /// What a fragment may unpack to.
 const LARGEST_STATE: usize = 16 << 20;
@@ -65,7 +69,7 @@ pub enum LinkError {
     #[error("it is damaged; ask for it again, or check that it was copied unchanged")]
     Damaged,
     #[error(
-        "the text is too large for a link, which holds 16 MiB in 2,000,000 characters at most; share a file"
+        "the text is too large for a link, which holds 16 MiB in 1,000,000 characters at most; share a file"
     )]
     TooLarge,
     #[error("it has the setting `{0}`, which this gfxasm does not know; it may come from a newer one")]
@@ -80,7 +84,7 @@ impl Link {
     pub fn to_fragment(&self) -> Result<String, LinkError> {
         let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_state()?.as_bytes(), 9);
         let fragment = format!("v{VERSION}.{}", BASE64.encode(packed));
-        if fragment.len() > LONGEST_FRAGMENT { Err(LinkError::TooLarge) } else { Ok(fragment) }
+        if fragment.len() > LONGEST_MADE { Err(LinkError::TooLarge) } else { Ok(fragment) }
     }
 
     /// Reads a whole URL, or only its fragment.
@@ -162,7 +166,7 @@ impl Link {
 }
 
 /// The Base64 in a URL or a fragment.
-fn data_in(url: &str) -> Result<String, LinkError> {
+fn data_in(url: &str) -> Result<Vec<u8>, LinkError> {
     let fragment = url.split_once('#').map_or(url, |(_, fragment)| fragment).trim();
     let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
     match version.strip_prefix('v').and_then(|number| number.parse().ok()) {
@@ -170,12 +174,13 @@ fn data_in(url: &str) -> Result<String, LinkError> {
         Some(VERSION) => {}
         Some(newer) => return Err(LinkError::Newer(newer)),
     }
-    if fragment.len() > LONGEST_FRAGMENT {
+    if fragment.len() > LONGEST_READ {
         return Err(LinkError::TooLarge);
     }
-    // Mail wraps long links, and prose leaves its punctuation on their ends.
-    let mut data = data.trim_end_matches(|last| ".,;:!?)]>=".contains(last)).to_owned();
-    data.retain(|character| !character.is_ascii_whitespace());
+    // Mail wraps and quotes long links, prose leaves its punctuation on their ends, and browsers escape
+    // all that. The compressed stream says where it ends, and its checksum whether it is whole.
+    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
+    let mut data: Vec<u8> = percent_decode_str(data).filter(is_digit).collect();
     // A cut can leave a digit that holds less than a byte.
     if data.len() % 4 == 1 {
         data.pop();

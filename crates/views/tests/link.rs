@@ -44,7 +44,10 @@ fn frozen_links_open_and_round_trip() {
 #[test]
 fn a_link_survives_prose_and_mail() {
     let wrapped = format!("{}\r\n{}", &PLAIN[..12], &PLAIN[12..]);
-    for url in [format!("#{PLAIN})."), format!(" {PLAIN}\n"), wrapped] {
+    let broken = [" ", "%20", "%0D%0A%3E%20", "\u{200b}", "%C2%AD"].map(|gap| wrapped.replace("\r\n", gap));
+    let ends = [").", ">", "%3E", "。", "%E3%80%82", "”", "**", "_", "%20and%20more"];
+    let followed = ends.map(|end| format!("#{PLAIN}{end}"));
+    for url in [format!(" {PLAIN}\n"), wrapped].into_iter().chain(broken).chain(followed) {
         assert_eq!(Link::from_url(&url), Ok(with_text("s_endpgm")), "{url}");
     }
 }
@@ -103,6 +106,15 @@ fn oversized_links_are_neither_made_nor_read() {
     assert_eq!(with_text(&huge).to_fragment(), Err(LinkError::TooLarge));
     assert_eq!(Link::from_url(&fragment_of(huge.as_bytes())), Err(LinkError::TooLarge));
     assert_eq!(Link::from_url(&format!("v1.{}", "A".repeat(2_000_000))), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn a_link_too_long_for_firefox_is_read_and_not_made() {
+    let noise = std::iter::successors(Some(1_u64), |last| Some(last.wrapping_mul(0x5851_f42d_4c95_7f2d) + 2));
+    let text: String = noise.take(1_100_000).map(|number| char::from(b'0' + (number >> 58) as u8)).collect();
+    let old = fragment_of(format!("\n{text}").as_bytes());
+    assert!(Link::from_url(&old) == Ok(with_text(&text)));
+    assert_eq!(with_text(&text).to_fragment().map(|made| made.len()), Err(LinkError::TooLarge));
 }
 
 proptest! {
