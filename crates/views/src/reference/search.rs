@@ -67,11 +67,12 @@ pub fn search(query: &str, filters: Filters) -> Result<Vec<Hit>, String> {
     };
     let query: String =
         query.trim_ascii().chars().take(MOST_CHARACTERS).map(|one| one.to_ascii_lowercase()).collect();
+    let (query, named) = search.take_processors(&query);
     let first_word = query.split([' ', '\t']).next().unwrap_or_default();
     // A mnemonic with a suffix or with operands comes from a program, and means nothing else.
     let is_source = Mnemonic::find(first_word)
         .is_some_and(|found| !found.suffix.is_empty() || (first_word.contains('_') && first_word != query));
-    search.by_name(if is_source { first_word } else { &query }, filters.target);
+    search.by_name(if is_source { first_word } else { &query }, named.or(filters.target));
     if !is_source && !search.by_code(&query) {
         search.by_words(&query);
     }
@@ -208,11 +209,8 @@ impl Search {
         }
         terms.truncate(MOST_TERMS);
         let is_prose = !query.contains('_');
-        if is_prose {
-            self.take_processors(query, &mut terms);
-            if terms.iter().any(|term| !is_filler(term)) {
-                terms.retain(|term| !is_filler(term));
-            }
+        if is_prose && terms.iter().any(|term| !is_filler(term)) {
+            terms.retain(|term| !is_filler(term));
         }
         let opcode = if is_prose { self.take_opcode(&mut terms) } else { None };
         let (judge, mut ranked, mut most) = (Terms::new(&terms), Vec::new(), terms.len().min(1));
@@ -254,16 +252,20 @@ impl Search {
         }
     }
 
-    /// A processor or a series among other words narrows the search.
-    fn take_processors(&mut self, query: &str, terms: &mut Vec<String>) {
-        for word in query.split(' ').filter(|word| word.len() < query.len()) {
-            let is_meant = |one: &Processor| one.name == word || one.series.eq_ignore_ascii_case(word);
-            if !those(&is_meant).is_empty() {
-                self.processors = self.processors & those(&is_meant);
-                let own = words_of(word);
-                terms.retain(|term| !own.contains(term));
+    /// A processor or a series among other words narrows the search. Returns those words, and a
+    /// target that stands for it.
+    fn take_processors(&mut self, query: &str) -> (String, Option<Target>) {
+        let (mut rest, mut named) = (Vec::new(), None);
+        for word in query.split(' ') {
+            let meant = those(&|one: &Processor| one.name == word || one.series.eq_ignore_ascii_case(word));
+            if meant.is_empty() || word == query {
+                rest.push(word);
+            } else {
+                self.processors = self.processors & meant;
+                named = self.processors.iter().next().map(Target::new);
             }
         }
+        (rest.join(" ").trim_ascii().to_owned(), named)
     }
 
     /// A number is an opcode if it has `0x`, or if nothing but a format stands beside it.

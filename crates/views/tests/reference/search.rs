@@ -109,3 +109,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_processor_in_the_query_decides_what_a_name_or_a_word_of_code_means() {
+    for (query, path) in [
+        ("v_add_u32 gfx900", "v_add_nc_u32"),
+        ("GFX9 v_add_u32", "v_add_nc_u32"),
+        ("v_add_u32 gfx803", "v_add_co_u32"),
+        ("06000501 gfx803", "v_subrev_f32"),
+        ("gfx700 06000501", "v_add_f32"),
+    ] {
+        assert_eq!(paths(query, Filters::default())[0], path, "{query}");
+    }
+}
