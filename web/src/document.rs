@@ -47,6 +47,10 @@ impl Document {
         self.text = text + &self.text[copied..];
     }
 
+    pub fn is_replaced_by(&self, edit: &Edit) -> bool {
+        edit.from == 0 && self.index.byte_at(edit.to) == self.text.len()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

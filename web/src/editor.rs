@@ -21,6 +21,7 @@ pub struct Completions {
 #[derive(Serialize, Tsify)]
 pub struct Completion {
     label: String,
+    text: String,
     detail: String,
 }
 
@@ -54,8 +55,11 @@ impl Session {
     pub fn complete(&self, position: usize) -> JsResult<Option<Ts<Completions>>> {
         optional(self.comparison().complete(self.document.index().byte_at(position)).map(|found| {
             let Span { from, to } = self.document.span(found.span.range());
-            let options =
-                found.options.into_iter().map(|one| Completion { label: one.label, detail: one.detail });
+            let options = found.options.into_iter().map(|one| Completion {
+                label: one.label,
+                text: one.text,
+                detail: one.detail,
+            });
             Completions { from, to, options: options.collect() }
         }))
     }

@@ -10,6 +10,7 @@ mod lesson;
 mod reference;
 mod session;
 mod settings;
+mod steady;
 mod view;
 
 use wasm_bindgen::prelude::*;

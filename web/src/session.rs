@@ -15,6 +15,7 @@ use crate::convert::{JsResult, error, list, optional};
 use crate::document::{Document, Edit};
 use crate::inspection::Inspection;
 use crate::settings::{Settings, Snapshot, for_comparison};
+use crate::steady::{Past, Reading};
 use crate::view::{View, Viewer, Window};
 
 /// About what a comparison takes for each byte of a compiler's output.
@@ -31,7 +32,8 @@ pub struct Session {
     /// Its text is not used.
     settings: Link,
     /// Made when it is first needed, so that a burst of edits is assembled once.
-    comparison: OnceCell<Comparison>,
+    reading: OnceCell<Reading>,
+    past: Past,
     memory: RefCell<Memory>,
     /// The most that `make_room` has asked for.
     room: Cell<usize>,
@@ -66,20 +68,28 @@ impl Session {
 
     #[wasm_bindgen(js_name = setText)]
     pub fn set_text(&mut self, text: String) {
-        self.comparison.take();
+        self.reading.take();
+        self.past = Past::Fresh;
         self.document = Document::new(text);
     }
 
     /// The edits are in order, and all refer to the text as it was before them.
     pub fn edit(&mut self, edits: Vec<Ts<Edit>>) -> JsResult<()> {
-        self.comparison.take();
-        self.document.apply(&edits.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?);
+        let edits = edits.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?;
+        let last = self.reading.take().map(|reading| reading.comparison);
+        let is_all_new = edits.iter().any(|edit| self.document.is_replaced_by(edit));
+        self.past = if is_all_new { Past::Fresh } else { self.past.edited(last.as_ref()) };
+        self.document.apply(&edits);
         Ok(())
     }
 
     pub fn configure(&mut self, settings: Ts<Settings>) -> JsResult<()> {
-        self.comparison.take();
-        self.settings = settings.to_rust()?.into_link()?;
+        self.reading.take();
+        let settings = settings.to_rust()?.into_link()?;
+        if settings.source != self.settings.source && !matches!(self.past, Past::Fresh) {
+            self.past = Past::Empty;
+        }
+        self.settings = settings;
         Ok(())
     }
 
@@ -127,8 +137,8 @@ impl Session {
     }
 
     #[wasm_bindgen(js_name = openFile)]
-    pub fn open_file(&self, bytes: &[u8]) -> JsResult<Ts<Snapshot>> {
-        let (text, target) = gfxasm_import::open_file(bytes).map_err(error)?;
+    pub fn open_file(&self, name: &str, bytes: &[u8]) -> JsResult<Ts<Snapshot>> {
+        let (text, target) = gfxasm_import::open_named_file(name, bytes).map_err(error)?;
         self.new_text(text, target)
     }
 
@@ -153,7 +163,7 @@ impl Session {
         Ok(Snapshot::from(Link::from_url(url)?).into_ts()?)
     }
 
-    pub fn export(&self, column: usize, format: Ts<ExportFormat>) -> JsResult<Uint8Array> {
+    pub fn export(&self, column: usize, format: Ts<ExportFormat>, is_file: bool) -> JsResult<Uint8Array> {
         let format = match format.to_rust()? {
             ExportFormat::Dwords => Export::Dwords,
             ExportFormat::Bytes => Export::Bytes,
@@ -162,15 +172,24 @@ impl Session {
             ExportFormat::Binary => Export::Binary,
             ExportFormat::Markdown => return Ok(self.comparison().markdown().as_bytes().into()),
         };
-        Ok(self.comparison().export(self.column(column)?, format).as_slice().into())
+        let export = if is_file { Comparison::export_file } else { Comparison::export };
+        Ok(export(self.comparison(), self.column(column)?, format).as_slice().into())
     }
 }
 
 impl Session {
     pub(crate) fn comparison(&self) -> &Comparison {
-        self.comparison.get_or_init(|| {
+        &self.reading().comparison
+    }
+
+    fn reading(&self) -> &Reading {
+        self.reading.get_or_init(|| {
             self.make_room();
-            self.memory.borrow_mut().compare(self.document.text(), &for_comparison(&self.settings))
+            self.past.read(
+                self.document.text(),
+                &for_comparison(&self.settings),
+                &mut self.memory.borrow_mut(),
+            )
         })
     }
 
@@ -185,7 +204,14 @@ impl Session {
     }
 
     pub(crate) fn viewer(&self) -> Viewer<'_> {
-        Viewer { document: &self.document, comparison: self.comparison(), settings: &self.settings }
+        let Reading { comparison, is_kept, offer } = self.reading();
+        Viewer {
+            document: &self.document,
+            comparison,
+            settings: &self.settings,
+            is_kept: *is_kept,
+            offer: *offer,
+        }
     }
 
     fn row(&self, line: usize, row: usize) -> Option<usize> {

@@ -46,6 +46,11 @@ pub struct Summary {
     byte_order: Option<Order>,
     /// Why the text was read as it was.
     reason: String,
+    /// The source's processor was detected before an edit, and another would be now.
+    is_kept: bool,
+    /// A processor that fits the text better.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offer: Option<&'static str>,
     errors: usize,
     warnings: usize,
     /// The message of the first error, which may be far from the screen.
@@ -63,6 +68,8 @@ pub struct Column {
     family: &'static str,
     size: usize,
     missing: usize,
+    /// The rows that are left out because they have errors.
+    faulty: usize,
     sgprs: u16,
     vgprs: u16,
     agprs: u16,
@@ -162,6 +169,8 @@ pub struct Viewer<'a> {
     pub document: &'a Document,
     pub comparison: &'a Comparison,
     pub settings: &'a Link,
+    pub is_kept: bool,
+    pub offer: Option<Target>,
 }
 
 impl Viewer<'_> {
@@ -207,16 +216,24 @@ impl Viewer<'_> {
     fn summary(&self) -> Summary {
         let (detection, columns) = (self.comparison.detection(), self.comparison.columns());
         let all = |severity| self.comparison.diagnostics().iter().filter(move |one| one.severity == severity);
+        let kept = self.is_kept.then(|| format!("{} was detected before your edits.", detection.target));
+        let totals = |(index, own)| column(own, self.comparison.faulty_rows(index));
         Summary {
             kind: detection.kind.into(),
             source: detection.target.name(),
             wave: detection.target.wave().lanes(),
             byte_order: detection.byte_order.map(Order::from),
-            reason: format!("Input: {}. {}", detection.dialect.name(), detection.reason),
+            reason: format!(
+                "Input: {}. {}",
+                detection.dialect.name(),
+                kept.as_ref().unwrap_or(&detection.reason)
+            ),
+            is_kept: self.is_kept,
+            offer: self.offer.map(Target::name),
             errors: all(Severity::Error).count(),
             warnings: all(Severity::Warning).count(),
             first_error: all(Severity::Error).next().map(|found| found.message.clone()),
-            columns: columns.iter().map(column).collect(),
+            columns: columns.iter().enumerate().map(totals).collect(),
             next_column: next_column(columns).map(Target::name),
         }
     }
@@ -299,13 +316,14 @@ fn first_word(text: &str) -> &str {
     text.split(' ').next().unwrap_or_default()
 }
 
-fn column(column: &compare::Column) -> Column {
+fn column(column: &compare::Column, faulty: usize) -> Column {
     let target = column.target;
     Column {
         target: target.name(),
         family: target.family(),
         size: column.size,
         missing: column.missing,
+        faulty,
         sgprs: column.sgprs,
         vgprs: column.vgprs,
         agprs: column.agprs,

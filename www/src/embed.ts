@@ -6,6 +6,7 @@ import type { Playground } from "./playground";
 import { route } from "./router/page";
 import type { Home } from "./router/router";
 import { firstExample } from "./state/examples";
+import { copy } from "./ui/clipboard";
 import { button, byId, fill, h } from "./ui/dom";
 import { menu } from "./ui/menu";
 import { attempt, clearWarnings, confirm, messageOf, warn } from "./ui/notices";
@@ -46,6 +47,7 @@ export class Embed implements Home {
 
   create(snapshot: Snapshot): void {
     this.playground.open(snapshot);
+    this.playground.offerKeys();
     this.edited();
   }
 
@@ -74,10 +76,8 @@ export function embedMenu(playground: Playground): HTMLElement {
       frame.src = await permalink(playground);
       fill(code, frame.outerHTML);
     });
-    const copy = async (): Promise<void> => {
-      await made;
-      if (!navigator.clipboard) throw new Error("the browser offers no clipboard here, so select the code");
-      await navigator.clipboard.writeText(code.value);
+    const copyCode = async (): Promise<void> => {
+      await copy(made.then(() => code.value));
       close();
       confirm("Copied.");
     };
@@ -91,7 +91,7 @@ export function embedMenu(playground: Playground): HTMLElement {
           "Put this into your own page to show what you see here. Readers can edit it, and nothing is saved.",
         ),
         code,
-        button("Copy the code", () => void attempt("Nothing was copied", copy), { class: "primary" }),
+        button("Copy the code", () => void attempt("Nothing was copied", copyCode), { class: "primary" }),
       ),
     ];
   });

@@ -21,11 +21,12 @@ adoptEditorStyles();
 
 const playground: Playground = new Playground({
   edited: () => home.edited(),
+  configured: () => (home instanceof Workspace ? home.configured() : home.edited()),
+  replacing: () => home instanceof Workspace && home.replacing(),
   unavailable: sayAssemblerIsUnavailable,
   editAsAssembly: (column) =>
     void attempt("The column could not be opened", async () => {
       home.create(await playground.engine.call("asAssembly", column));
-      playground.focus();
     }),
 });
 const home = isEmbedded ? new Embed(playground) : openWorkspace();

@@ -22,8 +22,12 @@ const DETECT_ALL: Settings = {
 };
 
 export interface PlaygroundListener {
-  /** The user changed the text or a setting. */
+  /** The user changed the text. */
   edited(): void;
+  /** The user changed a setting. */
+  configured(): void;
+  /** An edit is about to remove most of the text, which a snapshot still has. */
+  replacing(): void;
   editAsAssembly(column: number): void;
   unavailable(reason: string): void;
 }
@@ -77,6 +81,7 @@ export class Playground {
   open({ text, settings, line }: Snapshot): void {
     this.settings = settings;
     this.chosen = {};
+    this.columns.kept = undefined;
     this.row = 0;
     this.grid.show([], []);
     this.view.setState(editorState(text, line, this.extensions));
@@ -90,7 +95,9 @@ export class Playground {
 
   snapshot(): Snapshot {
     const { latest } = this.view;
-    return { text: latest.doc.toString(), settings: this.settings, line: cursorLine(latest) + 1 };
+    // Wherever the snapshot is opened, a processor that was kept would not be detected.
+    const settings = { ...this.settings, source: this.settings.source ?? this.columns.kept };
+    return { text: latest.doc.toString(), settings, line: cursorLine(latest) + 1 };
   }
 
   /** Reads the state out of a link. The page counts as busy until that is opened or has failed. */
@@ -103,14 +110,16 @@ export class Playground {
     }
   }
 
-  focus(): void {
-    this.view.focus();
+  /** Makes the editor's keys work. On a touch screen the focus would bring up the keyboard. */
+  offerKeys(): void {
+    if (matchMedia("(hover)").matches) this.view.focus();
   }
 
   private configure(change: Settings): void {
     Object.assign(this.chosen, change);
+    if ("source" in change) this.columns.kept = undefined;
     this.apply({ ...this.settings, ...change });
-    this.listener.edited();
+    this.listener.configured();
   }
 
   private apply(settings: Settings): void {
@@ -148,12 +157,14 @@ export class Playground {
   }
 
   private send(transaction: Transaction): void {
+    if (removesMost(transaction)) this.listener.replacing();
     const edits: Edit[] = [];
     transaction.changes.iterChanges((from, to, _from, _to, text) =>
       edits.push({ from, to, insert: text.toString() }),
     );
     this.engine.call("edit", edits).catch(report);
 
+    if (isAllNew(transaction)) this.columns.kept = undefined;
     const isReplacement = isAllNew(transaction) && transaction.startState.doc.length > 0;
     if (isReplacement && (transaction.isUserEvent("input") || transaction.isUserEvent("delete"))) {
       this.apply({ ...this.settings, ...DETECT_ALL, ...this.chosen });
@@ -177,6 +188,7 @@ export class Playground {
   private choose(position: number, row: number): void {
     this.view.dispatch({ selection: { anchor: position } });
     this.selectRow(row);
+    this.offerKeys();
   }
 
   private selectRow(row: number): void {
@@ -211,6 +223,17 @@ function isAllNew({ changes }: Transaction): boolean {
     isAll = from === 0 && to === changes.length;
   });
   return isAll;
+}
+
+/** All of a text, or half of it and more than a line. */
+function removesMost(transaction: Transaction): boolean {
+  const { doc } = transaction.startState;
+  let [characters, lineBreaks] = [0, 0];
+  transaction.changes.iterChangedRanges((from, to) => {
+    characters += to - from;
+    lineBreaks += doc.lineAt(to).number - doc.lineAt(from).number;
+  });
+  return characters > 1 && (characters === doc.length || (lineBreaks > 0 && 2 * characters >= doc.length));
 }
 
 function report(error: unknown): void {

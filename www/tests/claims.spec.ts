@@ -128,8 +128,8 @@ for (const file of readdirSync("www/examples")) {
       expect(cells.filter(({ status, note }) => status === "missing" && !note)).toEqual([]);
       session.setText(text);
       session.configure({ source, columns: [name] });
-      const spelled = new TextDecoder().decode(session.export(0, "assembly"));
-      const code = session.export(0, "binary");
+      const spelled = new TextDecoder().decode(session.export(0, "assembly", false));
+      const code = session.export(0, "binary", false);
       session.setText(spelled);
       session.configure({
         source: name,
@@ -137,7 +137,7 @@ for (const file of readdirSync("www/examples")) {
         wave: column.summary.columns[0]?.wave === 32 ? 32 : 64,
       });
       expect(code.length).toBeGreaterThan(0);
-      expect(session.export(0, "binary"), `on ${name}:\n${spelled}`).toEqual(code);
+      expect(session.export(0, "binary", false), `on ${name}:\n${spelled}`).toEqual(code);
     }
   });
 }

@@ -107,3 +107,31 @@ test("at 200,000 lines only the visible rows exist, each level with its line", a
   expect(cell?.y).toBeCloseTo(line?.y ?? Number.NaN, 0);
   expect(await page.locator(".row").count()).toBeLessThan(120);
 });
+
+test("two dwords and the totals are whole in up to eight columns", async ({ app, page }) => {
+  const targets = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx1010", "gfx1030"];
+  for (const count of [4, 5, 8]) {
+    await app.open(
+      linkTo(`${FMA}\nv_pk_add_f16 v0, v1, v2`, `source=gfx900 columns=${targets.slice(0, count)}`),
+    );
+    await expect(app.hex(1)).toHaveCount(count);
+    const cut = await page.locator(".grid .hex, .column .facts").evaluateAll((all) =>
+      all
+        .filter((one) => {
+          const edge = one.parentElement?.getBoundingClientRect().right ?? 0;
+          return one.getBoundingClientRect().right > edge - 6 || one.scrollWidth > one.clientWidth;
+        })
+        .map(({ textContent }) => textContent),
+    );
+    expect(cut).toEqual([]);
+  }
+});
+
+test("a phone on its side has room for code, and scrolls to the bits", async ({ app, page }) => {
+  for (const width of [667, 844]) {
+    await page.setViewportSize({ width, height: 375 });
+    expect((await page.locator(".cm-scroller").boundingBox())?.height).toBeGreaterThan(200);
+    await app.inspector.locator(".bit").first().scrollIntoViewIfNeeded();
+    await expect(app.inspector.locator(".bit").first()).toBeInViewport();
+  }
+});

@@ -82,3 +82,26 @@ test("there are at least eight examples, and each is free of problems", async ({
   }
   expect(texts.size).toBe(titles.length);
 });
+
+test("a completion replaces the whole word, with the processor's own name", async ({ app, page }) => {
+  await app.open(linkTo("v_add_nc_uxx v0, v1, v2", "source=gfx900"));
+  await expect(app.editor).toContainText("uxx");
+  await app.editor.press("Home");
+  for (const _ of "v_add_nc_u") await page.keyboard.press("ArrowRight");
+  await page.keyboard.type("3");
+  await expect(page.locator(".cm-completionLabel")).toHaveText(["v_add_nc_u32"]);
+  await page.keyboard.press("Tab");
+  await expect(app.lines).toHaveText(["v_add_u32 v0, v1, v2"]);
+});
+
+test("the keys work after a click on a cell, and a match lands in the middle", async ({ app, page }) => {
+  const padding = "s_nop 0\n".repeat(100);
+  await app.open(linkTo(`${padding}s_endpgm\n${padding}`, "source=gfx900"));
+  await expect(app.hex(2, "gfx900")).toHaveText("bf800000");
+  await app.hex(2, "gfx900").click();
+  await page.keyboard.press("ControlOrMeta+f");
+  await page.keyboard.type("endpgm");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".cm-activeLine")).toHaveText("s_endpgm");
+  await expect(app.cells(106, "gfx900")).toBeInViewport();
+});

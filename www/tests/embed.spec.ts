@@ -96,3 +96,14 @@ test("a frame says what is wrong with its link or its sandbox", async ({ page, h
   await page.goto(host.publishPage(frameTo(site, 'sandbox="allow-scripts"')));
   await expect(frame.getByText("allow-same-origin")).toBeVisible();
 });
+
+test("a lesson's edits go along out of its frame", async ({ page, host }) => {
+  const frame = await embed(page, host, frameTo(`${host.publish("/")}#/lessons/anatomy`));
+  await frame.getByRole("textbox", { name: "Snippet" }).first().press("ControlOrMeta+a");
+  await page.keyboard.insertText("s_nop 3 ; a&b #c");
+  const opening = page.context().waitForEvent("page");
+  await frame.getByRole("link", { name: "Open in gfxasm" }).click();
+  await expect((await opening).getByRole("textbox", { name: "Snippet" }).first()).toHaveText(
+    "s_nop 3 ; a&b #c",
+  );
+});

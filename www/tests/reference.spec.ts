@@ -41,7 +41,7 @@ test("a long list can be shown whole, and a query stays text", async ({ app, pag
   await expect(page.locator("#page img, #page a[href$='qq']")).toHaveCount(0);
   await app.open("./#/reference/%3Cb%3Eno");
   await expect(title(page)).toHaveText("Not found");
-  await expect(page.locator("#page p").first()).toHaveText('The reference has no page on "<b>no".');
+  await expect(page.locator("#page article p").first()).toHaveText('The reference has no page on "<b>no".');
 });
 
 test("a deep link opens an entry, whose example opens in the playground", async ({ app, page }) => {
@@ -122,3 +122,25 @@ for (const [colorScheme, viewport] of [
     }
   });
 }
+
+test("an unknown entry suggests the nearest", async ({ app, page }) => {
+  await app.open("./#/reference/v_fmaa_f32");
+  await expect(title(page)).toHaveText("Not found");
+  await expect(field(page)).toBeVisible();
+  await page.locator(".hits").getByRole("link", { name: "v_fma_f32", exact: true }).click();
+  await expect(title(page)).toHaveText("v_fma_f32");
+});
+
+test("Back and the side bar keep the filter and the place", async ({ app, page }) => {
+  await app.open("./#/reference/formats?processor=gfx900");
+  await field(page).fill("f32");
+  await app.press("Show all");
+  const hit = page.locator(".hits div a").nth(80);
+  await hit.click();
+  await expect(page.locator(".hits")).toHaveCount(0);
+  await page.goBack();
+  await expect(hit).toBeInViewport();
+  await page.locator(".sections").getByRole("link", { name: "Modifiers" }).click();
+  await expect(title(page)).toHaveText("Modifiers");
+  await expect(page.getByRole("combobox", { name: "Processor" })).toHaveValue("gfx900");
+});

@@ -92,9 +92,9 @@ test("the draft survives a reload, and editing an example or a link leaves it", 
   await app.paste("s_nop 4");
   await app.reload();
   await app.press("Examples");
-  await expect(page.locator(".draft .item span")).toHaveText(["s_nop 4", "s_nop 3", "s_nop 2"]);
+  await expect(page.locator(".draft .item span")).toHaveText(["s_nop 4", "s_nop 3", "s_nop 2", "s_nop 1"]);
   await page.locator(".draft .item").last().click();
-  await expect(app.lines).toHaveText(["s_nop 2"]);
+  await expect(app.lines).toHaveText(["s_nop 1"]);
 });
 
 test("two tabs keep their own drafts", async ({ app, page, context }) => {
@@ -167,4 +167,42 @@ test("an export that lacks lines says so", async ({ app }) => {
   await app.open(linkTo("v_pk_add_f16 v0, v1, v2\ns_endpgm", "source=gfx900 columns=gfx700"));
   await app.press("Export", "Copy Dwords");
   await expect(app.notices).toContainText("1 line could not be encoded on gfx700");
+});
+
+test("a saved column reopens on its processor, with the editor's keys at work", async ({ app, page }) => {
+  for (const [source, wave, form] of [
+    ["gfx700", 64, "Dwords"],
+    ["gfx700", 64, "C array"],
+    ["gfx1010", 64, "Binary"],
+  ] as const) {
+    await app.open(linkTo(`.long 0x20414141 ; ${form}`, `source=${source} wave=${wave}`));
+    await expect(app.editor).toContainText(form);
+    await app.settled();
+    const saving = page.waitForEvent("download");
+    await app.press("Export", `Save ${form}`);
+    const download = await saving;
+    const buffer = readFileSync(await download.path());
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: download.suggestedFilename(), mimeType: "", buffer });
+    await expect(app.sourceHead).toContainText(["Hex", source, `wave${wave}`]);
+    await expect(app.editor).toContainText("20414141");
+    await expect(app.editor).toBeFocused();
+  }
+});
+
+test("a link opens with a space inside it and prose after it", async ({ app }) => {
+  const link = linkTo(FMA);
+  await app.open(`${link.slice(0, 20)} ${link.slice(20)}>。`);
+  await expect(app.lines).toHaveText([FMA]);
+});
+
+test("Share starts to copy within the click", async ({ app, page }) => {
+  await page.evaluate(() => {
+    const write = navigator.clipboard.write.bind(navigator.clipboard);
+    navigator.clipboard.write = (items) => (window.event?.type === "click" ? write(items) : Promise.reject());
+  });
+  await app.press("Share");
+  await expect(app.notices).toContainText("Link copied");
+  expect(await app.clipboard()).toBe(page.url());
 });

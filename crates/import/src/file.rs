@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use gfxasm_asm::export;
 use gfxasm_asm::limits::{self, MAX_INPUT_BYTES};
-use gfxasm_codec::target::{Target, TargetError};
+use gfxasm_codec::target::{Target, TargetError, Wave};
 use gfxasm_object::elf::{self, ElfError};
 
 use crate::code::{Code, disassemble};
@@ -75,16 +75,32 @@ pub fn take_binary(bytes: Cow<[u8]>, chosen: Option<Target>) -> Result<Code, Inp
 pub fn open_file(bytes: &[u8]) -> Result<(String, Option<Target>), InputError> {
     Ok(match read_file(bytes)? {
         File::Text(text) => (text.trim_start_matches('\u{feff}').to_owned(), None),
-        File::Code(code) if code.object.stated_name.is_none() => {
-            let mut text = String::new();
-            code.bytes().chunks(16).for_each(|row| export::push_hex_line(&mut text, row));
-            (text, None)
-        }
-        File::Code(code) => {
-            let target = code.detect(&Options::default()).target;
-            (disassemble(&code, target).to_assembly(), Some(target))
-        }
+        File::Code(code) => code_as_text(&code, None),
     })
+}
+
+/// Like [`open_file`], but a `.bin` is never text. Raw code has no room for its target, so that is
+/// taken from a name such as `gfx1030-wave64.bin`.
+pub fn open_named_file(name: &str, bytes: &[u8]) -> Result<(String, Option<Target>), InputError> {
+    let name = name.to_ascii_lowercase();
+    let Some(stem) = name.strip_suffix(".bin") else { return open_file(bytes) };
+    let words = || stem.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let named = words().filter(|word| word.starts_with("gfx")).find_map(|word| Target::parse(word).ok());
+    let in_wave = |target: Target| {
+        let is_named = |wave: &Wave| words().any(|word| word == format!("wave{}", wave.lanes()));
+        [Wave::W32, Wave::W64].into_iter().find(is_named).and_then(|wave| target.with_wave(wave))
+    };
+    Ok(code_as_text(&read_binary(bytes)?, named.map(|target| in_wave(target).unwrap_or(target))))
+}
+
+fn code_as_text(code: &Code, named: Option<Target>) -> (String, Option<Target>) {
+    if code.object.stated_name.is_some() {
+        let target = code.detect(&Options::default()).target;
+        return (disassemble(code, target).to_assembly(), Some(target));
+    }
+    let mut text = String::new();
+    code.bytes().chunks(16).for_each(|row| export::push_hex_line(&mut text, row));
+    (text, named)
 }
 
 fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {

@@ -25,6 +25,8 @@ pub use self::assembly::{Assembly, assemble, assemble_paste};
 pub use self::code::{Code, disassemble};
 pub use self::detect::Survey;
 pub use self::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
-pub use self::file::{File, InputError, open_file, read_binary, read_file, read_text, take_binary};
+pub use self::file::{
+    File, InputError, open_file, open_named_file, read_binary, read_file, read_text, take_binary,
+};
 pub use self::hex::{HexDump, read_hex, read_pasted_hex};
 pub use self::paste::Paste;

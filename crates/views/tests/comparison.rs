@@ -1,6 +1,7 @@
 //! Whole texts side by side: cells, totals, literal text, hex and exports.
 
 use gfxasm_core::{Options, Target, Wave, assemble};
+use gfxasm_import::open_named_file;
 use gfxasm_views::compare::{Comparison, Export, Settings, Status};
 
 const TOUR: &str = "\
@@ -317,4 +318,36 @@ fn markdown_keeps_the_users_text_as_text() {
             "| Total | 8 B, 3 VGPRs |"
         ]
     );
+}
+
+#[test]
+fn every_exported_file_reopens_on_its_target() {
+    // The second has only printable bytes.
+    for (text, target) in ["s_nop 0", ".long 0x20414141, 0x0a424242"].into_iter().flat_map(|text| {
+        let waves = |target: Target| [Wave::W32, Wave::W64].map(|wave| target.with_wave(wave));
+        Target::all().flat_map(waves).flatten().map(move |target| (text, target))
+    }) {
+        let mut settings = Settings::default();
+        (settings.source.target, settings.source.wave) = (Some(target), Some(target.wave()));
+        settings.columns = vec![target];
+        let comparison = Comparison::new(text, &settings);
+        for form in [Export::Dwords, Export::Bytes, Export::C, Export::Assembly, Export::Binary] {
+            let binary = format!("{target}-wave{} (1).bin", target.wave().lanes());
+            let name = if form == Export::Binary { &binary } else { "renamed.txt" };
+            let (opened, named) = open_named_file(name, &comparison.export_file(0, form)).unwrap();
+            let mut settings = Settings::default();
+            (settings.source.target, settings.source.wave) = (named, named.map(Target::wave));
+            settings.columns = vec![target];
+            let again = Comparison::new(&opened, &settings);
+            assert_eq!(again.detection().target, target, "{opened}");
+            assert_eq!(again.export(0, Export::Binary), comparison.export(0, Export::Binary), "{opened}");
+        }
+    }
+}
+
+#[test]
+fn a_column_counts_the_faulty_lines_that_it_leaves_out() {
+    let comparison = compare("s_nop 0\nv_lshl_b32 v0, v0, 2\nnonsense", "gfx900", &["gfx700", "gfx900"]);
+    let totals = [0, 1].map(|column| (comparison.columns()[column].size, comparison.faulty_rows(column)));
+    assert_eq!(totals, [(12, 1), (4, 2)]);
 }

@@ -137,6 +137,33 @@ fn a_flip_rewrites_the_statement_and_nothing_else() {
 }
 
 #[test]
+fn a_flip_in_another_column_changes_that_bit_alone_or_is_refused() {
+    assert!(flipped("s_waitcnt lgkmcnt(0)", "gfx900", 2, 13).unwrap_err().contains("No line for gfx900"));
+    for text in ["s_waitcnt lgkmcnt(0)", "s_load_dword s0, s[0:1], 0x10", FMA] {
+        for (column, bit) in (0..3).flat_map(|column| (0..16).map(move |bit| (column, bit))) {
+            let Ok(after) = flipped(text, "gfx900", column, bit) else { continue };
+            let word = |text| {
+                u32::from_str_radix(&compare(text, "gfx900", &[]).cell(0, column).hex()[..8], 16).unwrap()
+            };
+            assert_eq!(word(text) ^ word(&after), 1 << bit, "{text} became {after}");
+        }
+    }
+}
+
+#[test]
+fn a_flip_in_a_listing_changes_its_words_too() {
+    for (text, expected) in [
+        ("s_nop 0 // 000000000000: BF800000", "s_nop 1 // 000000000000: BF800001"),
+        ("s_nop 0 ; bf800000", "s_nop 1 ; bf800001"),
+        ("s_nop 0 ; encoding: [0x00,0x00,0x80,0xbf]", "s_nop 1 ; encoding: [0x01,0x00,0x80,0xbf]"),
+        ("/*000000000000: bf800000*/ s_nop 0", "/*000000000000: bf800001*/ s_nop 1"),
+        ("s_nop 0 ; größe", "s_nop 1 ; größe"),
+    ] {
+        assert_eq!(flipped(text, "gfx900", 1, 0).unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_flip_into_no_instruction_can_be_flipped_back() {
     let data = flipped("s_getpc_b64 s[0:1]", "gfx900", 1, 7).unwrap();
     assert_eq!(data, ".long 0xbe801c80");
@@ -279,6 +306,16 @@ fn completion_offers_what_the_target_takes_there() {
     assert_eq!(offered("s_sendmsg sendmsg(MSG_GS, GS_OP_C", "gfx900"), ["GS_OP_CUT"]);
     assert_eq!(offered("v_mov_b32 v0, v1 src0_sel:W", "gfx900"), ["WORD_0", "WORD_1"]);
     assert_eq!(offered("again: s_branch ag", "gfx900"), ["again"]);
+    assert_eq!(offered(".p2a", "gfx900"), [".p2align"]);
+    assert_eq!(offered(".set stride, 4\nstripe = 2\ns_mov_b32 s0, stri", "gfx900"), ["stride", "stripe"]);
+    assert_eq!(offered("v_rcp_f32_e", "gfx900"), ["v_rcp_f32_e32", "v_rcp_f32_e64"]);
+    assert_eq!(offered("s_waitcnt_vsc", "gfx900"), ["s_waitcnt_vscnt"]);
+    let other = compare("v_add_nc_u3x v0", "gfx900", &[]).complete("v_add_nc_u3".len()).unwrap();
+    assert_eq!(other.span.range(), 0.."v_add_nc_u3x".len());
+    assert_eq!([&other.options[0].label, &other.options[0].text], ["v_add_nc_u32", "v_add_u32"]);
+    for directive in offered(".", "gfx900") {
+        assert!(gfxasm_asm::Directive::named(&directive).is_some(), "{directive}");
+    }
     assert!(offered("v_mov_b32 v1", "gfx900").is_empty() && offered("s_nop 0 ; s_", "gfx900").is_empty());
 }
 

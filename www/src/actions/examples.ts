@@ -1,7 +1,8 @@
-import type { Draft } from "../state/drafts";
+import { type Draft, type Drafts, newestFirst } from "../state/drafts";
+import type { Entry } from "../state/entry";
 import { examples } from "../state/examples";
-import type { Entry, Workspace } from "../state/workspace";
-import { button, h } from "../ui/dom";
+import type { Workspace } from "../state/workspace";
+import { button, h, refill } from "../ui/dom";
 import { menu, menuItem } from "../ui/menu";
 
 const TITLE_LENGTH = 60;
@@ -12,29 +13,48 @@ export function examplesMenu(workspace: Workspace): HTMLElement {
       close();
       workspace.visit(entry);
     };
-    const draftItem = (draft: Draft): HTMLElement => {
-      const title = /\S.*/.exec(draft.text)?.[0].slice(0, TITLE_LENGTH) ?? "(empty)";
-      const saved = new Date(draft.saved).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-      const remove = (): void => {
-        workspace.drafts.remove(draft.id);
-        item.remove();
-      };
-      const item = h(
-        "div.draft",
-        {},
-        menuItem(title, saved, opener({ draft: draft.id })),
-        button("×", remove, { class: "tool", title: "Delete", "aria-label": `Delete the draft ${title}` }),
-      );
-      return item;
-    };
-
     workspace.save();
-    const drafts = workspace.drafts.list();
+    const { drafts } = workspace;
+    const listed = [...drafts.list(), ...drafts.deleted.values()].filter(({ text }) => /\S/.test(text));
     return [
       ...examples.map(({ name, title, settings }) =>
         menuItem(title, settings.source ?? "", opener({ example: name })),
       ),
-      ...(drafts.length > 0 ? [h("h2", {}, "Your drafts"), ...drafts.map(draftItem)] : []),
+      ...(listed.length > 0 ? [h("h2", {}, "Your drafts")] : []),
+      ...listed.sort(newestFirst).map((draft) => draftItem(draft, drafts, opener({ draft: draft.id }))),
     ];
   });
+}
+
+function draftItem(draft: Draft, drafts: Drafts, open: () => void): HTMLElement {
+  const item = h("div.draft");
+  const title = /\S.*/.exec(draft.text)?.[0].slice(0, TITLE_LENGTH) ?? "";
+  const tool = (sign: string, verb: string, action: () => void): HTMLElement => {
+    const run = (): void => {
+      action();
+      draw();
+    };
+    return button(sign, run, {
+      title: verb,
+      "aria-label": `${verb} the draft ${title}`,
+      "data-focus": "tool",
+    });
+  };
+  const draw = (): void => {
+    const deleted = drafts.deleted.get(draft.id);
+    if (deleted) {
+      refill(
+        item,
+        h("del", {}, title),
+        tool("Undo", "Restore", () => drafts.save(deleted)),
+      );
+      return;
+    }
+    const saved = new Date(draft.saved).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    const remove = tool("×", "Delete", () => drafts.remove(draft));
+    remove.className = "tool";
+    refill(item, menuItem(title, drafts.isUnsaved(draft.id) ? "not saved" : saved, open), remove);
+  };
+  draw();
+  return item;
 }

@@ -1,5 +1,6 @@
 import type { ExportFormat } from "../core";
 import type { Playground } from "../playground";
+import { copy } from "../ui/clipboard";
 import { button, count, h } from "../ui/dom";
 import { choice, menu } from "../ui/menu";
 import { attempt, confirm, warn } from "../ui/notices";
@@ -25,17 +26,22 @@ export function exportMenu(playground: Playground): HTMLElement {
 
     const entry = ([format, label, extension]: Format): HTMLElement => {
       const isWhole = format === "markdown";
-      const action = (
-        verb: string,
-        deliver: (data: Uint8Array<ArrayBuffer>, name: string) => Promise<void> | void,
-      ): HTMLElement => {
+      const data = async (isFile: boolean): Promise<Uint8Array<ArrayBuffer>> =>
+        (await engine.call("export", column, format, isFile)) as Uint8Array<ArrayBuffer>;
+      const toClipboard = async (): Promise<void> => {
+        await copy(data(false).then((bytes) => new TextDecoder().decode(bytes)));
+        confirm("Copied.");
+      };
+      const toFile = async (): Promise<void> => {
+        // A binary's name is all that says what it is for.
+        const wave = summary.columns[column]?.wave;
+        const name = isWhole ? "comparison" : `${targets[column]}${wave ? `-wave${wave}` : ""}`;
+        save(await data(true), `${name}.${extension}`);
+      };
+      const action = (verb: string, deliver: () => Promise<void>): HTMLElement => {
         const run = async (): Promise<void> => {
           close();
-          const data = await engine.call("export", column, format);
-          await deliver(
-            data as Uint8Array<ArrayBuffer>,
-            `${isWhole ? "comparison" : targets[column]}.${extension}`,
-          );
+          await deliver();
           const lacking =
             summary.errors + (summary.kind === "hex" ? 0 : (summary.columns[column]?.missing ?? 0));
           if (isWhole || lacking === 0) return;
@@ -51,8 +57,8 @@ export function exportMenu(playground: Playground): HTMLElement {
         "div.export",
         {},
         h("span.name", {}, label),
-        format !== "binary" && action("Copy", copy),
-        action("Save", save),
+        format !== "binary" && action("Copy", toClipboard),
+        action("Save", toFile),
       );
     };
 
@@ -67,10 +73,4 @@ export function exportMenu(playground: Playground): HTMLElement {
       entry(MARKDOWN),
     ];
   });
-}
-
-async function copy(data: Uint8Array): Promise<void> {
-  if (!navigator.clipboard) throw new Error("the browser offers no clipboard here, so use Save");
-  await navigator.clipboard.writeText(new TextDecoder().decode(data));
-  confirm("Copied.");
 }

@@ -11,7 +11,7 @@ export function fileOpener(playground: Playground, workspace: Workspace): HTMLEl
       // One byte over the limit is enough for the core to refuse the file.
       const limit = await playground.engine.call("inputLimit");
       const bytes = new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
-      workspace.create(await playground.engine.call("openFile", bytes));
+      workspace.create(await playground.engine.call("openFile", file.name, bytes));
     });
   };
 

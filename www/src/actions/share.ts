@@ -1,4 +1,5 @@
 import type { Workspace } from "../state/workspace";
+import { copy, NoClipboard } from "../ui/clipboard";
 import { button } from "../ui/dom";
 import { attempt, confirm, warn } from "../ui/notices";
 
@@ -7,13 +8,15 @@ const LONG_LINK = 8000;
 
 export function shareButton(workspace: Workspace): HTMLElement {
   const share = async (): Promise<void> => {
-    const url = await workspace.link();
+    const link = workspace.link();
     try {
-      await navigator.clipboard.writeText(url);
-    } catch {
+      await copy(link);
+    } catch (error) {
+      if (!(error instanceof NoClipboard)) throw error;
       warn("The browser did not let us copy the link. It is in the address bar.");
       return;
     }
+    const url = await link;
     const caution = ` It is ${url.length.toLocaleString("en")} characters long, and some programs cut long links.`;
     confirm(`Link copied.${url.length > LONG_LINK ? caution : ""}`);
   };

@@ -20,6 +20,8 @@ export interface ColumnsListener extends HeadActions, StatusActions {
 /** Asks the worker for the lines on the screen, and draws the answer: rows, heads, marks and status. */
 export class Columns {
   summary: Summary | undefined;
+  /** The source's processor, while it is kept through edits that point to another. */
+  kept: string | undefined;
   /** Counts changes to the text and the settings. An answer about an earlier revision is dropped. */
   revision = 0;
   /** The revision whose rows have been painted. */
@@ -99,6 +101,7 @@ export class Columns {
 
   private draw({ summary, lines, problems }: View, { metrics }: Sight, processors: Processor[]): void {
     this.summary = summary;
+    this.kept = summary.isKept ? summary.source : undefined;
     byId("sheet").style.setProperty("--columns", `${summary.columns.length}`);
     this.heads.show(summary, this.settings, processors);
     this.grid.show(lines, summary.columns);

@@ -42,12 +42,14 @@ function totals(column: Column, isHex: boolean): string {
   const facts = [
     `${grouped(column.size)} B`,
     column.missing > 0 && (isHex ? `${column.missing} unknown` : `${count(column.missing, "line")} missing`),
+    column.faulty > 0 && `${count(column.faulty, "faulty line")} left out`,
     column.wave && `wave${column.wave}`,
     count(column.sgprs, "SGPR"),
     count(column.vgprs, "VGPR"),
     column.agprs > 0 && count(column.agprs, "AGPR"),
   ];
-  return facts.filter(Boolean).join(" · ");
+  // A narrow head breaks its lines between the facts.
+  return facts.flatMap((fact) => (fact ? fact.replaceAll(" ", "\u00a0") : [])).join(" · ");
 }
 
 function sourceHead(
@@ -84,7 +86,9 @@ function sourceHead(
   );
   const wave = picker(
     "Wave size",
-    `wave${summary.wave}`,
+    settings.wave && settings.wave !== summary.wave
+      ? `wave${settings.wave} where available`
+      : `wave${summary.wave}`,
     [detect(), option("32", "wave32"), option("64", "wave64")],
     settings.wave?.toString(),
     (wave) => configure({ wave: wave ? (Number(wave) as Settings["wave"]) : undefined }),

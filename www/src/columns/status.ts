@@ -19,19 +19,20 @@ export class Status {
     hidden: true,
   });
   private readonly firstError = h("p.first-error", { hidden: true });
+  private readonly offer = h("p.offer", { role: "status" });
   private readonly reason = h("p.reason");
   private readonly switches = h("div.switches");
-  /** What the switches were drawn for. They are slow to lay out, and typing seldom changes them. */
+  /** What the offer and the switches were drawn for. They are slow to lay out, and typing seldom changes them. */
   private drawn = "";
 
   constructor(
     element: HTMLElement,
     private readonly actions: StatusActions,
   ) {
-    element.append(this.problems, this.firstError, this.reason, this.switches);
+    element.append(this.problems, this.firstError, this.offer, this.reason, this.switches);
   }
 
-  show({ errors, warnings, firstError, reason, kind }: Summary, settings: Settings): void {
+  show({ errors, warnings, firstError, reason, kind, offer }: Summary, settings: Settings): void {
     const counts = [errors > 0 && count(errors, "error"), warnings > 0 && count(warnings, "warning")];
     const label = counts.filter(Boolean).join(", ");
     if (label !== this.problems.textContent) {
@@ -41,9 +42,14 @@ export class Status {
     say(this.firstError, firstError ?? "");
     say(this.reason, reason);
 
-    const content = JSON.stringify([kind, settings]);
+    const content = JSON.stringify([kind, settings, offer]);
     if (content === this.drawn) return;
     this.drawn = content;
+    fill(
+      this.offer,
+      offer && `This fits ${offer} better.`,
+      offer && button(`Switch to ${offer}`, () => this.actions.configure({ source: offer })),
+    );
     const switches = SWITCHES.filter(([key]) => kind === "assembly" || key === "offsets").map(
       ([key, label, title]) => {
         const input = h("input", { type: "checkbox", checked: settings[key], "data-focus": key });

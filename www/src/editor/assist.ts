@@ -3,8 +3,10 @@
 import {
   acceptCompletion,
   autocompletion,
+  type Completion,
   type CompletionSource,
   completionStatus,
+  insertCompletionText,
   moveCompletionSelection,
   selectedCompletion,
 } from "@codemirror/autocomplete";
@@ -32,7 +34,18 @@ function optional<Value>(answer: Promise<Value>): Promise<Value | undefined> {
 function completion(engine: Engine): Extension {
   const source: CompletionSource = async ({ pos, explicit }) => {
     const found = await optional(engine.call("complete", pos));
-    return found && (explicit || found.from < pos) ? { from: found.from, options: found.options } : null;
+    if (!found || !(explicit || found.from < pos)) return null;
+    // Options are matched against the word up to the cursor, and replace all of it.
+    const tail = found.to - pos;
+    const options = found.options.map(
+      ({ label, text, detail }): Completion => ({
+        label,
+        detail,
+        apply: (view, _option, from, to) =>
+          view.dispatch(insertCompletionText(view.state, text, from, to + tail)),
+      }),
+    );
+    return { from: found.from, options };
   };
   const acceptFirst = (view: EditorView): boolean => {
     if (completionStatus(view.state) !== "active") return false;

@@ -31,7 +31,7 @@ export function editorState(text: string, line: number, extensions: Extension): 
       highlightActiveLineGutter(),
       highlightSpecialChars(),
       history(),
-      search({ top: true }),
+      search({ top: true, scrollToMatch: (match) => EditorView.scrollIntoView(match, { y: "center" }) }),
       tooltips({ position: "fixed" }),
       placeholder("Paste assembly, a listing or hex, or drop a file"),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),

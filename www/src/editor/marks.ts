@@ -1,9 +1,8 @@
 /** What the core says about the visible lines, drawn in the editor. */
 
 import { type Extension, type Range, StateEffect, type StateEffectType, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Line, Span } from "../core";
-import { h } from "../ui/dom";
 
 /** The height of a line of text, and of one row of cells, in pixels. */
 export interface Metrics {
@@ -20,33 +19,17 @@ export function roomUnder({ rowCount, below }: Line, metrics: Metrics): number {
   return height < 1 ? 0 : height;
 }
 
-class Spacer extends WidgetType {
-  constructor(
-    private readonly rows: number,
-    private readonly below: boolean,
-    private readonly height: number,
-  ) {
-    super();
-  }
-
-  override eq(other: Spacer): boolean {
-    return this.rows === other.rows && this.below === other.below;
-  }
-
-  override get estimatedHeight(): number {
-    return this.height;
-  }
-
-  override ignoreEvent(): boolean {
-    return false;
-  }
-
-  toDOM(): HTMLElement {
-    const element = h("div");
-    element.style.height = `calc(${this.rows} * var(--pitch) - ${this.below ? 0 : 1} * var(--row))`;
-    return element;
-  }
+/**
+ * The room is the line's own border. A block widget after the line would not do: when the editor reads
+ * back what a keyboard on the screen or an input method wrote, it loses the line break behind one.
+ */
+function room({ rowCount, below }: Line): Decoration {
+  const height = `calc(${rowCount} * var(--pitch) - ${below ? 0 : 1} * var(--row))`;
+  return Decoration.line({ attributes: { style: `border-bottom: ${height} solid transparent` } });
 }
+
+/** The editor takes any line of plain text for a sample of the usual height. */
+const notPlain = Decoration.mark({ inclusive: true });
 
 /** Decorations that follow the text through edits, until an effect brings new ones. */
 function decorations<Value>(
@@ -89,11 +72,12 @@ const tokens = decorations(showLines, (_old, { lines }) => {
 // Spacers outside the window stay, so that what has been scrolled past keeps its height.
 const spacers = decorations(showLines, (old, { lines, metrics }) => {
   const add = lines.flatMap((line) => {
-    const [{ to, rowCount, below }, height] = [line, roomUnder(line, metrics)];
-    if (height === 0) return [];
-    return Decoration.widget({ widget: new Spacer(rowCount, below, height), block: true, side: 1 }).range(to);
+    if (roomUnder(line, metrics) === 0) return [];
+    const { from, to } = line;
+    return from < to ? [room(line).range(from), notPlain.range(from, to)] : room(line).range(from);
   });
-  return old.update({ add, filter: () => false, filterFrom: lines[0]?.from, filterTo: lines.at(-1)?.to });
+  const [filterFrom, filterTo] = [lines[0]?.from, lines.at(-1)?.to];
+  return old.update({ add, sort: true, filter: () => false, filterFrom, filterTo });
 });
 
 const lit = decorations(lightSpan, (_old, span) =>

@@ -1,6 +1,7 @@
 import type { Engine } from "../engine/engine";
 import { NotFound, pageLink, type Visit } from "../router/page";
 import { fill, h } from "../ui/dom";
+import { Edits } from "./edits";
 import { html } from "./html";
 import type { Block, Lesson } from "./lesson";
 import { drawQuestion } from "./question";
@@ -14,14 +15,15 @@ const lessons = Object.entries(files).map(([path, lesson]) => ({
   href: pageLink(["lessons", path.replace(/^.*\/\d+-|\.md$/g, "")]),
 }));
 
-export async function show({ root, path, engine, signal }: Visit): Promise<void> {
+export async function show({ root, path, query, engine, signal }: Visit): Promise<void> {
   root.classList.add("lesson");
   if (path.length === 0) return fill(root, ...contents());
   const index = lessons.findIndex(({ href }) => href === pageLink(["lessons", ...path]));
   const lesson = lessons[index];
   if (!lesson) throw new NotFound(`There is no lesson called \`${path.join("/")}\`.`);
 
-  const bench: Bench = { engine, signal, series: await seriesOfProcessors(engine) };
+  const edits = new Edits(lesson.blocks, query);
+  const bench: Bench = { engine, signal, edits, series: await seriesOfProcessors(engine) };
   const draw = (block: Block): Node | Promise<Node> => {
     if (typeof block === "string") return html(block);
     return "ask" in block ? drawQuestion(block, bench) : drawSnippet(block, bench);

@@ -11,6 +11,7 @@ import { drawOperand } from "../inspector/operands";
 import { pageLink } from "../router/page";
 import { button, fill, h, refill } from "../ui/dom";
 import { confirm, messageOf, warn } from "../ui/notices";
+import type { Edits } from "./edits";
 import type { Snippet } from "./lesson";
 import { contentOf, MOST_ROWS, viewOf } from "./measure";
 import { Rows } from "./rows";
@@ -19,12 +20,10 @@ import { Rows } from "./rows";
 export interface Bench {
   engine: Engine;
   signal: AbortSignal;
+  edits: Edits;
   /** The series of each processor. */
   series: Map<string, string | undefined>;
 }
-
-/** The reader's edits, so that a look at another page does not lose them. */
-const edited = new Map<Snippet, string>();
 
 export async function drawSnippet(snippet: Snippet, bench: Bench): Promise<HTMLElement> {
   const live = new LiveSnippet(snippet, await contentOf(bench.engine, snippet).catch(() => snippet), bench);
@@ -61,9 +60,9 @@ class LiveSnippet {
       EditorView.contentAttributes.of({ "aria-label": "Snippet" }),
       EditorView.updateListener.of((update) => this.onUpdate(update)),
     ];
-    this.view.setState(editorState(edited.get(snippet) ?? original.text, original.line, extensions));
+    this.view.setState(editorState(bench.edits.of(snippet) ?? original.text, original.line, extensions));
     bench.signal.addEventListener("abort", () => this.view.destroy());
-    this.reset.hidden = !edited.has(snippet);
+    this.reset.hidden = bench.edits.of(snippet) === undefined;
     this.showsBits.checked = Boolean(snippet.bits);
     this.showsBits.addEventListener("change", this.refresh);
 
@@ -150,9 +149,8 @@ class LiveSnippet {
   private onUpdate({ docChanged, selectionSet, state }: ViewUpdate): void {
     if (docChanged) {
       const text = state.doc.toString();
-      if (text === this.original.text) edited.delete(this.snippet);
-      else edited.set(this.snippet, text);
-      this.reset.hidden = !edited.has(this.snippet);
+      this.reset.hidden = text === this.original.text;
+      this.bench.edits.set(this.snippet, this.reset.hidden ? undefined : text);
     }
     if (docChanged || selectionSet) this.refresh();
   }

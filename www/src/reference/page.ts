@@ -5,11 +5,13 @@ import { isEmbedded } from "../embed";
 import { coalesce } from "../engine/coalesce";
 import { pageLink, replaceQuery, type Visit } from "../router/page";
 import { button, count, h } from "../ui/dom";
+import { messageOf } from "../ui/notices";
 import { option, processorOptions } from "../ui/picker";
 import { Frame, orNotFound, report, select } from "./frame";
 import { searchKeys } from "./keys";
 
 const FIRST_RESULTS = 50;
+const SUGGESTIONS = 8;
 const ALL_RESULTS = 10_000;
 /** The parameters of a search, in the order in which the core takes them. */
 const PARAMETERS = ["q", "processor", "format", "category", "type"] as const;
@@ -47,7 +49,6 @@ class Reference {
   private readonly filters = new Map<Parameter, HTMLSelectElement>();
   private readonly frame: Frame;
   private path: string;
-  private limit = FIRST_RESULTS;
   private readonly redraw = coalesce(() => this.draw(), report);
 
   constructor(
@@ -78,10 +79,11 @@ class Reference {
       this.get(name),
     );
     const isSearch = !this.path && Boolean(text.trim() || processor || format || category || type);
+    const limit = this.visit.query.has("all") ? ALL_RESULTS : FIRST_RESULTS;
     const { blocks } = await orNotFound(
       isSearch
-        ? engine.call("search", text, processor, format, category, type, this.limit)
-        : engine.call("referencePage", this.path, processor),
+        ? engine.call("search", text, processor, format, category, type, limit)
+        : engine.call("referencePage", this.path, processor).catch((error) => this.suggest(error, processor)),
     );
     if (signal.aborted) return;
     if (isSearch) this.showResults(blocks);
@@ -92,10 +94,27 @@ class Reference {
       filter.hidden = this.path !== "" && name !== "processor";
     }
     // The chosen processor goes along to the next page.
-    for (const link of this.frame.article.querySelectorAll("a")) {
-      if (processor && /^#\/reference\/[^?]+$/.test(link.hash))
-        link.hash += `?${new URLSearchParams({ processor })}`;
+    for (const link of this.visit.root.querySelectorAll<HTMLAnchorElement>("article a, .sections a")) {
+      const [page = "", query] = link.hash.split("?");
+      const isOpen = query === undefined || link.matches(".sections a");
+      if (isOpen && /^#\/reference\b/.test(page))
+        link.hash = processor ? `${page}?${new URLSearchParams({ processor })}` : page;
     }
+  }
+
+  /** Stands in for a page that does not exist, with what a search for its name finds. */
+  private async suggest(error: unknown, processor: string): Promise<{ blocks: Block[] }> {
+    const name = this.path.split("/").at(-1) ?? "";
+    const { blocks } = await this.visit.engine.call("search", name, processor, "", "", "", SUGGESTIONS);
+    const hits = blocks.filter(({ kind }) => kind !== "count");
+    const sentences = [`${messageOf(error)}.`, hits.length > 0 ? "These come nearest:" : "Try a search."];
+    return {
+      blocks: [
+        { kind: "title", content: [{ kind: "text", text: "Not found" }] },
+        { kind: "paragraphs", content: sentences.map((text) => [{ kind: "text", text }]) },
+        ...hits,
+      ],
+    };
   }
 
   private update(): Promise<void> {
@@ -105,7 +124,8 @@ class Reference {
   private showResults(blocks: Block[]): void {
     const { all = 0, shown = 0 } = blocks.find((block) => block.kind === "count")?.content ?? {};
     const showAll = async (): Promise<void> => {
-      this.limit = ALL_RESULTS;
+      this.visit.query.set("all", "1");
+      replaceQuery(this.visit.query);
       await this.update();
       this.frame.article.querySelectorAll<HTMLElement>(".hits div a")[shown]?.focus();
     };
@@ -135,7 +155,7 @@ class Reference {
       this.path = "";
       history.pushState(null, "", pageLink(["reference"]));
     }
-    this.limit = FIRST_RESULTS;
+    query.delete("all");
     replaceQuery(query);
     this.redraw();
   }

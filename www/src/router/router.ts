@@ -33,6 +33,8 @@ export class Router {
     // The playground writes its entries itself. Older browsers do not tell, so a click stands in.
     window.navigation?.addEventListener("currententrychange", () => this.noteHomeEntry());
     addEventListener("click", () => this.noteHomeEntry(), { capture: true });
+    // A page may add entries of its own, and by `popstate` it is too late to ask which one was left.
+    for (const type of ["scroll", "click"]) this.frame.addEventListener(type, () => this.noteScroll());
   }
 
   follow(movesFocus: boolean): void {
@@ -43,6 +45,11 @@ export class Router {
 
   private noteHomeEntry(): void {
     if (!this.visit && !route()) this.homeEntry = { url: location.href, state: history.state };
+  }
+
+  private noteScroll(): void {
+    if (this.visit && route() && this.frame.ariaBusy === "false")
+      this.scrolled.set(pageEntry(), this.frame.scrollTop);
   }
 
   private showPlayground(): void {
@@ -57,8 +64,7 @@ export class Router {
     document.title = SITE_TITLE;
     this.noteHomeEntry();
     if (!(isShown && (wasCovered || isReturn))) void this.home.followUrl();
-    // On a touch screen the focus would bring up the keyboard.
-    if (wasCovered && matchMedia("(hover)").matches) this.playground.focus();
+    if (wasCovered) this.playground.offerKeys();
   }
 
   private async showPage(
@@ -70,11 +76,7 @@ export class Router {
     const { frame } = this;
     const { engine } = this.playground;
     const signal = this.switchTo(name);
-    if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
-    const entry: unknown = history.state.visit;
-    signal.addEventListener("abort", () => {
-      if (frame.ariaBusy === "false") this.scrolled.set(entry, frame.scrollTop);
-    });
+    const entry = pageEntry();
     const root = h("div.page");
     frame.ariaBusy = "true";
     fill(frame, root);
@@ -111,6 +113,12 @@ export class Router {
     }
     return visit.signal;
   }
+}
+
+/** What tells the present history entry from the pages' others. */
+function pageEntry(): unknown {
+  if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
+  return history.state.visit;
 }
 
 function failure(error: unknown): HTMLElement[] {

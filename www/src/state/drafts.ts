@@ -1,11 +1,13 @@
-/** Drafts in the browser's storage. A draft is only ever written by the tab that started it. */
+/**
+ * Drafts in the browser's storage. A draft is only ever written by the tab that started it, and only
+ * ever removed by the user.
+ */
 
 import type { Snapshot } from "../core";
 import { isRecord, keys, read, write } from "./storage";
 
 const VERSION = 1;
 const KEY = "draft.";
-const MOST_DRAFTS = 50;
 
 export interface Draft extends Snapshot {
   id: string;
@@ -14,7 +16,11 @@ export interface Draft extends Snapshot {
 }
 
 export class Drafts {
+  /** What the user deleted since the page was loaded, and can still restore. */
+  readonly deleted = new Map<string, Draft>();
   private readonly owned = new Set<unknown>();
+  /** What storage refused. It lasts as long as the page. */
+  private readonly unsaved = new Map<string, Draft>();
 
   constructor() {
     // Ownership is in storage only while the page reloads. A duplicated tab gets a copy of the
@@ -33,18 +39,33 @@ export class Drafts {
     return this.owned.has(id);
   }
 
+  isUnsaved(id: string): boolean {
+    return this.unsaved.has(id);
+  }
+
   start(): string {
-    for (const { id } of this.list().slice(MOST_DRAFTS - 1)) this.remove(id);
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     this.owned.add(id);
     return id;
   }
 
-  save(id: string, snapshot: Snapshot): boolean {
-    return write("localStorage", KEY + id, { version: VERSION, saved: Date.now(), ...snapshot });
+  /** Returns whether storage took it. */
+  save(draft: Draft): boolean {
+    const { id, ...content } = draft;
+    this.deleted.delete(id);
+    if (write("localStorage", KEY + id, { version: VERSION, ...content })) this.unsaved.delete(id);
+    else this.unsaved.set(id, draft);
+    return !this.unsaved.has(id);
+  }
+
+  /** Offers storage once more what it refused. Returns whether it now has everything. */
+  saveAll(): boolean {
+    for (const draft of this.unsaved.values()) this.save(draft);
+    return this.unsaved.size === 0;
   }
 
   load(id: string): Draft | undefined {
+    if (this.unsaved.has(id)) return this.unsaved.get(id);
     const stored = read("localStorage", KEY + id);
     if (!isRecord(stored) || stored.version !== VERSION || typeof stored.text !== "string") return undefined;
     return {
@@ -56,14 +77,20 @@ export class Drafts {
     };
   }
 
-  remove(id: string): void {
-    write("localStorage", KEY + id, undefined);
+  remove(draft: Draft): void {
+    this.deleted.set(draft.id, this.load(draft.id) ?? draft);
+    this.unsaved.delete(draft.id);
+    write("localStorage", KEY + draft.id, undefined);
   }
 
   /** The newest first. */
   list(): Draft[] {
-    return keys("localStorage")
-      .flatMap((key) => (key.startsWith(KEY) && this.load(key.slice(KEY.length))) || [])
-      .sort((a, b) => b.saved - a.saved);
+    const stored = keys("localStorage").flatMap((key) => (key.startsWith(KEY) ? key.slice(KEY.length) : []));
+    const ids = new Set([...stored, ...this.unsaved.keys()]);
+    return [...ids].flatMap((id) => this.load(id) ?? []).sort(newestFirst);
   }
+}
+
+export function newestFirst(one: Draft, other: Draft): number {
+  return other.saved - one.saved;
 }

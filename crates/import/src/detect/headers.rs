@@ -63,7 +63,12 @@ pub(crate) fn tool_of_header(line: &str) -> Option<Dialect> {
 
 /// Whether it is a header that a compiler writes and an assembler checks.
 pub(crate) fn is_declaration(line: &str) -> bool {
-    starts_with_any(line, &[".amdgcn_target", ".amd_amdgpu_isa"]) || line.starts_with(HEADER)
+    starts_with_any(line, &[".amdgcn_target", ".amd_amdgpu_isa"]) || is_own_header(line)
+}
+
+/// Whether it is the comment that gfxasm puts at the top of assembly, hex or C.
+fn is_own_header(line: &str) -> bool {
+    line.starts_with(HEADER) || line.strip_prefix("//").is_some_and(|rest| rest.starts_with(&HEADER[1..]))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -74,7 +79,7 @@ pub(crate) fn stated_wave(line: &str) -> Option<Wave> {
     if line == ".wave32" {
         return Some(Wave::W32);
     }
-    if !line.starts_with("wave_size(") && !line.starts_with(HEADER) {
+    if !line.starts_with("wave_size(") && !is_own_header(line) {
         return None;
     }
     words(line).find_map(|word| match word.trim_start_matches("wave") {

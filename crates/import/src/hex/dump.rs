@@ -39,6 +39,19 @@ pub fn read_hex(source: &str, options: &Options) -> HexDump {
 }
 
 pub fn read_pasted_hex(text: &Paste, survey: &Survey, options: &Options) -> HexDump {
+    let is_declared =
+        survey.kind == InputKind::Hex && survey.declaration.is_some() && options.target.is_none();
+    if is_declared {
+        let Detection { target, reason, .. } = survey.detection(options);
+        let wave = options.wave.or(survey.stated_wave);
+        let mut dump = read_for(text, survey, &Options { target: Some(target), wave, ..*options });
+        dump.detection.reason = reason;
+        return dump;
+    }
+    read_for(text, survey, options)
+}
+
+fn read_for(text: &Paste, survey: &Survey, options: &Options) -> HexDump {
     let mut reader = HexReader::default();
     let is_listing = survey.kind == InputKind::Assembly && (survey.has_instructions || survey.has_data);
     let result = match survey.refusal() {

@@ -1,6 +1,8 @@
 //! The editor's questions, answered for the processor that the text was written for.
 
-use gfxasm_asm::RowKind;
+use std::cell::OnceCell;
+
+use gfxasm_asm::{Directive, Row, RowKind};
 use gfxasm_codec::diagnostic::{Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::translate::TextSpans;
@@ -39,25 +41,33 @@ impl Comparison {
         }
     }
 
-    /// What may stand in place of the word that ends at a byte offset.
+    /// What may stand in place of the word at a byte offset.
     #[doc(hidden)]
     pub fn complete(&self, offset: usize) -> Option<Completions> {
         let program = self.program()?;
         let (text, start) = self.line(self.line_at(offset));
+        let names = OnceCell::new();
         let labels = |visit: &mut dyn FnMut(&str)| {
-            for row in
-                program.source.rows().filter(|row| row.kind == RowKind::Label && row.expansion.is_none())
-            {
-                Cursor::new(statement(&row, &self.text), 0).identifier().into_iter().for_each(&mut *visit);
-            }
+            names.get_or_init(|| self.defined_names(program)).iter().for_each(|name| visit(name));
         };
         let carried = self.carried_comment(text, start);
-        editor::complete(
-            text.get(carried..offset - start)?,
-            start + carried,
-            self.detection().target,
-            &labels,
-        )
+        let cursor = (offset - start).checked_sub(carried)?;
+        editor::complete(&text[carried..], start + carried, cursor, self.detection().target, &labels)
+    }
+
+    /// The labels and symbols of the text itself, as against those that its macros make.
+    fn defined_names<'a>(&'a self, program: &'a Programs) -> Vec<&'a str> {
+        let name = |row: Row<'a>| {
+            let mut cursor = Cursor::new(statement(&row, &self.text), 0);
+            let first = cursor.identifier()?;
+            match (row.kind, Directive::named(first)) {
+                (RowKind::Label, _) => Some(first),
+                (_, Some(Directive::Assign { .. })) => cursor.identifier(),
+                _ => cursor.eat(b'=').then_some(first),
+            }
+        };
+        let defines = |row: &Row| matches!(row.kind, RowKind::Label | RowKind::Directive);
+        program.source.rows().filter(|row| defines(row) && row.expansion.is_none()).filter_map(name).collect()
     }
 
     /// Help on the token at a byte offset.

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use gfxasm_asm::disassembly::HEADER;
 use gfxasm_asm::export::{push_number, write_c, write_hex};
 use gfxasm_asm::{Program, RowKind};
-use gfxasm_codec::disassemble_instruction;
 use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::{Target, disassemble_instruction};
 use gfxasm_import::disassemble;
 
 use super::programs::Programs;
@@ -47,7 +47,7 @@ impl Comparison {
                 let pieces = self.pieces(column, form == Export::C);
                 let pieces = pieces.iter().map(|(bytes, comment)| (*bytes, comment.as_str()));
                 if form == Export::C {
-                    text = format!("// {}: {}\n", head.title(), head.summary());
+                    text = format!("//{}// {}\n", &header(head.target)[1..], head.summary());
                     _ = write_c(&mut text, code.len(), pieces);
                 } else if form == Export::Dwords {
                     _ = write_hex(&mut text, pieces);
@@ -61,6 +61,14 @@ impl Comparison {
             }
         }
         text.into_bytes()
+    }
+
+    /// The same as a file, in which hex also says what it is for.
+    #[doc(hidden)]
+    pub fn export_file(&self, column: usize, form: Export) -> Vec<u8> {
+        let is_bare = matches!(form, Export::Dwords | Export::Bytes);
+        let head = if is_bare { header(self.columns[column].target) } else { String::new() };
+        [head.into_bytes(), self.export(column, form)].concat()
     }
 
     /// The column's code, row by row. `with_text` adds the text of each instruction.
@@ -92,8 +100,7 @@ impl Comparison {
         let rows = code.row_order();
         let labels = labels(code, &rows, &self.text);
         let mut coming = labels.iter().peekable();
-        let mut text =
-            format!("{HEADER}{}, wave{}\n; {}\n", head.target, head.target.wave().lanes(), head.summary());
+        let mut text = format!("{}; {}\n", header(head.target), head.summary());
         for (section, index) in rows {
             if !code.is_output(section) {
                 continue;
@@ -137,6 +144,11 @@ impl Comparison {
         }
         text
     }
+}
+
+/// The comment that makes a text open on its target.
+fn header(target: Target) -> String {
+    format!("{HEADER}{target}, wave{}\n", target.wave().lanes())
 }
 
 struct Label<'a> {

@@ -40,32 +40,32 @@ impl Comparison {
                     .extend_from_slice(dwords(program.row(row).bytes).get(words.len()..).unwrap_or_default());
                 let whole =
                     clean(&words, source).ok().filter(|targeted| targeted.instruction.words() == words);
-                (
-                    program.row(row).span,
-                    whole.map_or_else(|| data(&words), |targeted| shortest(&targeted, None)),
-                )
+                let text = whole.map_or_else(|| data(&words), |targeted| shortest(&targeted, None));
+                self.rewrite(&program.row(row), text, &words)
             }
             Body::Program(program) => {
-                (program.row(row).span, self.flip_instruction(row, cell.targeted, &words, target)?)
+                let (text, words) = self.flip_instruction(row, cell.targeted, &words, target)?;
+                self.rewrite(&program.row(row), text, &words)
             }
         };
         Ok(Fix::new(span, replacement, format!("flip bit {bit}")))
     }
 
+    /// The new statement, and its words on the source's processor.
     fn flip_instruction(
         &self,
         row: usize,
         before: Option<TargetInstruction>,
         words: &[u32],
         target: Target,
-    ) -> Result<String, String> {
+    ) -> Result<(String, Vec<u32>), String> {
         let from = self.detection().target;
         let words = &words[..before.map_or(words.len(), |before| before.instruction.words().len())];
         // The flip may call for a literal or a second dword, which starts as zero.
         let padded: Words = std::array::from_fn(|at| words.get(at).copied().unwrap_or(0));
         let mut flipped = match clean(&padded, target) {
             Ok(flipped) => flipped,
-            Err(_) if target == from => return Ok(data(words)),
+            Err(_) if target == from => return Ok((data(words), words.to_vec())),
             Err(problem) => {
                 return Err(format!(
                     "With that bit flipped, this is no valid instruction on {target}: {problem}."
@@ -84,14 +84,17 @@ impl Comparison {
         {
             flipped.address_dwords = before.address_dwords;
         }
-        match flipped.carry(from) {
-            Ok(carried) => Ok(shortest(&carried.targeted, symbol.as_deref())),
-            Err(missing) => Err(format!(
-                "That gives {} on {target}. {}",
-                flipped.text(None),
-                missing.wording(&flipped, from).sentence
-            )),
+        let refusal = |why: &str| format!("That gives {} on {target}. {why}", flipped.text(None));
+        let carried = flipped
+            .carry(from)
+            .map_err(|missing| refusal(&missing.wording(&flipped, from).sentence))?
+            .targeted;
+        // The column is made from the new line, and must then differ by this bit alone.
+        let back = carried.carry(target).ok();
+        if back.is_none_or(|back| back.targeted.instruction.words() != flipped.instruction.words()) {
+            return Err(refusal(&format!("No line for {from} gives those bits there.")));
         }
+        Ok((shortest(&carried, symbol.as_deref()), carried.instruction.words().to_vec()))
     }
 
     /// Rewrites the digits of the token that holds a byte, in the order in which they were written.

@@ -21,6 +21,7 @@ mod dump;
 mod export;
 mod flip;
 mod inspection;
+mod listed_words;
 mod markdown;
 mod programs;
 mod rows;
@@ -40,7 +41,7 @@ pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 use crate::text_index::TextIndex;
-use gfxasm_asm::EncodingCache;
+use gfxasm_asm::{EncodingCache, RowKind};
 use gfxasm_codec::Diagnostic;
 
 pub use gfxasm_codec::translate::{Status, Translation, translate};
@@ -136,6 +137,19 @@ impl Comparison {
 
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// How many rows a column leaves out because they have errors.
+    #[doc(hidden)]
+    pub fn faulty_rows(&self, column: usize) -> usize {
+        let Body::Program(program) = &self.body else { return 0 };
+        let (source, code) = (&program.source, program.column(column));
+        let mut lines: Vec<usize> = source.faulty_rows().map(|row| row.line).collect();
+        lines.dedup();
+        let is_left_out = |&index: &usize| {
+            source.row(index).kind == RowKind::Error && code.row(index).kind != RowKind::Instruction
+        };
+        lines.into_iter().flat_map(|line| source.rows_of_line(line)).filter(is_left_out).count()
     }
 
     pub fn row_count(&self) -> usize {

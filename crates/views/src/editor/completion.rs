@@ -6,8 +6,8 @@ use gfxasm_codec::packed::names_within;
 use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
-    DATA_FORMATS, Group, Modifier, ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, Operand,
-    OperandKind, Packed, REGISTER_FILES, SWIZZLE_MODES, Symbols, UNIFIED_FORMATS, mnemonics,
+    DATA_FORMATS, Form, Group, Modifier, ModifierKind, NAMED_REGISTERS, NUMBER_FORMATS, Notation, Operand,
+    OperandKind, Packed, REGISTER_FILES, SUFFIXES, SWIZZLE_MODES, Symbols, UNIFIED_FORMATS, mnemonics,
 };
 
 use super::tokens::{TokenKind, tokens};
@@ -15,11 +15,15 @@ use super::tokens::{TokenKind, tokens};
 /// The registers of a larger file are quicker to type than to pick.
 const LONGEST_LISTED_FILE: u16 = 16;
 const MOST_LABELS: usize = 500;
+/// Those that people write by hand.
+const DIRECTIVES: &str = ".amdgcn_target .ascii .asciz .balign .byte .double .else .elseif .endif .endm .endr \
+    .equ .error .fill .float .globl .if .ifdef .ifndef .irp .irpc .long .macro .org .p2align .quad .rept \
+    .section .set .short .size .text .type .warning .zero";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Completions {
-    /// The text that an option replaces: the word up to the cursor.
+    /// The text that an option replaces: the word at the cursor.
     pub span: Span,
     /// Those that start with the word come first, then those that contain it.
     pub options: Vec<Completion>,
@@ -29,15 +33,24 @@ pub struct Completions {
 #[non_exhaustive]
 pub struct Completion {
     pub label: String,
+    /// What is inserted: the label, or the target's own name for another generation's.
+    pub text: String,
     pub kind: TokenKind,
     pub detail: String,
 }
 
-/// Calls its argument with each of the program's labels.
+/// Calls its argument with each of the program's labels and symbols.
 type Labels<'a> = &'a dyn Fn(&mut dyn FnMut(&str));
 
-/// `before` is the line up to the cursor, and starts at `base`.
-pub(crate) fn complete(before: &str, base: usize, target: Target, labels: Labels) -> Option<Completions> {
+/// `line` starts at `base`, and `cursor` counts from there.
+pub(crate) fn complete(
+    line: &str,
+    base: usize,
+    cursor: usize,
+    target: Target,
+    labels: Labels,
+) -> Option<Completions> {
+    let (before, after) = line.split_at_checked(cursor)?;
     let start = before.bytes().rposition(|byte| !is_word_byte(byte)).map_or(0, |at| at + 1);
     let (lead, typed) = before.split_at(start);
     let seen = tokens(before, 0, &|_| false);
@@ -54,10 +67,17 @@ pub(crate) fn complete(before: &str, base: usize, target: Target, labels: Labels
             let mnemonic = Mnemonic::find(&before[token.span.range()])?;
             candidates.arguments(mnemonic, lead, labels);
         }
-        None if matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => candidates.mnemonics(),
-        None => {}
+        None if !matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => {
+            candidates.symbols(labels)
+        }
+        None if typed.starts_with('.') => {
+            DIRECTIVES.split(' ').for_each(|name| candidates.add(name, TokenKind::Directive, "directive"));
+        }
+        None => candidates.mnemonics(),
     }
-    let span = Span::new(base + start, base + before.len());
+    // With nothing typed, the next word is not the one being completed.
+    let tail = after.bytes().take_while(|&byte| !typed.is_empty() && is_word_byte(byte)).count();
+    let span = Span::new(base + start, base + cursor + tail);
     (!candidates.options.is_empty()).then_some(Completions { span, options: candidates.options })
 }
 
@@ -71,6 +91,10 @@ struct Candidates {
 
 impl Candidates {
     fn add(&mut self, label: &str, kind: TokenKind, detail: &str) {
+        self.add_as(label, label, kind, detail);
+    }
+
+    fn add_as(&mut self, label: &str, text: &str, kind: TokenKind, detail: &str) {
         let label_in_lower_case = label.to_ascii_lowercase();
         let place = if self.typed.is_empty() { Some(0) } else { label_in_lower_case.find(&*self.typed) };
         let Some(place) = place else { return };
@@ -83,14 +107,16 @@ impl Candidates {
             return;
         }
         let at = if place == 0 { self.starting } else { self.options.len() };
-        self.options.insert(at, Completion { label: label.to_owned(), kind, detail: detail.to_owned() });
+        let [label, text, detail] = [label, text, detail].map(str::to_owned);
+        self.options.insert(at, Completion { label, text, kind, detail });
         self.starting += usize::from(place == 0);
     }
 
     fn mnemonics(&mut self) {
-        let target = self.target;
-        for name in mnemonics() {
-            let Some(form) = Mnemonic::find(name).and_then(|found| found.forms_on(target).next()) else {
+        let (target, mut others) = (self.target, Vec::new());
+        for (name, found) in mnemonics().iter().filter_map(|&name| Some((name, Mnemonic::find(name)?))) {
+            let Some(form) = found.forms_on(target).next() else {
+                others.push((name, found.forms));
                 continue;
             };
             let mut operands = String::new();
@@ -99,7 +125,37 @@ impl Candidates {
                 operands += wording::operand_name(operand);
             }
             self.add(name, TokenKind::Mnemonic, &operands);
+            if self.typed.starts_with(name) {
+                self.suffixes(name, found);
+            }
         }
+        // What the target lacks is offered only to someone who can mean nothing else.
+        let is_lost = self.options.is_empty();
+        for (name, forms) in others {
+            let own = forms.iter().find_map(|form| form.operation().forms_on(target.processor).next());
+            if let Some(own) = own.map(Form::name) {
+                self.add_as(name, own, TokenKind::Mnemonic, &format!("{own} on {target}"));
+            } else if is_lost {
+                self.add(name, TokenKind::Mnemonic, &format!("not on {target}"));
+            }
+        }
+    }
+
+    fn suffixes(&mut self, name: &str, mnemonic: Mnemonic) {
+        let formats = Vec::from_iter(mnemonic.forms_on(self.target).map(|form| form.syntax().format));
+        for suffix in SUFFIXES.iter().filter(|_| formats.len() > 1) {
+            if let Some(format) = formats.iter().find(|format| format.suffix == *suffix) {
+                self.add(&format!("{name}{suffix}"), TokenKind::Mnemonic, format.shown);
+            }
+        }
+    }
+
+    fn symbols(&mut self, labels: Labels) {
+        labels(&mut |label| {
+            if self.options.len() < MOST_LABELS {
+                self.add(label, TokenKind::Label, "symbol");
+            }
+        });
     }
 
     /// `lead` is the line before the word being typed.
@@ -137,16 +193,13 @@ impl Candidates {
 
     fn operand(&mut self, operand: &'static Operand, labels: Labels) {
         let word = match &operand.kind {
-            OperandKind::Value(value) => return self.registers(&|group| value.groups.contains(group)),
+            OperandKind::Value(value) => {
+                self.registers(&|group| value.groups.contains(group));
+                return self.symbols(labels);
+            }
             OperandKind::Vcc { .. } => return self.registers(&|group| group == Group::Vcc),
             OperandKind::Symbol(names) => return self.names(names),
-            OperandKind::Branch => {
-                return labels(&mut |label| {
-                    if self.options.len() < MOST_LABELS {
-                        self.add(label, TokenKind::Label, "label");
-                    }
-                });
-            }
+            OperandKind::Branch => return self.symbols(labels),
             OperandKind::Packed(packed) => return self.packed(packed),
             OperandKind::Off | OperandKind::Export { .. } => "off",
             _ => return,
