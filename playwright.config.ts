@@ -16,10 +16,20 @@ export default defineConfig({
   use: {
     baseURL: url,
     viewport: { width: 1440, height: 900 },
-    permissions: ["clipboard-read", "clipboard-write"],
     // The tests of hosting allow them.
     serviceWorkers: "block",
-    launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
   },
+  projects: [
+    {
+      name: "chromium",
+      testIgnore: "engines.spec.ts",
+      use: {
+        permissions: ["clipboard-read", "clipboard-write"],
+        launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
+      },
+    },
+    { name: "firefox", testMatch: "engines.spec.ts" },
+    { name: "webkit", testMatch: "engines.spec.ts" },
+  ],
   webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${path}`, url },
 });

@@ -1,4 +1,4 @@
-//! Finds or installs the Chromium that the browser tests drive.
+//! Finds or installs the browsers that the browser tests drive.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -21,9 +21,9 @@ pub fn find_or_install() -> Result<Option<PathBuf>> {
     if let Some(found) = on_path() {
         return Ok(Some(found));
     }
-    if is_root() && which::which("apt-get").is_ok() {
+    if can_install() {
         // Ubuntu has no such package, and gets Playwright's browser instead.
-        match install_from_debian() {
+        match install_from_debian(&["chromium"]).and_then(|()| on_path().context("no Chromium on PATH")) {
             Ok(found) => return Ok(Some(found)),
             Err(error) => eprintln!("{error:#}; trying Playwright's browser"),
         }
@@ -33,20 +33,52 @@ pub fn find_or_install() -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
+/// Runs the tests in Chromium, Firefox and WebKit, and says if one of the last two cannot be had.
+pub fn run_tests() -> Result<()> {
+    let chromium = find_or_install()?;
+    let firefox = other("Firefox", &["firefox-esr", "firefox"], &["firefox-esr"]);
+    let webkit = other("WebKit", &["WebKitWebDriver"], &["webkit2gtk-driver"]);
+    // WebKitGTK cannot run without a screen.
+    let screen = webkit.and_then(|_| other("WebKit", &["xvfb-run"], &["xvfb", "xauth"]));
+
+    let mut command = node::tool("playwright");
+    command.args(["test", "--project=chromium"]).envs(chromium.map(|path| (SETTING, path)));
+    if let Some(firefox) = firefox {
+        command.arg("--project=firefox").env("GFXASM_FIREFOX", firefox);
+    }
+    shell::run(command.args(screen.map(|_| "--project=webkit")))
+}
+
+/// The first of `programs` on PATH, for which Debian's `packages` are installed if need be.
+fn other(browser: &str, programs: &[&str], packages: &[&str]) -> Option<PathBuf> {
+    let find = || programs.iter().find_map(|name| which::which(name).ok());
+    if find().is_none()
+        && can_install()
+        && let Err(error) = install_from_debian(packages)
+    {
+        eprintln!("{error:#}");
+    }
+    if find().is_none() {
+        eprintln!("warning: the tests do not run in {browser}, because {} is not on PATH", programs[0]);
+    }
+    find()
+}
+
 fn on_path() -> Option<PathBuf> {
     NAMES.iter().find_map(|name| which::which(name).ok())
 }
 
-fn is_root() -> bool {
-    shell::output(Command::new("id").arg("-u")).is_some_and(|user| user == "0")
+fn can_install() -> bool {
+    let is_root = shell::output(Command::new("id").arg("-u")).is_some_and(|user| user == "0");
+    is_root && which::which("apt-get").is_ok()
 }
 
-fn install_from_debian() -> Result<PathBuf> {
+fn install_from_debian(packages: &[&str]) -> Result<()> {
     shell::run(Command::new("apt-get").arg("update"))?;
     shell::run(
         Command::new("apt-get")
-            .args(["install", "--yes", "--no-install-recommends", "chromium"])
+            .args(["install", "--yes", "--no-install-recommends"])
+            .args(packages)
             .env("DEBIAN_FRONTEND", "noninteractive"),
-    )?;
-    on_path().context("the package put no Chromium on PATH")
+    )
 }

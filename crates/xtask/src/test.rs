@@ -19,8 +19,7 @@ pub fn run() -> Result<()> {
     // The page's types and its tests both need the built package.
     site::build()?;
     shell::run(&mut node::tool("tsc"))?;
-    let chromium = browser::find_or_install()?;
-    shell::run(node::tool("playwright").arg("test").envs(chromium.map(|path| (browser::SETTING, path))))
+    browser::run_tests()
 }
 
 /// rustup's minimal profile leaves out the formatter and the linter.

@@ -1,0 +1,82 @@
+/** An ordinary Firefox and WebKitGTK. Playwright drives only its own builds of these. */
+
+import { spawn } from "node:child_process";
+import { test as base, expect } from "@playwright/test";
+import puppeteer from "puppeteer-core";
+import { Builder, By, Key, type WebDriver } from "selenium-webdriver";
+
+const KEYS = { End: Key.END, ArrowRight: Key.ARROW_RIGHT, Enter: Key.ENTER };
+
+export interface Tab {
+  open(url: string): Promise<unknown>;
+  reload(): Promise<unknown>;
+  resize(size: { width: number; height: number }): Promise<unknown>;
+  evaluate(expression: string): Promise<unknown>;
+  press(key: keyof typeof KEYS): Promise<void>;
+  type(text: string): Promise<void>;
+  selectAll(): Promise<void>;
+  click(selector: string): Promise<void>;
+}
+
+type Use = (tab: Tab) => Promise<void>;
+
+/** In the browser that the project is named after. */
+export const test = base.extend<{ tab: Tab }>({
+  tab: ({ baseURL }, use, { project }) =>
+    project.name === "firefox" ? inFirefox(`${baseURL}`, use) : inWebKit(`${baseURL}`, use),
+});
+
+async function inFirefox(site: string, use: Use): Promise<void> {
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: process.env.GFXASM_FIREFOX,
+    timeout: 90_000,
+  });
+  try {
+    const page = await browser.newPage();
+    await use({
+      open: (url) => page.goto(new URL(url, site).href),
+      reload: () => page.reload(),
+      resize: (size) => page.setViewport(size),
+      evaluate: (expression) => page.evaluate(expression),
+      press: (key) => page.keyboard.press(key),
+      type: (text) => page.keyboard.type(text),
+      selectAll: async () => {
+        const modifier = process.platform === "darwin" ? "Meta" : "Control";
+        await page.keyboard.down(modifier);
+        await page.keyboard.press("a");
+        await page.keyboard.up(modifier);
+      },
+      click: (selector) => page.click(selector),
+    });
+  } finally {
+    await browser.close();
+  }
+}
+
+async function inWebKit(site: string, use: Use): Promise<void> {
+  const port = Number(new URL(site).port) + 1;
+  // It cannot run without a screen. The process group lets the screen end with it.
+  const command = ["--auto-servernum", "WebKitWebDriver", `--port=${port}`];
+  const server = spawn("xvfb-run", command, { detached: true, stdio: "ignore" });
+  const url = `http://127.0.0.1:${port}`;
+  try {
+    await expect(() => fetch(`${url}/status`)).toPass({ timeout: 60_000 });
+    const builder = new Builder().usingServer(url).withCapabilities({ browserName: "MiniBrowser" });
+    const driver: WebDriver = await builder.build();
+    const type = (text: string) => driver.actions().sendKeys(text).perform();
+    await use({
+      open: (url) => driver.get(new URL(url, site).href),
+      reload: () => driver.navigate().refresh(),
+      resize: (size) => driver.manage().window().setRect(size),
+      evaluate: (expression) => driver.executeScript(`return ${expression}`),
+      press: (key) => type(KEYS[key]),
+      type,
+      selectAll: () => driver.actions().keyDown(Key.CONTROL).sendKeys("a").keyUp(Key.CONTROL).perform(),
+      click: (selector) => driver.findElement(By.css(selector)).click(),
+    });
+    await driver.quit();
+  } finally {
+    if (server.pid) process.kill(-server.pid);
+  }
+}
