@@ -64,7 +64,10 @@ pub(crate) fn unframed(text: &str) -> Option<Unframed> {
     };
     let table = start().find_map(|line| Table::of(line).filter(|table| table.row(line).is_some()));
     let is_patch = start().any(|line| line.strip_prefix(['+', '-']).is_some_and(has_instruction));
-    if table.is_none() && !is_patch && !start().any(|line| without_emphasis(line).is_some()) {
+    // A tag in a line that is no instruction either way is just a part of that mistake.
+    let is_marked_up =
+        start().filter_map(without_emphasis).any(|plain| plain.trim().is_empty() || has_instruction(&plain));
+    if table.is_none() && !is_patch && !is_marked_up {
         return None;
     }
     let keeps_some =
