@@ -18,15 +18,13 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // The tests of hosting allow them.
     serviceWorkers: "block",
+    launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
   },
   projects: [
     {
       name: "chromium",
       testIgnore: "engines.spec.ts",
-      use: {
-        permissions: ["clipboard-read", "clipboard-write"],
-        launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
-      },
+      use: { permissions: ["clipboard-read", "clipboard-write"] },
     },
     { name: "firefox", testMatch: "engines.spec.ts" },
     { name: "webkit", testMatch: "engines.spec.ts" },

@@ -11,6 +11,7 @@ export default defineConfig({
   testDir: ".",
   outputDir: "../../target/playwright",
   workers: 1,
+  use: { ...tests.use, ...tests.projects?.[0]?.use },
   timeout: 600_000,
   projects: [
     { name: "paced", testMatch: "*.bench.ts", testIgnore: "forms.bench.ts" },
