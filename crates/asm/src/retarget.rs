@@ -1,6 +1,6 @@
 //! What a comparison needs of a program: to go through its rows, and to lay them out for another target.
 
-use gfxasm_codec::{Instruction, Target};
+use gfxasm_codec::Target;
 
 use crate::parsed::{Content, Contents};
 use crate::program::Program;
@@ -52,7 +52,7 @@ impl Program {
     pub fn retarget<'a>(
         &self,
         target: Target,
-        mut replace: impl FnMut(usize) -> Option<&'a Instruction>,
+        mut replace: impl FnMut(usize) -> Option<&'a [u32]>,
     ) -> Program {
         let mut contents = Contents::default();
         contents.reserve(self.row_count());
@@ -60,8 +60,8 @@ impl Program {
             if !matches!(content, Content::FailedInstruction | Content::Row(RowKind::Instruction)) {
                 contents.bytes.extend_from_slice(self.contents.of(row));
                 contents.end_row(content);
-            } else if let Some(instruction) = replace(row) {
-                contents.add_words(instruction.words());
+            } else if let Some(words) = replace(row) {
+                contents.add_words(words);
                 contents.end_row(RowKind::Instruction.into());
             } else {
                 contents.end_row(Content::FailedInstruction);

@@ -40,7 +40,7 @@ pub fn history(having: Processors, lacking: &Processor) -> String {
 
 /// The processors by name, with whole series shortened: "GFX6 to GFX8, gfx906 and CDNA".
 pub fn names(processors: Processors) -> String {
-    if processors == everywhere() {
+    if (everywhere() - processors).is_empty() {
         "every processor".to_owned()
     } else {
         listed(short_names(processors), "and")

@@ -29,7 +29,7 @@ struct Narrow(&'static str, u32, u32);
 
 fn narrow_format(kind: Constants) -> Narrow {
     match kind {
-        Constants::Float16 | Constants::PackedFloat16 => Narrow("f16", 5, 10),
+        Constants::Float16 | Constants::PackedFloat16 | Constants::SplatFloat16 => Narrow("f16", 5, 10),
         Constants::BFloat16 | Constants::PackedBFloat16 => Narrow("bf16", 8, 7),
         _ => Narrow("f32", 8, 23),
     }
@@ -99,6 +99,8 @@ pub(crate) fn convert(number: Number, kind: Constants, target: Target) -> Result
         }
     };
     let integer = if is_half(kind) { i64::from(literal as i16) } else { i64::from(literal as i32) };
+    let is_splat = kind == Constants::SplatFloat16 && literal >> 16 == literal & 0xffff;
+    let integer = if is_splat { i64::from(literal as i16) } else { integer };
     let inline = integer_code(integer).or_else(|| inline_float(literal.into(), kind, target));
     Ok(Constant { inline, literal: Some(literal), is_exactly_inline: inline.is_some(), is_cut: false })
 }
@@ -128,10 +130,11 @@ fn inline_float(bits: u64, kind: Constants, target: Target) -> Option<u16> {
 }
 
 #[inline]
-fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
+pub(crate) fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
     match kind {
         Constants::Float16 | Constants::PackedFloat16 => float.f16.into(),
         Constants::BFloat16 | Constants::PackedBFloat16 => float.bf16.into(),
+        Constants::SplatFloat16 => u64::from(float.f16) * 0x1_0001,
         Constants::Int64 | Constants::Float64 => float.f64,
         _ => float.f32.into(),
     }

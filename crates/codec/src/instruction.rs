@@ -3,8 +3,8 @@
 use std::fmt;
 
 use gfxasm_isa::{
-    DIMENSIONS, Flow, Form, Group, ImageAddress, LITERAL_CODE, MAX_DWORDS, Operand, Syntax, Value, Width,
-    Words,
+    DIMENSIONS, Flow, Form, Group, HIGH_HALF, ImageAddress, LITERAL_CODE, MAX_DWORDS, Operand, Syntax,
+    VECTOR_CODE, Value, Width, Words,
 };
 
 use crate::target::Target;
@@ -83,7 +83,31 @@ impl Instruction {
             return LITERAL_CODE;
         }
         let base = if value.scalar.is_set(&self.words) { 0 } else { value.base };
-        base + ((operand.field.get(&self.words) as u16) << value.shift)
+        let code = base + ((operand.field.get(&self.words) as u16) << value.shift);
+        match value.half {
+            Some(half) if code >= VECTOR_CODE && !half.high.exists() => code & !HIGH_HALF,
+            _ => code | u16::from(value.opposite.exists() && !value.opposite.is_set(&self.words)),
+        }
+    }
+
+    /// Whether an operand names the high or the low half of a vector register, if it names either.
+    #[doc(hidden)]
+    pub fn names_high_half(&self, operand: &Operand, value: &Value) -> Option<bool> {
+        let half = value.half.filter(|_| self.code(operand, value) >= VECTOR_CODE)?;
+        Some(match half.high.exists() {
+            true => half.high.is_set(&self.words),
+            false => operand.field.get(&self.words) as u16 & HIGH_HALF != 0,
+        })
+    }
+
+    /// The two operations of a pair. Each has the pair's words, and a form for its own fields.
+    #[doc(hidden)]
+    pub fn halves(&self, target: Target) -> Option<[Instruction; 2]> {
+        let (first, second) = (self.form.operation(), self.form.partner()?.1);
+        let is_first = |form: &&Form| form.syntax().format.opcode == self.syntax().format.opcode;
+        let first = first.forms_on(target.processor).find(is_first)?;
+        let second = second.forms_on(target.processor).find(|form| !is_first(form))?;
+        Some([first, second].map(|form| Instruction { form, ..*self }))
     }
 
     /// Whether a vector code in this operand means an accumulation register.

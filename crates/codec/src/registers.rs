@@ -16,7 +16,7 @@ pub struct RegisterRange {
     pub group: Group,
 }
 
-/// Where the target has a register or tuple, if it has it.
+/// Where the target has a register or tuple, if it has it. A half is no such thing.
 #[inline]
 pub fn locate(register: Register, target: Target) -> Option<RegisterRange> {
     const LONGEST_TUPLE: u32 = 32;
@@ -31,6 +31,7 @@ pub fn locate(register: Register, target: Target) -> Option<RegisterRange> {
             let dwords = count.min(LONGEST_TUPLE + 1) as u8;
             Some(RegisterRange { code: found.code + first as u16, dwords, group: found.group })
         }
+        Register::Half { .. } => None,
         Register::Named(mut found) => {
             if !found.processors.contains(target.processor) {
                 found = named(found.name, target)?;

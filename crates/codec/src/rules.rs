@@ -20,6 +20,12 @@ pub enum Violation {
     PartialOverlap {
         operand: usize,
     },
+    /// It lies in the same one of so many banks as the operand `other`.
+    Bank {
+        operand: usize,
+        other: usize,
+        banks: u8,
+    },
 }
 
 /// False for the operands that never take the constant bus, which is most of them.
@@ -44,14 +50,32 @@ pub fn check(instruction: &Instruction, target: Target) -> Option<Violation> {
     if instruction.syntax().bus_limit == 0 {
         overlap(instruction, target)
     } else {
-        constant_bus(instruction, target)
+        constant_bus(instruction, target).or_else(|| same_bank(instruction))
     }
+}
+
+/// The two operations of a pair read at once, and a bank serves each port only once.
+fn same_bank(instruction: &Instruction) -> Option<Violation> {
+    let syntax = instruction.syntax();
+    let second = usize::from(syntax.precomputed.partner?);
+    let place = |index: usize| {
+        let OperandKind::Value(value @ Value { bank: Some(bank), .. }) = &syntax.operands[index].kind else {
+            return None;
+        };
+        let number = instruction.code(syntax.operands[index], value).checked_sub(VECTOR_CODE)?;
+        Some((bank.port, bank.count, number % u16::from(bank.count)))
+    };
+    (second..syntax.operands.len()).find_map(|operand| {
+        let own = place(operand)?;
+        let other = (0..second).find(|&other| place(other) == Some(own))?;
+        Some(Violation::Bank { operand, other, banks: own.1 })
+    })
 }
 
 /// Each distinct scalar register, and each size at which the literal is read, takes the bus once.
 fn constant_bus(instruction: &Instruction, target: Target) -> Option<Violation> {
     let syntax = instruction.syntax();
-    let mut reads: ArrayVec<(u16, u8), 8> = ArrayVec::new();
+    let mut reads: ArrayVec<(u16, u8), 12> = ArrayVec::new();
     let unnamed = match syntax.implicit_read {
         Some(state) => registers::named(state.name(), target),
         None => syntax.precomputed.reads_mask.then(|| registers::implied_mask(2)),

@@ -3,7 +3,10 @@
 use std::fmt;
 
 pub use gfxasm_isa::COVERAGE;
-use gfxasm_isa::{BRANDS, Feature, LATER_PROCESSORS, OTHER_PROCESSOR_NAMES, PROCESSORS, Processor};
+use gfxasm_isa::{
+    BRANDS, Feature, GENERIC_PROCESSORS, LATER_PROCESSORS, OTHER_PROCESSOR_NAMES, Opcodes, PROCESSORS,
+    Processor,
+};
 
 use crate::diagnostic::{closest, excerpt};
 
@@ -73,8 +76,8 @@ impl Target {
         Target::parse(generation.unwrap_or(&name)).or_else(|_| Target::parse(stem))
     }
 
-    /// Reads `gfx900`, a code name such as `Tahiti`, a product such as `MI300X`, or a target id such as `gfx90a:xnack-`.
-    /// A processor that has wave32 starts in it, as in LLVM.
+    /// Reads `gfx900`, a code name such as `Tahiti`, a product such as `MI300X`, a generic target such as
+    /// `gfx11-generic`, or a target id such as `gfx90a:xnack-`. A processor that has wave32 starts in it, as in LLVM.
     pub fn parse(text: &str) -> Result<Target, TargetError> {
         let text = text.trim().to_ascii_lowercase();
         let mut parts = text.split(':');
@@ -84,14 +87,16 @@ impl Target {
         let name = OTHER_PROCESSOR_NAMES.word_for(plain.trim_end_matches("xt")).unwrap_or(&plain);
         let names =
             |processor: &'static Processor| processor.code_names.iter().copied().chain([processor.name]);
-        let Some(processor) = PROCESSORS.iter().find(|processor| names(processor).any(|known| known == name))
+        let generic = GENERIC_PROCESSORS.iter().find(|generic| generic.name.replace('-', "") == name);
+        let Some(processor) = generic
+            .or_else(|| PROCESSORS.iter().find(|processor| names(processor).any(|known| known == name)))
         else {
             return Err(if LATER_PROCESSORS.meaning(name).is_some() {
                 TargetError::Unsupported(excerpt(written))
             } else {
                 TargetError::Unknown {
                     name: excerpt(written),
-                    suggestion: closest(name, PROCESSORS.iter().flat_map(names)),
+                    suggestion: closest(name, PROCESSORS.iter().chain(&GENERIC_PROCESSORS).flat_map(names)),
                 }
             });
         };
@@ -107,6 +112,12 @@ impl Target {
         PROCESSORS.iter().map(Target::new)
     }
 
+    /// The targets whose code runs on several processors.
+    #[doc(hidden)]
+    pub fn generic() -> impl Iterator<Item = Target> + Clone {
+        GENERIC_PROCESSORS.iter().map(Target::new)
+    }
+
     #[doc(hidden)]
     pub fn new(processor: &'static Processor) -> Target {
         Target { processor, wave: if processor.wave_sizes()[0] == 32 { Wave::W32 } else { Wave::W64 } }
@@ -115,7 +126,7 @@ impl Target {
     /// The processor that the low byte of a code object's ELF flags names.
     #[doc(hidden)]
     pub fn from_elf_machine(machine: u8) -> Option<Target> {
-        Target::all().find(|target| target.processor.elf_machine == machine)
+        Target::all().chain(Target::generic()).find(|target| target.processor.elf_machine == machine)
     }
 
     /// The same processor in that wave size, if it has it.
@@ -133,7 +144,7 @@ impl Target {
         self.wave
     }
 
-    /// `GFX6/7`, `GFX8/9` or `GFX10`.
+    /// `GFX6/7`, `GFX10` and so on.
     #[doc(hidden)]
     pub fn family(self) -> &'static str {
         self.processor.family
@@ -170,9 +181,12 @@ impl Target {
     /// Major, minor and stepping: 9, 0 and 10 for gfx90a.
     #[doc(hidden)]
     pub fn version(self) -> (u32, u32, u32) {
-        let digit =
-            |from_end: usize| self.name().chars().nth_back(from_end).and_then(|digit| digit.to_digit(16));
-        (u32::from(self.processor.generation), digit(1).unwrap_or(0), digit(0).unwrap_or(0))
+        self.processor.version.into()
+    }
+
+    #[inline]
+    pub(crate) fn opcodes(self) -> &'static Opcodes {
+        self.processor.opcodes(self.wave.lanes())
     }
 
     #[inline]

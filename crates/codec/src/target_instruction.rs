@@ -44,7 +44,7 @@ impl TargetInstruction {
     #[inline]
     pub fn new(instruction: Instruction, target: Target) -> TargetInstruction {
         let syntax = instruction.syntax();
-        let prefers_long = syntax.prints_suffix && syntax.format.is_long();
+        let prefers_long = syntax.prints_suffix && syntax.format.is_or_extends_long();
         TargetInstruction {
             instruction,
             target,

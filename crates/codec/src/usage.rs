@@ -141,11 +141,10 @@ impl TargetInstruction {
             }
             (OperandKind::ImageAddress(address), _) => {
                 let dwords = self.address_dwords.unwrap_or(address_dwords(address, words, self.target).0);
-                if !address.nsa.is_set(words) {
-                    return vec![vector(operand.field.get(words), dwords)];
-                }
-                let fields = address.registers_within(self.instruction.dwords).iter().take(dwords.into());
-                fields.map(|named| vector(named.field.get(words), 1)).collect()
+                address
+                    .entries(words, dwords)
+                    .map(|(named, size)| vector(named.field.get(words), size))
+                    .collect()
             }
             _ => Vec::new(),
         }

@@ -1,10 +1,13 @@
 //! The facts in differences.txt.
 
-use crate::emit::Output;
+use crate::condition::having;
+use crate::effects;
+use crate::emit::{Output, list};
+use crate::processors::Processor;
 use crate::rows::Row;
 use crate::source::{Data, Result, starred};
 
-pub fn emit(data: &Data, out: &mut Output) -> Result<()> {
+pub fn emit(data: &Data, processors: &[Processor], out: &mut Output) -> Result<()> {
     let mut pairs = Vec::new();
     for entry in data.all("counterpart") {
         let names = [entry.word(1)?, entry.word(2)?];
@@ -12,6 +15,32 @@ pub fn emit(data: &Data, out: &mut Output) -> Result<()> {
         pairs.push(format!("{names:?}"));
     }
     out.array("pub", "COUNTERPARTS", "[&str; 2]", &pairs);
+    emit_policies(data, processors, out)?;
+
+    let mut splits = Vec::new();
+    for entry in data.all("counted") {
+        let counter = |name: &String| entry.locate(effects::counter(data, name));
+        let earlier: Vec<String> = entry.rest(3).iter().map(counter).collect::<Result<_>>()?;
+        let (own, most) = (counter(&entry.words[1])?, entry.number(2)?);
+        splits.push(format!("SplitCounter {{ counter: {own}, most: {most}, earlier: &{} }}", list(&earlier)));
+    }
+    out.array("pub", "SPLIT_COUNTERS", "SplitCounter", &splits);
+    Ok(())
+}
+
+fn emit_policies(data: &Data, processors: &[Processor], out: &mut Output) -> Result<()> {
+    let mut policies = Vec::new();
+    for entry in data.all("policy") {
+        let hints = entry.locate(data.get("symbols", entry.word(1)?))?.word(1)?.to_uppercase();
+        for line in &entry.children {
+            line.rest(1).iter().try_for_each(|flag| line.locate(data.get("modifier", flag)).map(drop))?;
+            let (symbol, flags, set) = (line.word(0)?, line.rest(1), having(data, processors, &[line])?);
+            policies.push(format!(
+                "Policy {{ hints: &{hints}, symbol: {symbol:?}, flags: &{flags:?}, processors: {set} }}"
+            ));
+        }
+    }
+    out.array("pub", "POLICIES", "Policy", &policies);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ const MAX_RUNS: usize = 3;
 pub type Words = [u32; MAX_DWORDS];
 
 /// The position of each bit of a value, lowest first. It displays as the source of a `Field`.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Field {
     positions: [u8; 32],
     width: u8,
@@ -32,13 +32,18 @@ impl Field {
     }
 
     /// `7`, `15:8`, or several of those joined by commas, lowest part of the value first.
+    /// `-` has no bits.
     pub fn parse(text: &str) -> Result<Field> {
         let mut positions = Vec::new();
-        for part in text.split(',') {
+        for part in text.split(',').filter(|part| *part != "-") {
             let (low, high) = bit_range(part)?;
             positions.extend((low..=high).map(|bit| bit as u8));
         }
         Field::of(&positions)
+    }
+
+    pub fn shifted(self, bits: u8) -> Result<Field> {
+        Field::of(&self.positions().iter().map(|at| at + bits).collect::<Vec<u8>>())
     }
 
     pub fn dword(index: u8) -> Field {

@@ -13,11 +13,20 @@ use crate::source::{Data, Entry, Result, alternatives, number, option};
 /// The formats of one processor, longest prefix first.
 pub type Layouts = Vec<Layout>;
 
+/// What the fields of the first and of the second operation end in, in a format that holds two.
+pub const HALF_ENDINGS: [&str; 2] = ["x", "y"];
+
 #[derive(Clone, Default)]
 pub struct Layout {
     pub name: String,
     shown: String,
     pub suffix: String,
+    /// The part that it adds to the format that it extends, as `DPP` does.
+    extension: String,
+    /// It lays out one of the two operations of another format, and is no instruction alone.
+    pub is_half: bool,
+    /// The two formats whose operations it holds.
+    pub halves: Option<[String; 2]>,
     pub fields: Vec<Slot>,
     /// The formats whose rows also get an encoding here, and what that adds to their opcodes.
     pub carries: Vec<(String, i64)>,
@@ -63,9 +72,10 @@ pub fn read(data: &Data, processors: &[Processor], out: &mut Output) -> Result<V
     out.array("pub(crate)", "FORMATS", "Format", &formats.collect::<Vec<String>>());
     let suffixes =
         all.iter().flatten().map(|layout| layout.suffix.as_str()).filter(|suffix| !suffix.is_empty());
-    let suffixes: BTreeSet<&str> = suffixes.collect();
-    out.line("/// The endings of mnemonics that ask for a format.");
-    out.line(format!("pub const SUFFIXES: [&str; {}] = {:?};", suffixes.len(), Vec::from_iter(&suffixes)));
+    let mut suffixes = Vec::from_iter(suffixes.collect::<BTreeSet<&str>>());
+    suffixes.sort_by_key(|suffix| std::cmp::Reverse(suffix.len()));
+    out.line("/// The endings of mnemonics that ask for a format. The longest come first.");
+    out.line(format!("pub const SUFFIXES: [&str; {}] = {suffixes:?};", suffixes.len()));
     Ok(all)
 }
 
@@ -80,16 +90,40 @@ fn resolve(scope: &Scope, entry: &Entry) -> Result<Layout> {
     layout.name = entry.word(1)?.to_owned();
     layout.shown = layout.name.clone();
     layout.carries.push((layout.name.clone(), 0));
-    if let Some(part) = entry.option("with") {
-        layout.apply(scope, entry.locate(scope.data.get("part", part))?)?;
+    layout.is_half = entry.rest(2).iter().any(|word| word == "half");
+    if let Some((first, second)) = entry.option("pairs").and_then(|names| names.split_once(',')) {
+        for (name, ending) in [first, second].into_iter().zip(HALF_ENDINGS) {
+            layout.add_half(resolve(scope, entry.locate(scope.data.get("format", name))?)?, ending);
+        }
+        layout.halves = Some([first.to_owned(), second.to_owned()]);
     }
-    layout.apply(scope, entry)?;
+    if let Some(part) = entry.option("with") {
+        let start = entry.locate(entry.option("at").map_or(Ok(0), number))?;
+        layout.apply(scope, entry.locate(scope.data.get("part", part))?, start as u8)?;
+        if entry.option("extends").is_some() {
+            layout.extension = part.to_owned();
+        }
+    }
+    layout.apply(scope, entry, 0)?;
     Ok(layout)
 }
 
 impl Layout {
-    /// Adds an entry's lines. A field replaces an inherited one of its name.
-    fn apply(&mut self, scope: &Scope, entry: &Entry) -> Result<()> {
+    /// Takes in the fields of one operation. The first brings the prefix, and its opcode is the pair's.
+    fn add_half(&mut self, half: Layout, ending: &str) {
+        for mut slot in half.fields {
+            let is_shared = !slot.values.is_empty() || slot.name == "op";
+            if !is_shared || self.slot(&slot.name).is_some() {
+                slot.name += ending;
+            }
+            if slot.values.is_empty() || ending == HALF_ENDINGS[0] {
+                self.fields.push(slot);
+            }
+        }
+    }
+
+    /// Adds an entry's lines, with their bits counted from `start`. A field replaces an inherited one of its name.
+    fn apply(&mut self, scope: &Scope, entry: &Entry, start: u8) -> Result<()> {
         self.suffix = entry.option("suffix").unwrap_or(&self.suffix).to_owned();
         self.shown = entry.option("shown").unwrap_or(&self.shown).to_owned();
         for line in &entry.children {
@@ -106,7 +140,8 @@ impl Layout {
                 }
                 "drops" => self.fields.retain(|slot| !line.rest(1).contains(&slot.name)),
                 name => {
-                    let field = line.locate(Field::parse(line.word(1)?))?;
+                    let field =
+                        line.locate(Field::parse(line.word(1)?).and_then(|field| field.shifted(start)))?;
                     let mut slot =
                         Slot { name: name.to_owned(), field, values: Vec::new(), options: Vec::new() };
                     match line.locate(scope.select(line.rest(2)))?.as_slice() {
@@ -145,14 +180,15 @@ impl Layout {
     }
 
     fn source(&self, out: &mut Output) -> String {
-        let Layout { name, shown, suffix, dwords, mask, prefixes, .. } = self;
+        let Layout { name, shown, suffix, extension, is_half, dwords, mask, prefixes, .. } = self;
         let named = |slot: &Slot| named_field(&slot.name, slot.field, slot.purpose());
         let fields: Vec<String> = self.fields.iter().map(named).collect();
         let marked = |mark: &'static str| {
             self.fields.iter().filter(move |slot| slot.is_marked(mark)).map(|slot| slot.field)
         };
         format!(
-            "name: {name:?}, shown: {shown:?}, suffix: {suffix:?}, dwords: {dwords}, mask: {mask:?}, \
+            "name: {name:?}, shown: {shown:?}, suffix: {suffix:?}, extension: {extension:?}, \
+             is_half: {is_half}, dwords: {dwords}, mask: {mask:?}, \
              prefixes: &{prefixes:?}, opcode: {}, fields: {}, literal_sources: &{}, more_dwords: {}",
             self.named("op"),
             out.share_slice("NamedField", &fields),
@@ -193,15 +229,25 @@ impl Layout {
 
     /// The bit that a field's line names for a role, as in `neg=neg[0]`.
     pub fn companion(&self, name: &str, role: &str) -> Result<Field> {
-        self.slot(name)
-            .and_then(|slot| option(&slot.options, role))
-            .map_or(Ok(Field::default()), |to| self.field(to))
+        self.option_of(name, role).map_or(Ok(Field::default()), |to| self.field(to))
     }
 
-    /// The source of a `NamedField` for the field of that name, and for each that may follow the format.
+    /// What a field's line says after `role=`.
+    pub fn option_of(&self, name: &str, role: &str) -> Option<&str> {
+        option(&self.slot(name)?.options, role)
+    }
+
+    /// The fields that are named like this one, with a number from 1 up.
+    pub fn numbered(&self, name: &str) -> impl Iterator<Item = (String, Field)> {
+        let names = (1..).map(move |number| format!("{name}{number}"));
+        names.map_while(|name| self.slot(&name).map(|slot| (name, slot.field)))
+    }
+
+    /// The source of a `NamedField` for the field of that name, its numbered ones, and each that may follow the format.
     pub fn with_following(&self, name: &str) -> Result<Vec<String>> {
         let purpose = self.slot(name).map_or("Other", Slot::purpose);
         let (mut fields, mut low) = (vec![named_field(name, self.named(name), purpose)], 32 * self.dwords);
+        fields.extend(self.numbered(name).map(|(name, field)| named_field(&name, field, purpose)));
         for (name, width) in &self.following {
             fields.push(named_field(name, Field::parse(&format!("{}:{low}", low + (width - 1)))?, purpose));
             low += width;

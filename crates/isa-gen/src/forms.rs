@@ -7,11 +7,11 @@ use indexmap::IndexSet;
 
 use crate::condition::Scope;
 use crate::emit::Output;
-use crate::field::Words;
+use crate::field::{Field, Words};
 use crate::formats::{Layout, Layouts};
 use crate::processors::{Processor, ProcessorSet};
 use crate::rows::{Resolved, Row};
-use crate::signatures::{FormTemplate, templates};
+use crate::signatures::{FormTemplate, Half, pair_syntax, templates};
 use crate::source::{Data, Result};
 
 /// In the order of the finished table: by mnemonic, then as the signature lists them.
@@ -37,8 +37,8 @@ pub struct Forms {
     pub padding: Vec<u32>,
 }
 
-/// The row that has each prefix mask, prefix and opcode.
-type Owners<'a> = HashMap<(Words, Words, i64), &'a str>;
+/// The row that has each prefix mask, prefix, opcode field and opcode.
+type Owners<'a> = HashMap<(Words, Words, Field, i64), &'a str>;
 
 pub fn expand<'a>(
     data: &'a Data,
@@ -89,7 +89,7 @@ impl Forms {
         out: &mut Output,
     ) -> Result<()> {
         let mut known: HashMap<(&str, &str, &[String]), Vec<FormTemplate>> = HashMap::new();
-        let mut owners = Owners::new();
+        let (mut owners, mut halves) = (Owners::new(), Vec::new());
         for (index, row) in rows.iter().enumerate() {
             let scope = row.entry.locate(scope_of(row, base.clone()))?;
             let resolved = row.entry.locate(row.resolve(&scope, processors))?;
@@ -113,7 +113,19 @@ impl Forms {
                 for (rank, template) in known[&key].iter().enumerate() {
                     let (layout, opcode) = (template.layout, opcode.number + template.opcode_step);
                     row.entry.locate(claim(&mut owners, layout, opcode, &row.name, base.processor))?;
-                    let role = if template.is_alias && role == "Primary" { "Alias" } else { role };
+                    let role = match role {
+                        "Primary" if layout.is_half => "Half",
+                        "Primary" if template.is_alias => "Alias",
+                        _ => role,
+                    };
+                    if layout.is_half {
+                        halves.push(Half {
+                            line: template.line.clone(),
+                            row: index,
+                            name: name.clone(),
+                            opcode,
+                        });
+                    }
                     let (mnemonic, printed, syntax) = (
                         mnemonic.clone(),
                         name.clone(),
@@ -136,6 +148,27 @@ impl Forms {
                 }
             }
         }
+        layouts.iter().try_for_each(|layout| self.add_pairs(layout, &halves, set, out))
+    }
+
+    /// In a format that holds two operations, each first one gets a form for each second.
+    fn add_pairs(&mut self, layout: &Layout, halves: &[Half], set: u64, out: &mut Output) -> Result<()> {
+        let Some(formats) = &layout.halves else { return Ok(()) };
+        let [firsts, seconds] =
+            formats.each_ref().map(|name| halves.iter().filter(move |half| half.format() == name));
+        for (first, second) in firsts.flat_map(|first| seconds.clone().map(move |second| (first, second))) {
+            let form = Form {
+                mnemonic: first.name.clone(),
+                row: first.row,
+                rank: formats.len() + second.opcode as usize,
+                printed: first.name.clone(),
+                role: "Pair",
+                layout: layout.index,
+                opcode: first.opcode,
+                syntax: self.syntaxes.insert_full(pair_syntax(layout, [first, second], out)?).0,
+            };
+            self.all.entry(form).or_default().0 |= set;
+        }
         Ok(())
     }
 
@@ -153,10 +186,12 @@ impl Forms {
         sets
     }
 
-    /// For each row, references to the forms that the decoder gives.
+    /// For each row, references to its own forms: neither aliases nor pairs.
     pub fn primary_of_rows(&self, rows: usize) -> Vec<Vec<String>> {
         let mut lists = vec![Vec::new(); rows];
-        for (index, form) in self.all.keys().enumerate().filter(|(_, form)| form.role == "Primary") {
+        for (index, form) in
+            self.all.keys().enumerate().filter(|(_, form)| matches!(form.role, "Primary" | "Half"))
+        {
             lists[form.row].push(format!("&FORMS[{index}]"));
         }
         lists
@@ -194,7 +229,7 @@ fn claim<'a>(
     if opcode > i64::from(layout.named("op").max()) {
         return Err(format!("opcode {opcode:#x} does not fit {}", layout.name));
     }
-    match *owners.entry((layout.mask, layout.prefixes[0], opcode)).or_insert(row) {
+    match *owners.entry((layout.mask, layout.prefixes[0], layout.named("op"), opcode)).or_insert(row) {
         owner if owner == row => Ok(()),
         owner => {
             Err(format!("{} opcode {opcode:#x} belongs to `{owner}` on {}", layout.name, processor.name))

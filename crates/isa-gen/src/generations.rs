@@ -32,6 +32,11 @@ impl<'a> History<'a> {
     }
 
     pub fn at(&self, generation: i64) -> Option<&'a str> {
-        self.0.iter().rev().find(|(start, _)| *start <= generation).map(|(_, value)| *value)
+        self.until(generation).last()
+    }
+
+    /// Each value that has started by then.
+    pub fn until(&self, generation: i64) -> impl Iterator<Item = &'a str> {
+        self.0.iter().take_while(move |(start, _)| *start <= generation).map(|(_, value)| *value)
     }
 }

@@ -14,6 +14,8 @@ pub struct Items<'a> {
     pub scope: &'a Scope<'a>,
     pub layout: &'a Layout,
     pub has_sdwa_form: bool,
+    /// What the names of operands end in, in one half of a pair.
+    pub ending: &'static str,
     pub operands: Vec<String>,
     pub modifiers: Vec<String>,
     pub fixed: Words,
@@ -26,7 +28,17 @@ impl<'a> Items<'a> {
         let mut used = layout.mask;
         layout.named("op").set(&mut used, u32::MAX);
         let (operands, modifiers, fixed) = (Vec::new(), Vec::new(), layout.prefixes[0]);
-        Items { scope, layout, has_sdwa_form, operands, modifiers, fixed, selector: Words::default(), used }
+        Items {
+            scope,
+            layout,
+            has_sdwa_form,
+            ending: "",
+            operands,
+            modifiers,
+            fixed,
+            selector: Words::default(),
+            used,
+        }
     }
 
     /// Gives a field the value that marks this form.

@@ -47,7 +47,7 @@ pub fn compile(files: &[(String, String)]) -> Result<Generated> {
     names::emit(&data, &processors, &mut out)?;
     packed::emit(&data, &processors, &mut out)?;
     spellings::emit(&data, &mut out)?;
-    differences::emit(&data, &mut out)?;
+    differences::emit(&data, &processors, &mut out)?;
     caveats::emit(&caveats, &mut out);
     glossary::emit(&data, &mut out)?;
     forms.emit(&mut out);

@@ -22,6 +22,8 @@ const OPTIONS: &[&str] = &[
     "strict",
     "ignored",
     "entries",
+    "beside",
+    "needs_halves",
 ];
 
 impl Items<'_> {
@@ -45,18 +47,20 @@ impl Items<'_> {
             self.claim(field);
         }
         let kind = match entry.word(2)? {
-            "flag" => format!("Flag {{ unordered: {} }}", options.has("unordered")),
+            "flag" => "Flag".to_owned(),
             "number" => format!("Number({})", self.number(field, &options)?),
             "symbol" => format!(
-                "Symbol {{ symbols: {}, numeric: {} }}",
+                "Symbol {{ symbols: {}, numeric: {}, beside: {} }}",
                 self.symbols(&options)?,
-                options.has("numeric")
+                options.has("numeric"),
+                self.layout.field(options.text("beside").unwrap_or("-"))?
             ),
             "bits" => format!(
-                "Bits {{ strict: {}, ignored: {}, entries: {} }}",
+                "Bits {{ strict: {}, ignored: {}, entries: {}, needs_halves: {} }}",
                 options.has("strict"),
                 options.number("ignored", 0)?,
-                options.number("entries", i64::from(field.width()))?
+                options.number("entries", i64::from(field.width()))?,
+                options.has("needs_halves")
             ),
             "choice" => format!("Choice({})", out.share_slice("Choice", &self.choices(entry)?)),
             "format" => format!("Format {{ unified: {} }}", field_text == name),
@@ -68,10 +72,11 @@ impl Items<'_> {
         let required = marks_form || options.has("required");
         let modifier = format!(
             "Modifier {{ name: {name:?}, also: {:?}, field: {}, default: {default}, required: {required}, always: {}, \
-             only: &{:?}, kind: ModifierKind::{kind}, purpose: {purpose}, whole_with: &{whole_with} }}",
+             unordered: {}, only: &{:?}, kind: ModifierKind::{kind}, purpose: {purpose}, whole_with: &{whole_with} }}",
             options.text("also").unwrap_or_default(),
             field,
             required || options.has("always"),
+            options.has("unordered"),
             if marks_form { vec![1] } else { options.text("only").map_or(Ok(Vec::new()), numbers)? },
         );
         self.modifiers.push(out.share("Modifier", modifier));

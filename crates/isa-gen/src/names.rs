@@ -59,16 +59,22 @@ fn emit_symbols(data: &Data, processors: &[Processor], table: &Entry, out: &mut 
     let copied = table.option("copies").map(|name| table.locate(data.get("symbols", name))).transpose()?;
     let mut symbols = Vec::new();
     for line in table.children.iter().chain(copied.iter().flat_map(|copied| &copied.children)) {
-        let (options, _) =
-            line.locate(Options::with_prose(line.rest(2), &["counts", "array", "usual", "next"]))?;
+        let (options, _) = line.locate(Options::with_prose(
+            line.rest(2),
+            &["counts", "array", "usual", "next", "was", "beside", "apart"],
+        ))?;
         let counts = line.locate(numbers(options.text("counts").unwrap_or("0,0")))?;
         let [array, usual] = ["array", "usual"].map(|mark| options.has(mark));
         let next = emit::optional(line.locate(options.symbols(data, "next"))?);
         let available = having(data, processors, &[table, line])?;
+        let beside = [("beside", "Is"), ("apart", "IsNot")].into_iter();
+        let beside =
+            beside.filter_map(|(word, test)| Some(format!("Beside::{test}({})", options.text(word)?))).next();
+        let (beside, was) = (emit::optional(beside), options.text("was"));
         for (name, value) in line.locate(alternatives(line.word(0)?))?.iter().zip(line.number(1)?..) {
             symbols.push(format!(
                 "Symbol {{ name: {name:?}, value: {value}, counts: {counts:?}, is_array: {array}, is_usual: {usual}, \
-                 next: {next}, processors: {available} }}"
+                 next: {next}, beside: {beside}, was: {was:?}, processors: {available} }}"
             ));
         }
     }

@@ -26,6 +26,8 @@ const VALUE_OPTIONS: &[&str] = &[
     "gathers",
     "packs_d16",
     "least",
+    "port",
+    "banks",
 ];
 
 /// The options that a class of that kind may have, and the place of the first among its words.
@@ -36,7 +38,7 @@ fn options_of(kind: &str) -> (usize, Vec<&'static str>) {
         "vcc" => (3, vec!["read"]),
         "symbol" => (3, vec!["symbols"]),
         "export" => (3, vec!["pair", "repeats"]),
-        "image_address" => (4, vec!["sampled", "fixed"]),
+        "image_address" => (4, vec!["sampled", "fixed", "by_part"]),
         "packed" => (4, Vec::new()),
         _ => (3, Vec::new()),
     }
@@ -65,7 +67,9 @@ impl<'a> Items<'a> {
             return Err(format!("{} has no field `{name}`", self.layout.name));
         }
         let kind = match class.word(2)? {
-            "value" => self.value(name, field.width(), &type_name, self.scope.value(dwords)?, &options)?,
+            "value" => {
+                self.value((name, field.width()), class, &type_name, self.scope.value(dwords)?, &options)?
+            }
             "vcc" => format!("Vcc {{ read: {} }}", options.has("read")),
             "number" => format!("Number({})", self.number(field, &options)?),
             "symbol" => format!("Symbol({})", self.symbols(&options)?),
@@ -87,11 +91,24 @@ impl<'a> Items<'a> {
         let access = self.access(name, is_result, attributes)?;
         let is_relative = attributes.iter().any(|word| word.strip_prefix("relative=") == Some(name));
         let operand = format!(
-            "Operand::new({name:?}, {}, Access::{access}, {is_relative}, OperandKind::{kind})",
+            "Operand::new({:?}, {}, Access::{access}, {is_relative}, OperandKind::{kind})",
+            name.to_owned() + if name == "literal" { "" } else { self.ending },
             self.claim(field)
         );
         self.operands.push(out.share("Operand", operand));
         Ok(())
+    }
+
+    /// Adds the name of the second operation of a pair, whose opcode marks the form.
+    pub fn partner(&mut self, row: usize, name: &str, opcode: i64, out: &mut Output) {
+        let field = self.layout.named("op");
+        self.select(field, opcode as u32);
+        let operand = format!(
+            "Operand::new(\"op{}\", {field}, Access::Read, false, \
+             OperandKind::Partner {{ name: {name:?}, operation: &OPERATIONS[{row}] }})",
+            self.ending
+        );
+        self.operands.push(out.share("Operand", operand));
     }
 
     /// The variant of `Access`. The last attribute that names the field decides, and else the format.
@@ -115,8 +132,8 @@ impl<'a> Items<'a> {
 
     fn value(
         &mut self,
-        field: &str,
-        bits: u32,
+        (field, bits): (&str, u32),
+        class: &Entry,
         type_name: &str,
         dwords: Option<String>,
         options: &Options,
@@ -143,6 +160,15 @@ impl<'a> Items<'a> {
         let dwords =
             dwords.as_deref().or(named_type.and_then(|named| named.word(2).ok())).unwrap_or(type_name);
         let width = self.width(dwords, options)?;
+        let half = named_type.filter(|named| takes_vector && type_is(named, "half"));
+        let half = half.map(|named| self.half(field, type_is(named, "halved"))).transpose()?.flatten();
+        let opposite = Field::parse(self.layout.option_of(field, "opposite").unwrap_or("-"))?;
+        let mut mistaken = Vec::new();
+        for line in &class.children {
+            mistaken.extend(self.scope.admits(line)?.then_some((line.word(0)?, line.number(1)?)));
+        }
+        let bank = options.text("port").zip(options.text("banks"));
+        let bank = bank.map(|(port, banks)| format!("Bank {{ port: {port}, count: {banks} }}"));
         let mut companion = |role: &str, wanted: bool| -> Result<Field> {
             Ok(self.claim(if wanted { self.layout.companion(field, role)? } else { Field::default() }))
         };
@@ -150,10 +176,11 @@ impl<'a> Items<'a> {
         Ok(format!(
             "Value(Value {{ groups: Groups::of(&{}), width: Width::{width}, constants: Constants::{}, \
              type_name: {type_name:?}, shift: {}, base: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
-             folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, whole_or_apart: {} }})",
+             folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, whole_or_apart: {}, \
+             half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
             emit::list(&groups),
             named_type.map_or(Ok("Bits32"), |named| named.word(3))?,
-            options.number("shift", 0)?,
+            options.number("shift", opposite.width().into())?,
             if takes_vector && bits < 9 { "VECTOR_CODE" } else { "0" },
             companion("scalar", groups.len() > 1)?,
             companion("acc", options.has("agpr"))?,
@@ -169,7 +196,17 @@ impl<'a> Items<'a> {
             options.has("even"),
             options.has("either_width"),
             options.has("whole_or_apart"),
+            emit::optional(half),
+            emit::optional(bank),
+            opposite,
         ))
+    }
+
+    /// The source of a `Half`, if the field can name half a register.
+    fn half(&mut self, field: &str, is_required: bool) -> Result<Option<String>> {
+        let Some(place) = self.layout.option_of(field, "high") else { return Ok(None) };
+        let high = if place == "top" { Field::default() } else { self.claim(self.layout.field(place)?) };
+        Ok(Some(format!("Half {{ high: {high}, is_required: {is_required} }}")))
     }
 
     fn width(&self, dwords: &str, options: &Options) -> Result<String> {
@@ -216,11 +253,14 @@ impl<'a> Items<'a> {
                 parts.push(line.locate(self.address_part(line))?);
             }
         }
+        let layout = self.layout;
+        layout.numbered(field).for_each(|(_, field)| _ = self.claim(field));
         Ok(format!(
-            "ImageAddress(ImageAddress {{ parts: {}, is_fixed: {}, sampled: {}, dim: {}, array: {}, a16: {}, nsa: {}, \
+            "ImageAddress(ImageAddress {{ parts: {}, is_fixed: {}, by_part: {}, sampled: {}, dim: {}, array: {}, a16: {}, nsa: {}, \
              registers: {} }})",
             out.share_slice("AddressPart", &parts),
             options.has("fixed"),
+            options.has("by_part"),
             options.has("sampled"),
             self.layout.named("dim"),
             self.layout.named("da"),
@@ -237,6 +277,7 @@ impl<'a> Items<'a> {
                 "coordinates" | "slopes" => growth = Some(format!("Growth::{}", camel_case(word))),
                 "packed" => packing = "Always",
                 "a16" => packing = "WithA16",
+                "a16_joins" => packing = "IntoPrevious",
                 _ => return Err(format!("there is no option `{word}`")),
             }
         }

@@ -36,6 +36,7 @@ fn whole(entry: &Entry, parts: &[String]) -> Result<String> {
         ),
         "call" => "Call".to_owned(),
         "expression" => "Expression".to_owned(),
+        "number" => "Number".to_owned(),
         other => return Err(format!("there is no notation `{other}`")),
     };
     let raw = options.text("raw").map(range).transpose()?.map(|(min, max)| {

@@ -21,12 +21,16 @@ pub fn emit(data: &Data, processors: &[Processor], layouts: &[Layouts], padding:
         rows.push(format!(
             "Processor {{ name: {name:?}, code_names: &{code_names:?}, products: {products:?}, series: {:?}, \
              ancestors: &{:?}, family: {family:?}, generation: {generation}, elf_machine: {elf_machine}, \
-             represents_series: {}, represents_family: {}, padding: {}, formats: {}, \
+             version: {:?}, is_generic: {}, \
+             represents_series: {}, represents_family: {}, is_usual_column: {}, padding: {}, formats: {}, \
              features: {bits}, index: {index} }}",
             lineage[0],
             &lineage[1..],
+            processor.version,
+            processor.is_generic,
             *stars > 0,
             *stars > 1,
+            *stars > 2,
             padding[index],
             out.share_slice("&Format", &formats),
         ));
@@ -35,5 +39,8 @@ pub fn emit(data: &Data, processors: &[Processor], layouts: &[Layouts], padding:
         out.line(format!("pub const {}: &str = {:?};", text.words[1].to_uppercase(), text.rest(2).join(" ")));
     }
     out.line(format!("pub const PROCESSOR_COUNT: usize = {};", rows.len()));
-    out.array("pub", "PROCESSORS", "Processor", &rows);
+    let (real, generic) = rows.split_at(processors.partition_point(|processor| !processor.is_generic));
+    out.array("pub", "PROCESSORS", "Processor", real);
+    out.line("/// Targets whose code runs on several processors. Lists of processors leave them out.");
+    out.array("pub", "GENERIC_PROCESSORS", "Processor", generic);
 }

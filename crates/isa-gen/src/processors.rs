@@ -17,15 +17,20 @@ pub struct Processor {
     pub code_names: Vec<String>,
     pub products: String,
     pub stars: usize,
+    /// Major, minor and stepping.
+    pub version: [u32; 3],
+    /// It stands for what several processors have in common.
+    pub is_generic: bool,
 }
 
+/// The real processors, then the generic ones.
 pub fn read(data: &Data) -> Result<Vec<Processor>> {
-    for keyword in ["processor", "feature"] {
-        if let Some(entry) = data.all(keyword).nth(u64::BITS as usize) {
-            return entry.fail(format!("a set has room for only {} of these", u64::BITS));
-        }
+    let entries = || data.all("processor").chain(data.all("generic"));
+    let room = u64::BITS as usize;
+    if let Some(entry) = entries().nth(room).or(data.all("feature").nth(room)) {
+        return entry.fail(format!("a set has room for only {room} of these"));
     }
-    data.all("processor").map(|entry| entry.locate(read_one(data, entry))).collect()
+    entries().map(|entry| entry.locate(read_one(data, entry))).collect()
 }
 
 fn read_one(data: &Data, entry: &Entry) -> Result<Processor> {
@@ -36,6 +41,11 @@ fn read_one(data: &Data, entry: &Entry) -> Result<Processor> {
     processor.elf_machine = entry.number(3)?;
     let mut parts = entry.rest(4).split(|word| word == "|");
     processor.code_names = parts.next().unwrap_or_default().to_vec();
+    processor.is_generic = entry.words[0] == "generic";
+    // A generic target has no code name, and gives its version in that place.
+    let versioned = processor.code_names.pop_if(|_| processor.is_generic).unwrap_or(processor.name.clone());
+    let digit = |from_end: usize| versioned.chars().nth_back(from_end).and_then(|digit| digit.to_digit(16));
+    processor.version = [processor.generation as u32, digit(1).unwrap_or(0), digit(0).unwrap_or(0)];
     processor.products = parts.next().unwrap_or_default().join(" ");
     change_features(data, parts.next().unwrap_or_default(), &mut processor)?;
     Ok(processor)

@@ -35,6 +35,7 @@ pub struct Row<'a> {
 #[derive(Clone)]
 pub struct Detail<'a> {
     pub line: &'a Entry,
+    pub keyword: &'a str,
     /// What each `{family}` or `*` in the line stands for.
     placeholders: Vec<(String, String)>,
 }
@@ -64,14 +65,23 @@ pub fn read<'a>(data: &'a Data, processors: &[Processor]) -> Result<Vec<Row<'a>>
         } else if entry.is_row() {
             let (opcodes, rest) = entry.locate(History::read(entry.rest(1), processors))?;
             let [signature, words @ ..] = rest else { return entry.fail("a row needs a signature") };
-            let details =
-                entry.children.iter().map(|line| Detail { line, placeholders: Vec::new() }).collect();
+            let details = entry
+                .children
+                .iter()
+                .map(|line| Detail { line, keyword: &line.words[0], placeholders: Vec::new() })
+                .collect();
             let (name, words, members) = (entry.words[0].clone(), words.to_vec(), Vec::new());
             let row = Row { entry, name, formats, signature, words, details, opcodes, members };
             spell_out(data, processors, row, &mut rows)?;
         }
     }
     data.all("amend").try_for_each(|entry| amend(entry, &mut rows))?;
+    for line in data.all("renumber").flat_map(|entry| &entry.children) {
+        let Some(row) = rows.iter_mut().find(|row| row.name == line.words[0]) else {
+            return line.fail(format!("there is no row `{}`", line.words[0]));
+        };
+        row.details.push(Detail { line, keyword: "opcode", placeholders: Vec::new() });
+    }
     let mut names = HashSet::new();
     match rows.iter().find(|row| !names.insert(&row.name)) {
         Some(row) => row.entry.fail(format!("`{}` has two rows", row.name)),
@@ -94,10 +104,12 @@ fn spell_out<'a>(
         let (steps, flags) = member.locate(History::read(member.rest(1), processors))?;
         let (mut one, word) = (row.clone(), member.word(0)?.trim_matches('\''));
         one.name = format!("{stem}{word}{ending}");
+        let columns = flags.iter().filter_map(|flag| flag.split_once('='));
+        let columns = columns.map(|(column, text)| (format!("{{{family}.{column}}}"), text.to_owned()));
         for detail in &mut one.details {
-            detail.placeholders.push((format!("{{{family}}}"), word.to_owned()));
+            detail.placeholders.extend(columns.clone().chain([(format!("{{{family}}}"), word.to_owned())]));
         }
-        one.words.extend_from_slice(flags);
+        one.words.extend(flags.iter().filter(|flag| !flag.contains('=')).cloned());
         one.members.push((member, steps));
         spell_out(data, processors, one, rows)?;
     }
@@ -115,7 +127,11 @@ fn amend<'a>(entry: &'a Entry, rows: &mut [Row<'a>]) -> Result<()> {
             for row in rows.iter_mut() {
                 let Some(middle) = starred(&pattern, &row.name) else { continue };
                 let placeholders = vec![("*".to_owned(), middle.to_owned())];
-                let detail = |line| Detail { line, placeholders: placeholders.clone() };
+                let detail = |line: &'a Entry| Detail {
+                    line,
+                    keyword: &line.words[0],
+                    placeholders: placeholders.clone(),
+                };
                 row.details.extend(entry.children.iter().map(detail));
                 is_used = true;
             }
@@ -143,9 +159,17 @@ impl<'a> Row<'a> {
                 (history, []) => Ok(history.at(generation)),
                 (_, [extra, ..]) => line.fail(format!("`{extra}` is one word too many")),
             };
-            match line.word(0)? {
+            match detail.keyword {
                 _ if !scope.admits(line)? => {}
                 "spelled" => name = current()?.map_or(name, |text| detail.fill(text)),
+                "renamed" => {
+                    let (history, _) = line.locate(History::read(line.rest(1), processors))?;
+                    for text in history.until(generation).map(|text| detail.fill(text)) {
+                        if text != name {
+                            spellings.push((std::mem::replace(&mut name, text), "Alias", self.signature));
+                        }
+                    }
+                }
                 "opcode" => opcode = current()?.map_or(Ok(opcode), |text| line.locate(read_opcode(text)))?,
                 "alias" => spellings.push((
                     detail.fill(line.word(1)?),
@@ -153,7 +177,7 @@ impl<'a> Row<'a> {
                     line.word(2).unwrap_or(self.signature),
                 )),
                 "formerly" => spellings.push((detail.fill(line.word(1)?), "Former", self.signature)),
-                "nearest" | "rewrite" => {}
+                "nearest" | "rewrite" | "alone" | "becomes" => {}
                 word => return line.fail(format!("a row has no `{word}`")),
             }
         }

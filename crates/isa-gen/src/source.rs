@@ -7,9 +7,10 @@ use std::path::Path;
 pub type Result<T> = std::result::Result<T, String>;
 
 /// The first words of entries that define something by name. Any other line is an operation's row.
-const KEYWORDS: &str = "feature series processor format part file register constant packed symbols type class \
-                        modifier flag let list signature family section instead equivalent counterpart caveat \
-                        glossary vocabulary category describe spellings amend address text";
+const KEYWORDS: &str = "feature series processor generic format part file register constant packed symbols type class \
+                        modifier flag let list signature family section instead equivalent counterpart policy counted \
+                        caveat
+                        glossary vocabulary category describe spellings amend renumber address text";
 
 #[derive(Debug, Default)]
 pub struct Entry {
@@ -58,7 +59,14 @@ impl Data {
             if entry.is_row()
                 || matches!(
                     entry.word(0)?,
-                    "file" | "register" | "section" | "caveat" | "category" | "describe" | "amend"
+                    "file"
+                        | "register"
+                        | "section"
+                        | "caveat"
+                        | "category"
+                        | "describe"
+                        | "amend"
+                        | "renumber"
                 )
             {
                 continue;

@@ -1,7 +1,9 @@
 //! Ways in which an instruction behaves differently although it is the same operation.
 
+use crate::enums::Counter;
 use crate::operation::Operation;
 use crate::processor::{Processor, Processors};
+use crate::symbols::Symbols;
 
 #[derive(Debug)]
 pub struct Caveat {
@@ -51,4 +53,22 @@ impl Caveat {
     pub fn warning(&self, processor: &Processor) -> Option<&'static str> {
         self.warnings.iter().find(|(_, processors)| processors.contains(processor)).map(|&(note, _)| note)
     }
+}
+
+/// A value of `th` or `scope`, and the cache bits that come nearest to it on some earlier processors.
+pub struct Policy {
+    /// The values that `th` has in the kind of access that this holds for.
+    pub hints: &'static Symbols,
+    pub symbol: &'static str,
+    pub flags: &'static [&'static str],
+    pub processors: Processors,
+}
+
+/// One of the counters into which the earlier ones were split.
+pub struct SplitCounter {
+    pub counter: Counter,
+    /// Its largest count, which waits for nothing.
+    pub most: u32,
+    /// Of these, the first that a processor has counts the same work there.
+    pub earlier: &'static [Counter],
 }

@@ -11,6 +11,10 @@ pub struct Format {
     pub shown: &'static str,
     /// The mnemonic suffix that asks for this format, or nothing.
     pub suffix: &'static str,
+    /// What it adds to another format that no other form does, such as `SDWA`; or nothing.
+    pub extension: &'static str,
+    /// It lays out one of the two operations of another format, and is no instruction alone.
+    pub is_half: bool,
     /// The length without a literal or extra addresses.
     pub dwords: u8,
     /// The bits that identify the format, and the values that they may have.
@@ -59,9 +63,13 @@ impl Format {
         self.suffix == LONG_SUFFIX
     }
 
-    /// Whether its suffix asks for things that no other form does, as SDWA's does.
+    /// Whether it is the long form, or an extension of that.
+    pub fn is_or_extends_long(&self) -> bool {
+        self.suffix.starts_with(LONG_SUFFIX)
+    }
+
     pub fn is_extension(&self) -> bool {
-        !(self.suffix.is_empty() || self.is_short() || self.is_long())
+        !self.extension.is_empty()
     }
 
     pub fn field(&self, name: &str) -> Option<Field> {

@@ -3,7 +3,8 @@
 use crate::field::{Field, Words};
 use crate::lanes::LaneMove;
 use crate::number::Number;
-use crate::symbols::Symbols;
+use crate::processor::Processor;
+use crate::symbols::{Symbol, Symbols};
 
 #[derive(Debug)]
 pub struct Modifier {
@@ -17,6 +18,8 @@ pub struct Modifier {
     pub required: bool,
     /// Printed even at its default.
     pub always: bool,
+    /// Such modifiers may come in any order among themselves.
+    pub unordered: bool,
     /// If not empty, the only values allowed.
     pub only: &'static [u32],
     pub kind: ModifierKind,
@@ -38,22 +41,22 @@ pub enum ModifierPurpose {
 
 #[derive(Debug)]
 pub enum ModifierKind {
-    /// Unordered flags may come in any order among themselves.
-    Flag {
-        unordered: bool,
-    },
+    Flag,
     Number(Number),
-    /// A name, or where `numeric` also its number.
+    /// A name, or where `numeric` also its number. Some names hold only for some values of `beside`.
     Symbol {
         symbols: &'static Symbols,
         numeric: bool,
+        beside: Field,
     },
     /// `op_sel:[0,1]`. Entries past the field's width are refused where `strict`, and otherwise
-    /// dropped, as are those in `ignored`. `entries` are printed.
+    /// dropped, as are those in `ignored`. `entries` are printed. With `needs_halves`, it does not go with
+    /// the plain spelling of 16-bit registers.
     Bits {
         strict: bool,
         ignored: u32,
         entries: u32,
+        needs_halves: bool,
     },
     Choice(&'static [Choice]),
     /// The `offset` of `ds_swizzle_b32`.
@@ -102,7 +105,7 @@ impl Modifier {
     pub fn answers_to(&self, word: &str) -> bool {
         match self.kind {
             ModifierKind::Choice(choices) => choices.iter().any(|choice| choice.word == word),
-            ModifierKind::Flag { .. } => word == self.name || word.strip_prefix("no") == Some(self.name),
+            ModifierKind::Flag => word == self.name || word.strip_prefix("no") == Some(self.name),
             _ => word == self.name || (!self.also.is_empty() && word == self.also),
         }
     }
@@ -110,6 +113,14 @@ impl Modifier {
     /// Whether, as these words set it, some of the old value of a vector result may stay.
     pub fn merges(&self, words: &Words) -> bool {
         !self.whole_with.is_empty() && self.whole_with.iter().all(|(field, value)| field.get(words) != *value)
+    }
+
+    /// The name that these words give it.
+    pub fn symbol(&self, words: &Words, processor: &Processor) -> Option<&'static Symbol> {
+        let ModifierKind::Symbol { symbols, beside, .. } = self.kind else { return None };
+        symbols
+            .on(processor)
+            .find(|one| one.value == self.field.get(words) && one.goes_with(beside.get(words)))
     }
 
     pub fn allows(&self, value: u32) -> bool {

@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use crate::precomputed::LiteralTests;
-use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Role, Words, joined};
+use crate::{FORMS, Form, Format, PROCESSOR_COUNT, Processor, Words, joined};
 
 /// How many of an instruction's top bits settle most prefixes.
 const TOP_BITS: u32 = 9;
 const TOPS: usize = 1 << TOP_BITS;
 
-/// A processor's primary forms, by prefix and opcode.
+/// The forms that a processor decodes in one wave size, by prefix and opcode.
 pub struct Opcodes {
     /// For each value of the top bits.
     tops: [Top; TOPS],
@@ -23,11 +23,11 @@ pub struct Opcodes {
     forms: Vec<u16>,
 }
 
-/// The prefix that some top bits settle, unless the first dword could have a longer one.
+/// The prefix that some top bits settle, unless the first two dwords could have a longer one.
 #[derive(Clone, Copy, Default)]
 struct Top {
     /// The bits on which all longer prefixes agree, and what they hold there.
-    doubt: (u32, u32),
+    doubt: (u64, u64),
     /// Its place in `prefixes`, or past them if there is none.
     prefix: u32,
 }
@@ -88,9 +88,10 @@ impl Form {
 impl Processor {
     /// Built on first use.
     #[inline]
-    pub fn opcodes(&self) -> &'static Opcodes {
-        static ALL: [OnceLock<Box<Opcodes>>; PROCESSOR_COUNT] = [const { OnceLock::new() }; PROCESSOR_COUNT];
-        ALL[self.index()].get_or_init(|| Box::new(Opcodes::of(self)))
+    pub fn opcodes(&self, lanes: u32) -> &'static Opcodes {
+        static ALL: [[OnceLock<Box<Opcodes>>; 2]; PROCESSOR_COUNT] =
+            [const { [const { OnceLock::new() }; 2] }; PROCESSOR_COUNT];
+        ALL[self.index()][usize::from(lanes == 32)].get_or_init(|| Box::new(Opcodes::of(self, lanes)))
     }
 }
 
@@ -135,7 +136,7 @@ impl Opcodes {
     #[inline]
     fn prefix(&self, bits: u128) -> Option<&Prefix> {
         let top = self.tops[(bits as u32 >> (32 - TOP_BITS)) as usize];
-        if bits as u32 & top.doubt.0 == top.doubt.1 {
+        if bits as u64 & top.doubt.0 == top.doubt.1 {
             self.search(bits)
         } else {
             self.prefixes.get(top.prefix as usize)
@@ -162,17 +163,17 @@ impl Opcodes {
         nearest
     }
 
-    fn of(processor: &Processor) -> Opcodes {
+    fn of(processor: &Processor, lanes: u32) -> Opcodes {
         let (mut distinct, mut members): (Vec<Prefix>, Vec<(usize, usize)>) = (Vec::new(), Vec::new());
         assert!(FORMS.len() <= NO_FORM.into());
         let mut by_format = vec![Vec::new(); crate::tables::FORMATS.len()];
         for (index, form) in FORMS.iter().enumerate() {
-            if form.is_on(processor) && form.role == Role::Primary {
+            if form.is_on(processor) && form.role.is_decoded() && form.syntax.suits(lanes) {
                 by_format[usize::from(form.syntax.format.index)].push(index);
             }
         }
         let mut slots = 0;
-        for &format in processor.formats {
+        for &format in processor.formats.iter().filter(|format| !format.is_half) {
             let (mask, first) = (joined(&format.mask), joined(&format.prefixes[0]));
             let shared = distinct.iter().find(|prefix| (prefix.mask, prefix.bits) == (mask, first));
             let base = shared.map_or(slots, |prefix| prefix.base);
@@ -221,11 +222,11 @@ impl Opcodes {
 impl Top {
     fn of(top: u32, prefixes: &[Prefix]) -> Top {
         const TOP_MASK: u32 = u32::MAX << (32 - TOP_BITS);
-        const NEVER: (u32, u32) = (0, 1);
+        const NEVER: (u64, u64) = (0, 1);
         let mut doubt = NEVER;
         for (index, prefix) in prefixes.iter().enumerate() {
-            let (mask, bits) = (prefix.mask as u32, prefix.bits as u32);
-            if (top ^ bits) & mask & TOP_MASK != 0 {
+            let (mask, bits) = (prefix.mask as u64, prefix.bits as u64);
+            if (top ^ bits as u32) & mask as u32 & TOP_MASK != 0 {
                 continue;
             }
             if prefix.mask & !u128::from(TOP_MASK) == 0 {
@@ -255,7 +256,7 @@ impl Size {
 #[test]
 fn the_top_bits_give_the_prefix_that_a_search_finds() {
     for processor in &crate::PROCESSORS {
-        let opcodes = processor.opcodes();
+        let opcodes = processor.opcodes(64);
         // Each prefix, and each with one bit changed, under all top bits.
         let changes = (0..32 - TOP_BITS).map(|bit| 1u128 << bit).chain([0]);
         for bits in changes.flat_map(|change| opcodes.prefixes.iter().map(move |prefix| prefix.bits ^ change))

@@ -3,6 +3,7 @@
 use crate::field::Field;
 use crate::image::ImageAddress;
 use crate::number::Number;
+use crate::operation::Operation;
 use crate::packed::Packed;
 use crate::register::{Group, Groups};
 use crate::simple::SimpleOperand;
@@ -110,4 +111,9 @@ pub enum OperandKind {
         repeats: bool,
     },
     ImageAddress(ImageAddress),
+    /// `:: name`, which starts the second operation of a pair. Its field holds that opcode.
+    Partner {
+        name: &'static str,
+        operation: &'static Operation,
+    },
 }

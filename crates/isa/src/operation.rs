@@ -5,6 +5,7 @@ use std::fmt;
 use crate::effect::{Effect, Flow};
 use crate::enums::Feature;
 use crate::field::Words;
+use crate::operand::OperandKind;
 use crate::processor::{Processor, Processors};
 use crate::syntax::Syntax;
 
@@ -13,6 +14,10 @@ pub struct Operation {
     pub name: &'static str,
     pub flow: Flow,
     pub equivalent: Option<&'static Equivalent>,
+    /// For one half of a pair: the operation that does the same in an instruction of its own.
+    pub alone: Option<&'static Operation>,
+    /// The lines that do its work on processors that lack it.
+    pub becomes: &'static [&'static str],
     pub effects: &'static [Effect],
     pub(crate) forms: &'static [&'static Form],
     /// Those that its row's condition names.
@@ -88,10 +93,21 @@ pub enum Role {
     Alias,
     /// A spelling that older tools printed and LLVM no longer takes.
     Former,
+    /// One of the two operations of a pair. It is neither assembled nor decoded alone.
+    Half,
+    /// Two operations, as the decoder gives them. The form's own is the first.
+    Pair,
+}
+
+impl Role {
+    #[inline]
+    pub fn is_decoded(self) -> bool {
+        matches!(self, Role::Primary | Role::Pair)
+    }
 }
 
 impl Operation {
-    /// Its primary forms on all processors.
+    /// Its own forms on all processors: the primary ones, or its halves of a pair.
     pub fn forms(&'static self) -> impl Iterator<Item = &'static Form> + Clone {
         self.forms.iter().copied()
     }
@@ -144,6 +160,15 @@ impl Form {
     #[inline]
     pub fn is_on(&self, processor: &Processor) -> bool {
         self.processors().contains(processor)
+    }
+
+    /// For a pair, the mnemonic and the operation of its second half.
+    #[inline]
+    pub fn partner(&self) -> Option<(&'static str, &'static Operation)> {
+        match self.syntax.operands[usize::from(self.syntax.precomputed.partner?)].kind {
+            OperandKind::Partner { name, operation } => Some((name, operation)),
+            _ => None,
+        }
     }
 
     /// The words with the opcode in place, all operands zero and all modifiers at their defaults.

@@ -31,6 +31,8 @@ pub enum Notation {
     Call,
     /// `UC_VERSION_GFX10|UC_VERSION_W32_BIT`: any expression, in which each name stands for its bits.
     Expression,
+    /// `0x100`: the parts have no spelling.
+    Number,
 }
 
 /// What a bare number may be in place of the parts.

@@ -22,6 +22,8 @@ pub struct Precomputed {
     pub whole_or_apart: Option<u8>,
     /// The operand that holds a branch's offset.
     pub branch: Option<u8>,
+    /// The operand that starts the second operation of a pair.
+    pub partner: Option<u8>,
     pub(crate) literals: LiteralTests,
 }
 
@@ -33,6 +35,7 @@ impl Precomputed {
         reads_mask: false,
         whole_or_apart: None,
         branch: None,
+        partner: None,
         literals: LiteralTests([LiteralTests::NEVER; 3]),
     };
 
@@ -63,13 +66,14 @@ impl Precomputed {
                     }
                 }
                 OperandKind::Vcc { read } => precomputed.reads_mask |= *read,
+                OperandKind::Partner { .. } => precomputed.partner = Some(earlier.len() as u8),
                 OperandKind::Branch => precomputed.branch = Some(earlier.len() as u8),
                 _ => {}
             }
             operands = earlier;
         }
         precomputed.risky_scalars = match bus_limit {
-            _ if precomputed.whole_or_apart.is_some() => 0,
+            _ if precomputed.whole_or_apart.is_some() || precomputed.partner.is_some() => 0,
             0 => u8::MAX,
             limit => limit + 1 - (has_implicit_read || precomputed.reads_mask) as u8,
         };

@@ -12,12 +12,18 @@ pub struct Processor {
     pub series: &'static str,
     /// The series that this one grew from, and so on back to GFX6.
     pub ancestors: &'static [&'static str],
-    /// `GFX6/7`, `GFX8/9` or `GFX10`: processors that mostly share their encodings.
+    /// `GFX6/7`, `GFX10` and so on: processors that mostly share their encodings.
     pub family: &'static str,
     pub generation: u8,
     pub elf_machine: u8,
+    /// Major, minor and stepping: 9, 0 and 10 for gfx90a.
+    pub version: [u32; 3],
+    /// It stands for what several processors have in common.
+    pub is_generic: bool,
     pub represents_series: bool,
     pub represents_family: bool,
+    /// A comparison has a column for it unless told otherwise.
+    pub is_usual_column: bool,
     /// The instruction that fills gaps in code.
     pub padding: u32,
     /// Longest prefix first.
@@ -37,7 +43,7 @@ impl Processor {
         if self.has(Feature::Wave32) { &[32, 64] } else { &[64] }
     }
 
-    /// The place in [`PROCESSORS`](crate::PROCESSORS).
+    /// The place in [`PROCESSORS`](crate::PROCESSORS). Generic targets are numbered on from there.
     pub fn index(&self) -> usize {
         usize::from(self.index)
     }

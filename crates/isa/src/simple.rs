@@ -3,7 +3,7 @@
 use crate::enums::VCC_CODE;
 use crate::field::Field;
 use crate::register::{Group, Groups, LITERAL_CODE, VECTOR_CODE};
-use crate::value::{Value, Width};
+use crate::value::{Constants, Value, Width};
 
 /// Holds for an operand of one or two dwords with its whole code in one field. For any other
 /// operand `groups` is empty, so that no code passes for it.
@@ -42,7 +42,11 @@ impl SimpleOperand {
             _ => return SimpleOperand::NEVER,
         };
         let [piece, second, _] = field.0;
-        if piece.width > 9 || piece.low >= 64 || second.width != 0 || value.shift != 0 || value.even {
+        let is_odd = value.shift != 0
+            || value.even
+            || value.half.is_some()
+            || matches!(value.constants, Constants::SplatFloat16);
+        if piece.width > 9 || piece.low >= 64 || second.width != 0 || is_odd {
             return SimpleOperand::NEVER;
         }
         let (others, mut other_bits, mut at) =

@@ -22,7 +22,32 @@ pub struct Symbol {
     pub is_usual: bool,
     /// For a message or its operation: what the next argument may be.
     pub next: Option<&'static Symbols>,
+    pub beside: Option<Beside>,
+    /// Its name on earlier processors, where that differs.
+    pub was: Option<&'static str>,
     pub processors: Processors,
+}
+
+/// What another field must hold for a value to have this name.
+#[derive(Clone, Copy, Debug)]
+pub enum Beside {
+    Is(u32),
+    IsNot(u32),
+}
+
+impl Symbol {
+    pub fn goes_with(&self, other: u32) -> bool {
+        match self.beside {
+            Some(Beside::Is(value)) => other == value,
+            Some(Beside::IsNot(value)) => other != value,
+            None => true,
+        }
+    }
+
+    /// The name that it has in common with the same thing on other processors.
+    pub fn identity(&self) -> &'static str {
+        self.was.unwrap_or(self.name)
+    }
 }
 
 impl Symbols {

@@ -26,10 +26,18 @@ pub struct Syntax {
     pub bus_limit: u8,
     /// The scalar register that it reads without naming it.
     pub implicit_read: Option<State>,
+    /// The only wave size that has it.
+    pub lanes: Option<u8>,
     pub precomputed: Precomputed,
 }
 
 impl Syntax {
+    /// Whether waves of so many lanes have it.
+    #[inline]
+    pub fn suits(&self, lanes: u32) -> bool {
+        self.lanes.is_none_or(|own| u32::from(own) == lanes)
+    }
+
     /// Works out what follows from the other fields.
     pub(crate) const fn with_precomputed(self) -> Syntax {
         let Syntax { format, operands, modifiers, used, bus_limit, implicit_read, .. } = self;

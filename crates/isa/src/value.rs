@@ -35,6 +35,32 @@ pub struct Value {
     pub either_width: bool,
     /// Must be the same registers as the first operand, or share none with it.
     pub whole_or_apart: bool,
+    pub half: Option<Half>,
+    pub bank: Option<Bank>,
+    /// Where it exists, the lowest bit of the code is not stored, but is the opposite of this bit.
+    pub opposite: Field,
+    /// Registers that do not belong here but that LLVM lets through, each with the code that it writes.
+    pub mistaken: &'static [(&'static str, u16)],
+}
+
+/// How a 16-bit operand names half a vector register, as `v1.l` and `v1.h` do.
+#[derive(Clone, Copy, Debug)]
+pub struct Half {
+    /// Set for the high half. Where it is absent, [`HIGH_HALF`] in the register's number is.
+    pub high: Field,
+    /// The older spelling, with a plain `v1` for `v1.l`, is not taken.
+    pub is_required: bool,
+}
+
+/// The top bit of a vector register's number.
+pub const HIGH_HALF: u16 = 0x80;
+
+/// The two vector registers that a pair reads through one port must lie in different banks.
+#[derive(Clone, Copy, Debug)]
+pub struct Bank {
+    pub port: u8,
+    /// A register's bank is its number modulo this.
+    pub count: u8,
 }
 
 #[derive(Debug)]
@@ -62,4 +88,6 @@ pub enum Constants {
     PackedInt16,
     PackedFloat16,
     PackedBFloat16,
+    /// Like `PackedFloat16`, but an inline constant is in both halves.
+    SplatFloat16,
 }

@@ -37,6 +37,12 @@ impl Flaw {
             Flaw::Rule(Violation::ConstantBus { reads, .. }) => {
                 format!("{}, but {target} allows {}", counted(reads, "constant bus read"), syntax.bus_limit)
             }
+            Flaw::Rule(Violation::Bank { operand, other, .. }) => {
+                format!(
+                    "{} and {} lie in one bank",
+                    syntax.operands[other].name, syntax.operands[operand].name
+                )
+            }
             Flaw::Rule(Violation::PartialOverlap { operand }) => {
                 format!("{} overlaps a part of the result", syntax.operands[operand].name)
             }

@@ -38,7 +38,7 @@ pub fn decode(code: &[u32], target: Target) -> Decoded {
 /// The first half of [`decode`], which is all that it takes to step through code.
 #[inline(always)]
 pub fn outline(code: &[u32], target: Target) -> Outline {
-    target.processor.opcodes().outline(&padded(code))
+    target.opcodes().outline(&padded(code))
 }
 
 #[inline]
@@ -57,7 +57,7 @@ impl Decoded {
         if let (Some(form), true) = (form, is_whole) {
             return Decoded::Instruction(Instruction::with_length(form, &padded(code), needed));
         }
-        match target.processor.opcodes().format(&padded(code)) {
+        match target.opcodes().format(&padded(code)) {
             Some(format) if !is_whole => Decoded::CutOff { format, form, needed, dwords: code.len() as u8 },
             format => Decoded::Unknown { format, dwords: needed },
         }

@@ -10,17 +10,20 @@ impl Printer<'_> {
         if !matches!(modifier.kind, ModifierKind::Choice(_)) {
             self.out.push_str(modifier.name);
         }
-        if !matches!(modifier.kind, ModifierKind::Choice(_) | ModifierKind::Flag { .. }) {
+        if !matches!(modifier.kind, ModifierKind::Choice(_) | ModifierKind::Flag) {
             self.out.push(':');
         }
         match &modifier.kind {
-            ModifierKind::Flag { .. } => {}
+            ModifierKind::Flag => {}
             ModifierKind::Number(number) => self.number(modifier.name, modifier.field, number),
-            ModifierKind::Symbol { symbols, .. } => self.symbol(modifier.name, value, symbols),
+            ModifierKind::Symbol { symbols, .. } => {
+                let symbol = modifier.symbol(&self.instruction.words, self.target.processor);
+                self.named(modifier.name, value, symbols, symbol);
+            }
             ModifierKind::Bits { ignored, entries, .. } => {
                 self.list(value, *entries, 1);
                 if value & ignored != 0 {
-                    self.reject(modifier.name, value, "selects for an operand that has no halves");
+                    self.reject(modifier.name, value, "has an entry set that this instruction does not take");
                 }
             }
             ModifierKind::Choice(choices) => self.choice(modifier, choices, value),

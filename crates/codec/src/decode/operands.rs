@@ -1,14 +1,16 @@
 //! Prints each kind of operand.
 
 use gfxasm_isa::{
-    ATTRIBUTES, CHANNELS, Constants, Field, Group, ImageAddress, LITERAL_CODE, Number, Operand, OperandKind,
-    Symbols, VECTOR_CODE, Value, coded_integer, joined,
+    ATTRIBUTES, CHANNELS, Constants, Field, Group, Half, ImageAddress, LITERAL_CODE, Modifier, Number,
+    Operand, OperandKind, Symbol, Symbols, VECTOR_CODE, Value, coded_integer, joined,
 };
 
 use super::printer::Printer;
 use super::spelling::{self, Code};
 use crate::instruction::{address_dwords, address_exists, operand_dwords};
 use crate::syntax::number;
+use crate::syntax::register::HALVES;
+use crate::syntax::statement::PAIRING;
 use crate::{constants, float, packed, registers, rules};
 
 impl Printer<'_> {
@@ -41,6 +43,7 @@ impl Printer<'_> {
             }
             OperandKind::Export { enable, .. } => self.export(operand, *enable),
             OperandKind::ImageAddress(address) => self.image_address(operand, address),
+            OperandKind::Partner { name, .. } => self.out.extend(&[PAIRING, " ", name]),
         }
     }
 
@@ -75,8 +78,23 @@ impl Printer<'_> {
         if group.is_some_and(|group| !registers::is_allowed(group, value, code.dwords)) {
             self.reject(operand.name, u32::from(code.code), "this operand does not take");
         }
+        if let Some(half) = value.half {
+            self.half(operand, value, half);
+        }
         if !after.is_empty() {
             self.out.push_str(after);
+        }
+    }
+
+    fn half(&mut self, operand: &Operand, value: &Value, half: Half) {
+        let is_shown = |modifier: &&Modifier| joined(&modifier.field.mask()) & joined(&half.high.mask()) != 0;
+        match self.instruction.names_high_half(operand, value) {
+            Some(is_high) => self.out.push_str(HALVES[usize::from(is_high)]),
+            // A scalar's high half can only be picked by a modifier.
+            None if self.is_set(half.high) && !self.instruction.syntax().modifiers.iter().any(is_shown) => {
+                self.expect_zero(half.high)
+            }
+            None => {}
         }
     }
 
@@ -124,14 +142,25 @@ impl Printer<'_> {
             self.literal(operand, value);
             return Some(Group::Literal);
         }
+        let mut mistaken =
+            value.mistaken.iter().filter(|one| one.1 == code.code && coded_integer(one.1).is_none());
+        if let Some((name, _)) = mistaken.next().filter(|_| code.dwords == 1) {
+            self.out.push_str(name);
+            return None;
+        }
         if let Some(float) = spelling::float(code.code, self.target) {
-            self.out.push_str(if constants::is_wide(value.constants) { float.f64_text } else { float.text });
+            match value.constants {
+                // Its name would be read as a literal for the low half alone.
+                Constants::SplatFloat16 => self.out.hex(constants::float_bits(float, value.constants) as u32),
+                kind => self.out.push_str(if constants::is_wide(kind) { float.f64_text } else { float.text }),
+            }
             return Some(Group::Inline);
         }
         if let Some((group, fault)) = spelling::spell(code, self.target, self.out) {
             self.reject_tuple(operand.name, fault);
             return Some(group);
         }
+
         self.out.push('?');
         let reason = match code.code {
             LITERAL_CODE => "asks for a literal where none fits",
@@ -218,8 +247,18 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn symbol(&mut self, name: &'static str, value: u32, symbols: &Symbols) {
-        match symbols.by_value(value, self.target.processor) {
+    fn symbol(&mut self, name: &'static str, value: u32, symbols: &Symbols) {
+        self.named(name, value, symbols, symbols.by_value(value, self.target.processor));
+    }
+
+    pub(super) fn named(
+        &mut self,
+        name: &'static str,
+        value: u32,
+        symbols: &Symbols,
+        symbol: Option<&Symbol>,
+    ) {
+        match symbol {
             Some(symbol) => self.out.extend(&[symbols.prefix, symbol.name]),
             None => {
                 self.out.decimal(value);
@@ -240,24 +279,23 @@ impl Printer<'_> {
 
     fn image_address(&mut self, operand: &Operand, address: &ImageAddress) {
         let (dwords, _) = address_dwords(address, &self.instruction.words, self.target);
-        let extra_dwords = self.get(address.nsa) as u8;
-        if !address_exists(address, dwords, extra_dwords != 0) {
+        let is_listed = address.is_listed(&self.instruction.words);
+        if !address_exists(address, dwords, is_listed) {
             self.reject("dim", self.get(address.dim), "this instruction does not allow");
         }
-        if extra_dwords == 0 {
-            return self.vector_tuple(operand.name, self.get(operand.field), dwords);
-        }
         let fields = address.registers_within(self.instruction.dwords);
-        let (used, spare) = fields.split_at(fields.len().min(dwords.into()));
-        for (index, register) in used.iter().enumerate() {
-            self.out.push_str(if index == 0 { "[" } else { ", " });
-            self.vector_tuple(operand.name, self.get(register.field), 1);
+        let entries = address.entries(&self.instruction.words, dwords);
+        let count = entries.clone().count();
+        let (open, close) = if count > 1 || self.is_set(address.nsa) { ("[", "]") } else { ("", "") };
+        for (index, (named, size)) in entries.take(fields.len()).enumerate() {
+            self.out.push_str(if index == 0 { open } else { ", " });
+            self.vector_tuple(operand.name, self.get(named.field), size);
         }
-        self.out.push(']');
-        if address.extra_dwords(dwords.into()) != u32::from(extra_dwords) {
-            self.reject("nsa", u32::from(extra_dwords), "does not match the size of the address");
+        self.out.push_str(close);
+        if self.is_set(address.nsa) && address.extra_dwords(count) != self.get(address.nsa) {
+            self.reject("nsa", self.get(address.nsa), "does not match the size of the address");
         }
-        spare.iter().for_each(|register| self.expect_zero(register.field));
+        fields.iter().skip(count).for_each(|spare| self.expect_zero(spare.field));
     }
 }
 

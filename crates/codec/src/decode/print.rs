@@ -41,8 +41,8 @@ impl Printer<'_> {
         self.mark(start, separator, TokenRole::Mnemonic);
         let spellings = Spellings::of(self.target);
         for (index, operand) in syntax.operands.iter().enumerate() {
-            let start = self.out.len();
-            if let Some(length) = self.separated_operand(index, operand, spellings) {
+            let mut start = self.out.len();
+            if let Some(length) = self.separated_operand(index, operand, spellings, &mut start) {
                 separator = length;
                 self.mark(start, separator, TokenRole::Operand(index));
             }
@@ -59,13 +59,14 @@ impl Printer<'_> {
     }
 
     /// Appends any operand and the separator after it, whose length it returns; `None` if the
-    /// operand is not printed.
+    /// operand is not printed. `start` is where the operand goes.
     #[inline(always)]
     fn separated_operand(
         &mut self,
         index: usize,
         operand: &'static Operand,
         spellings: &Spellings,
+        start: &mut usize,
     ) -> Option<usize> {
         let bits = joined(&self.instruction.words) as u64;
         if bits & operand.simple.other_bits == 0
@@ -78,6 +79,15 @@ impl Printer<'_> {
         match &operand.kind {
             OperandKind::Value(value) => self.value(operand, value),
             OperandKind::Number(number) if number.quiet && self.get(operand.field) == 0 => return None,
+            // Neither side of it has a comma.
+            OperandKind::Partner { .. } => {
+                self.out.truncate(*start - COMMA.len());
+                self.out.push(' ');
+                *start = self.out.len();
+                self.operand(operand);
+                self.out.push(' ');
+                return Some(1);
+            }
             _ => self.operand(operand),
         }
         // An export's target has no comma after it.

@@ -3,7 +3,7 @@
 //! A quick attempt stops at the first misfit and builds no message. Only when every form has failed
 //! are they tried again thoroughly, to find the nearest and say what is wrong with it.
 
-use gfxasm_isa::{Form, Syntax, Words};
+use gfxasm_isa::{Form, Modifier, Symbol, Syntax, Words};
 
 use super::encoded::Fixup;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
@@ -12,7 +12,7 @@ use crate::syntax::expression::Symbols;
 use crate::syntax::statement::{Item, Statement};
 use crate::target::Target;
 
-pub(super) const MAX_OPERANDS: usize = 8;
+pub(super) const MAX_OPERANDS: usize = 9;
 
 /// How far an item is from fitting.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,8 +48,12 @@ pub(super) struct Attempt<'a> {
     pub words: Words,
     pub literal: Option<u32>,
     pub fixup: Option<Fixup>,
-    /// The accumulation bits that an operand has decided, which later ones must agree with.
+    /// The bits for an accumulation register or a half that an operand has decided, which later items must agree with.
     pub decided: Words,
+    /// Whether the first 16-bit vector operand was written `v1.l` or `v1.h`, and not `v1`.
+    pub names_halves: Option<bool>,
+    /// A name that holds only beside some values of a field: the item, the name and its modifier.
+    pub conditional: Option<(&'a Item<'a>, &'static Symbol, &'static Modifier)>,
     /// The modifiers given so far, one bit each.
     pub given: u32,
     /// For each operand, how many items had been taken once it had its own; zero if it has none.
@@ -87,6 +91,8 @@ impl<'a> Attempt<'a> {
             literal: None,
             fixup: None,
             decided: Words::default(),
+            names_halves: None,
+            conditional: None,
             given: 0,
             sources: [0; MAX_OPERANDS],
             sizes: [None; MAX_OPERANDS],

@@ -3,7 +3,7 @@
 use super::attempt::Attempt;
 use super::encoded::{Encoded, Fixup};
 use super::mnemonic::Mnemonic;
-use super::{explain, mismatch};
+use super::{explain, mismatch, pair};
 use crate::diagnostic::{Diagnostic, Fallible, Span};
 use crate::instruction::Instruction;
 use crate::syntax::cursor::Cursor;
@@ -60,7 +60,7 @@ impl Encoder {
         symbols: &dyn Symbols,
     ) -> Option<Fallible<Encoded>> {
         for form in mnemonic.forms {
-            if !mnemonic.names(form, self.target) {
+            if !mnemonic.names(form, self.target) || pair::is_other_pair(form, statement) {
                 continue;
             }
             let mut attempt = Attempt::new(statement, form, self.target, symbols);

@@ -11,6 +11,7 @@ use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span, closest, counted, excerpt, listed};
 use crate::rules::Violation;
 use crate::syntax::number::Number;
+use crate::syntax::register::HALVES;
 use crate::syntax::statement::{Content, Item, Statement};
 use crate::target::Target;
 
@@ -40,7 +41,7 @@ pub fn undefined(word: &str, span: Span, target: Target) -> Option<Box<Diagnosti
 }
 
 /// " in its DPP form", where the form is not the only one or the plain one.
-fn in_form(attempt: &Attempt) -> String {
+pub(super) fn in_form(attempt: &Attempt) -> String {
     let format = attempt.syntax.format;
     let has_others = attempt
         .form
@@ -99,6 +100,34 @@ fn elsewhere(attempt: &Attempt, test: impl Fn(&Form) -> bool) -> Processors {
     same.filter(|form| test(form)).map(Form::processors).collect()
 }
 
+/// The error for half a register, in an operand that takes none.
+pub(super) fn no_half(attempt: &Attempt, span: Span) -> Box<Diagnostic> {
+    let (text, name, target) = (attempt.statement.text(span), attempt.form.name(), attempt.target);
+    let place = attempt.next.saturating_sub(1);
+    let takes_half = |form: &&Form| {
+        let kind = form.syntax().operands.get(place).map(|operand| &operand.kind);
+        matches!(kind, Some(OperandKind::Value(Value { half: Some(_), .. })))
+    };
+    let having: Processors =
+        attempt.form.operation().forms().filter(takes_half).map(Form::processors).collect();
+    let error = if having.is_empty() {
+        Diagnostic::error(
+            Kind::OperandClass,
+            span,
+            format!("this operand of {name} cannot be half a register"),
+        )
+    } else if having.contains(target.processor) {
+        Diagnostic::error(Kind::OperandClass, span, "only a vector register has halves")
+    } else {
+        let message = format!("{target} cannot name half a register: {}", history(having, target.processor));
+        Diagnostic::error(Kind::Unavailable, span, message)
+    };
+    match text.strip_suffix(HALVES[0]) {
+        Some(whole) => error.with_replacement(whole),
+        None => error,
+    }
+}
+
 fn first_series(processors: Processors) -> &'static str {
     processors.iter().next().map_or("", |processor| processor.series)
 }
@@ -134,6 +163,10 @@ pub(super) fn stray_item(attempt: &Attempt, item: &Item) -> Box<Diagnostic> {
     let (form, word, target) = (attempt.form, item.word, attempt.target);
     let answers = |form: &&Form| form.syntax().modifiers.iter().any(|modifier| modifier.answers_to(word));
     let answering = form.operation().forms().filter(answers);
+    if item.content == Content::Partner {
+        let message = format!("{} cannot be one half of a pair", form.name());
+        return Diagnostic::error(Kind::Conflict, item.span, message);
+    }
     if !matches!(item.content, Content::Symbolic | Content::Setting(_)) && answering.clone().next().is_none()
         || word.is_empty()
     {
@@ -210,7 +243,7 @@ pub(super) fn modifier_order(attempt: &Attempt, item: &Item) -> Box<Diagnostic> 
 
 pub(super) fn missing_modifier(attempt: &Attempt, index: usize) -> Box<Diagnostic> {
     let (modifier, statement) = (attempt.syntax.modifiers[index], attempt.statement);
-    let is_flag = matches!(modifier.kind, ModifierKind::Flag { .. });
+    let is_flag = matches!(modifier.kind, ModifierKind::Flag);
     let with = if is_flag && attempt.form.operation().forms_on(attempt.target.processor).count() > 1 {
         " with these operands"
     } else {
@@ -252,6 +285,15 @@ pub(super) fn violation(attempt: &Attempt, violation: Violation) -> Box<Diagnost
                 help += &format!(". {} allows {}", first_series(roomier), word(reads));
             }
             Diagnostic::error(Kind::ConstantBus, span(operand), message).with_help(help)
+        }
+        Violation::Bank { operand, other, banks } => {
+            let [own, other] = [operand, other].map(|operand| attempt.statement.text(span(operand)));
+            Diagnostic::error(
+                Kind::Conflict,
+                span(operand),
+                format!("`{other}` and `{own}` lie in the same bank"),
+            )
+            .with_help(format!("a pair reads these at once, so their numbers must differ modulo {banks}"))
         }
         Violation::PartialOverlap { operand } => Diagnostic::error(
             Kind::Conflict,

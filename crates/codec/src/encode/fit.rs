@@ -48,14 +48,17 @@ impl<'a> Attempt<'a> {
     }
 
     #[inline]
-    fn check_whole(&self) -> FitResult {
+    fn check_whole(&mut self) -> FitResult {
         self.required_modifiers()?;
+        if self.conditional.is_some() {
+            self.conditional_name()?;
+        }
         if self.sizes == [None; MAX_OPERANDS] { Ok(()) } else { self.dependent_sizes() }
     }
 
     /// Checks the sizes that had to wait for the modifiers.
     #[inline(never)]
-    fn dependent_sizes(&self) -> FitResult {
+    fn dependent_sizes(&mut self) -> FitResult {
         for (index, operand) in self.syntax.operands.iter().enumerate() {
             let Some((written, item)) = self.sizes[index].zip(self.item_of(index)) else { continue };
             match &operand.kind {

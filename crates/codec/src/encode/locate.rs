@@ -3,6 +3,7 @@
 use gfxasm_isa::{Group, NAMED_REGISTERS, NamedRegister, REGISTER_FILES, RegisterFile};
 
 use super::attempt::{Attempt, Distance, FitResult};
+use super::explain;
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, Span};
 use crate::registers::{self, RegisterRange};
@@ -26,6 +27,9 @@ impl Attempt<'_> {
     fn locate_register(&self, register: Register, span: Span) -> FitResult<RegisterRange> {
         match registers::locate(register, self.target) {
             Some(found) => Ok(found),
+            None if matches!(register, Register::Half { .. }) => {
+                self.miss(Distance::Far, || explain::no_half(self, span))
+            }
             None => self.miss(Distance::Near, || missing_register(register, span, self.target)),
         }
     }
@@ -84,7 +88,8 @@ fn missing_register(register: Register, span: Span, target: Target) -> Box<Diagn
             let same = NAMED_REGISTERS.iter().filter(|register| register.name == *name);
             (format!("`{name}`"), same.map(|register| register.processors).collect())
         }
-        Register::Numbered { file: RegisterFile { prefix, .. }, .. } => {
+        Register::Numbered { file: RegisterFile { prefix, .. }, .. }
+        | Register::Half { file: RegisterFile { prefix, .. }, .. } => {
             if let Some(file) = registers::file(prefix, target) {
                 let message = format!("{target} has only {prefix}0 to {prefix}{}", file.count - 1);
                 return Diagnostic::error(Kind::Range, span, message);

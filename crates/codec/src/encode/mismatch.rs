@@ -5,12 +5,13 @@ use gfxasm_isa::{Form, OperandKind, Operation, Processors, mnemonics};
 use super::attempt::Attempt;
 use super::explain::{expected_form, too_few_operands};
 use super::mnemonic::{Mnemonic, split_suffix};
+use super::pair;
 use crate::availability::history;
 use crate::diagnostic::{Diagnostic, Kind, closest_where, excerpt};
 use crate::registers;
 use crate::syntax::expression::Symbols;
 use crate::syntax::statement::Statement;
-use crate::target::Target;
+use crate::target::{Target, Wave};
 
 pub(super) fn unknown_mnemonic(statement: &Statement, target: Target, may_search: bool) -> Box<Diagnostic> {
     let message = format!("no processor has an instruction `{}`", excerpt(statement.mnemonic));
@@ -40,7 +41,13 @@ pub(super) fn mismatch(
     target: Target,
     symbols: &dyn Symbols,
 ) -> Box<Diagnostic> {
+    if let Some(error) = pair::unpaired(statement, mnemonic, target)
+        .or_else(|| other_wave(statement, mnemonic, target, symbols))
+    {
+        return error;
+    }
     let nearest = |forms: &mut dyn Iterator<Item = &'static Form>| {
+        let forms = forms.filter(|form| !pair::is_other_pair(form, statement));
         let attempts = forms.map(|form| Attempt::new(statement, form, target, symbols).thorough());
         // Of a short and a long form that fail alike, the long one takes more and so explains better.
         attempts.min_by_key(|attempt| (attempt.cost, !attempt.syntax.format.is_long()))
@@ -69,6 +76,28 @@ pub(super) fn mismatch(
         None if all_here.count() > 0 => no_such_form(statement, mnemonic, target),
         None => unavailable(statement, mnemonic, &operations, target),
     }
+}
+
+/// The error for a statement that fits a form which only the other wave size has.
+fn other_wave(
+    statement: &Statement,
+    mnemonic: Mnemonic,
+    target: Target,
+    symbols: &dyn Symbols,
+) -> Option<Box<Diagnostic>> {
+    let lanes = target.wave().lanes();
+    let other = target.with_wave(if target.wave() == Wave::W32 { Wave::W64 } else { Wave::W32 })?;
+    let mut forms = mnemonic.forms_on(other).filter(|form| !form.syntax().suits(lanes));
+    let subject = match mnemonic.forms_on(target).next() {
+        Some(_) => forms
+            .find(|form| Attempt::new(statement, form, other, symbols).run())
+            .map(|_| "these operands are"),
+        None => forms.next().map(|_| "this instruction is only"),
+    }?;
+    let other = other.wave().lanes();
+    let message = format!("{subject} for wave{other}, but this is wave{lanes}");
+    let help = format!("if the code is for wave{other}, set the wave size to {other}");
+    Some(Diagnostic::error(Kind::WaveSize, statement.span(), message).with_help(help))
 }
 
 impl Mnemonic {

@@ -37,7 +37,10 @@ impl Mnemonic {
 
     #[inline]
     pub(super) fn names(self, form: &Form, target: Target) -> bool {
-        form.is_on(target.processor) && !matches!(form.role, Role::Former) && self.admits(form)
+        form.is_on(target.processor)
+            && !matches!(form.role, Role::Former | Role::Half)
+            && self.admits(form)
+            && form.syntax().suits(target.wave().lanes())
     }
 
     /// The forms to try, in order.

@@ -5,6 +5,7 @@ mod encoded;
 mod encoder;
 pub mod explain;
 mod fit;
+mod halves;
 mod image;
 mod locate;
 mod mismatch;
@@ -12,6 +13,7 @@ mod mnemonic;
 mod modifiers;
 mod numbers;
 mod operands;
+mod pair;
 mod values;
 pub mod wording;
 

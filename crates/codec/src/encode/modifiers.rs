@@ -12,19 +12,18 @@ use crate::syntax::statement::{Content, Item};
 /// The longest list of bits, as in `op_sel:[0,0,0,1]`.
 const MAX_BITS: u32 = 4;
 
-impl Attempt<'_> {
+impl<'a> Attempt<'a> {
     #[inline(never)]
-    pub(super) fn modifier(&mut self, item: &Item) -> FitResult {
+    pub(super) fn modifier(&mut self, item: &'a Item<'a>) -> FitResult {
         let modifiers = self.syntax.modifiers;
         let found = modifiers.iter().position(|modifier| modifier.answers_to(item.word));
-        let Some(index) = found.filter(|_| item.content != Content::Call) else {
+        let Some(index) = found.filter(|_| !matches!(item.content, Content::Call | Content::Partner)) else {
             return self.miss(Distance::Misplaced, || explain::stray_item(self, item));
         };
         let modifier = modifiers[index];
-        let is_unordered =
-            |modifier: &Modifier| matches!(modifier.kind, ModifierKind::Flag { unordered: true });
+
         let mut later = (index + 1..modifiers.len()).filter(|later| self.given >> later & 1 != 0);
-        let is_late = later.any(|later| !(is_unordered(modifier) && is_unordered(modifiers[later])));
+        let is_late = later.any(|later| !(modifier.unordered && modifiers[later].unordered));
         let is_repeated = self.given >> index & 1 != 0;
         self.given |= 1 << index;
         if is_repeated {
@@ -43,12 +42,12 @@ impl Attempt<'_> {
         })
     }
 
-    fn set_modifier(&mut self, modifier: &'static Modifier, item: &Item) -> FitResult {
+    fn set_modifier(&mut self, modifier: &'static Modifier, item: &'a Item<'a>) -> FitResult {
         let has_value = matches!(item.content, Content::Setting(_));
         let value = match &modifier.kind {
             ModifierKind::Choice(choices) => self.choice(choices, item)?,
-            ModifierKind::Flag { .. } if has_value => return self.wrong_shape(item, false),
-            ModifierKind::Flag { .. } => {
+            ModifierKind::Flag if has_value => return self.wrong_shape(item, false),
+            ModifierKind::Flag => {
                 if item.word == modifier.name && !modifier.field.exists() {
                     self.warn_lost(
                         item.span,
@@ -67,8 +66,18 @@ impl Attempt<'_> {
             ModifierKind::Number(number) => {
                 return self.number(item.word, modifier.field, number, self.setting(item)?, item.inner);
             }
-            ModifierKind::Symbol { symbols, numeric } => {
+            ModifierKind::Symbol { symbols, numeric, .. } => {
                 self.named_value(modifier, symbols, *numeric, item)?
+            }
+            ModifierKind::Bits { needs_halves: true, .. } if self.names_halves == Some(false) => {
+                let message = || {
+                    format!(
+                        "{} takes {} only where its registers name their halves",
+                        self.form.name(),
+                        item.word
+                    )
+                };
+                return self.miss(Distance::Near, || Diagnostic::error(Kind::Modifier, item.span, message()));
             }
             ModifierKind::Bits { strict, ignored, .. } => self.bits(modifier, *strict, *ignored, item)?,
             ModifierKind::Swizzle => self.read(item, swizzle::read)?,
@@ -102,17 +111,28 @@ impl Attempt<'_> {
     }
 
     fn named_value(
-        &self,
-        modifier: &Modifier,
+        &mut self,
+        modifier: &'static Modifier,
         names: &'static Symbols,
         numeric: bool,
-        item: &Item,
+        item: &'a Item<'a>,
     ) -> Fallible<u32> {
         // The prefix is optional here: `dim:2D` is `dim:SQ_RSRC_IMG_2D`.
         let text = self.statement.text(item.inner);
         if let Some(symbol) =
             names.by_name(text.strip_prefix(names.prefix).unwrap_or(text), self.target.processor)
         {
+            if symbol.value > modifier.field.max() {
+                let message = format!("{} has too few bits for `{text}`", self.syntax.format.shown);
+                return Err(Diagnostic::error(Kind::Range, item.inner, message));
+            }
+            self.conditional = symbol.beside.map(|_| (item, symbol, modifier)).or(self.conditional);
+            let [marks, usual] =
+                [&self.syntax.selector, &self.syntax.fixed].map(|words| modifier.field.get(words));
+            if (symbol.value ^ usual) & marks != 0 {
+                let message = format!("`{text}` selects a form with a result, which then goes to v0");
+                self.warn_lost(item.span, message);
+            }
             return Ok(symbol.value);
         }
         let what = format!("a value of {}", modifier.name);
@@ -135,7 +155,32 @@ impl Attempt<'_> {
             }
             self.warn_lost(item.inner, message + ", and is dropped");
         }
-        Ok(kept)
+        // An operand that names its half has set its own entry. As in LLVM, a list of zeros says nothing.
+        let [named, high] = [&self.decided, &self.words].map(|words| modifier.field.get(words));
+        let differing = (kept ^ high) & named;
+        if bits != 0 && differing != 0 {
+            let entry = differing.trailing_zeros() + 1;
+            let message =
+                format!("entry {entry} of {} picks one half, but its operand names the other", modifier.name);
+            return Err(Diagnostic::error(Kind::Conflict, item.inner, message).into());
+        }
+        Ok(kept | named & high)
+    }
+
+    /// Checks a name that holds only beside some values of another modifier, once all are known.
+    #[inline(never)]
+    pub(super) fn conditional_name(&self) -> FitResult {
+        let Some((item, symbol, modifier)) = self.conditional else { return Ok(()) };
+        match modifier.symbol(&self.words, self.target.processor) {
+            Some(fitting) if fitting.name != symbol.name => self.miss(Distance::Near, || {
+                let message = format!(
+                    "beside the other modifiers, the value of `{}` means `{}`",
+                    symbol.name, fitting.name
+                );
+                Diagnostic::error(Kind::Conflict, item.inner, message).with_replacement(fitting.name)
+            }),
+            _ => Ok(()),
+        }
     }
 
     fn choice(&self, choices: &'static [Choice], item: &Item) -> FitResult<u32> {

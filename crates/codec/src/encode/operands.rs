@@ -19,7 +19,7 @@ fn is_immediate(operand: &Operand) -> bool {
     matches!(
         operand.kind,
         OperandKind::Number(Number { quiet: false, .. })
-            | OperandKind::Packed(Packed { notation: Notation::Expression, .. })
+            | OperandKind::Packed(Packed { notation: Notation::Expression | Notation::Number, .. })
     )
 }
 
@@ -35,8 +35,19 @@ impl Attempt<'_> {
         let bits = match &operand.kind {
             OperandKind::Value(_) => return Ok(()),
             OperandKind::Vcc { .. } => return self.implied_mask(operand, item),
-            OperandKind::Off if item.bare_word() == "off" => return Ok(()),
-            OperandKind::Off => return self.wrong_class(operand, item),
+            OperandKind::Off if item.bare_word() == "off" => {
+                if operand.field.exists() {
+                    self.warn_lost(
+                        item.span,
+                        format!("{} has no code for `off`, so this is encoded as v0", operand.name),
+                    );
+                }
+                return Ok(());
+            }
+            OperandKind::Partner { name, .. } if item.content == Content::Partner && item.word == *name => {
+                return Ok(());
+            }
+            OperandKind::Off | OperandKind::Partner { .. } => return self.wrong_class(operand, item),
             OperandKind::Export { enable, repeats } => {
                 return self.export(index, operand, *enable, *repeats, item);
             }
@@ -139,7 +150,10 @@ impl Attempt<'_> {
         }
         let number = self.integer(operand, item)?;
         match &packed.raw {
-            Some(raw) => self.within(raw.noun, number, raw.min..=raw.max, item.span),
+            Some(raw) => {
+                self.within(raw.noun, number, raw.min..=raw.max, item.span)?;
+                Ok(self.cut(operand.field, number, item.span))
+            }
             None => Ok(self.cut(operand.field, number, item.span)),
         }
     }

@@ -1,12 +1,13 @@
 //! Fits an item to an operand that takes registers and constants. `numbers` sees to the constants.
 
-use gfxasm_isa::{Group, Operand, VECTOR_CODE, Value, Width};
+use gfxasm_isa::{Group, NAMED_REGISTERS, NamedRegister, Operand, VECTOR_CODE, Value, Width, coded_integer};
 
 use super::attempt::{Attempt, Distance, FitResult};
 use super::{explain, wording};
 use crate::diagnostic::{Diagnostic, Kind, counted};
 use crate::registers::{self, RegisterRange};
 use crate::rules;
+use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item};
 
 impl Attempt<'_> {
@@ -14,7 +15,13 @@ impl Attempt<'_> {
     pub(super) fn value(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult {
         let takes_literal = value.groups.contains(Group::Literal);
         let code = match item.content {
-            Content::Register(_) | Content::List => self.register(index, operand, value, item)?,
+            Content::Register(Register::Named(named)) if !value.mistaken.is_empty() => self
+                .mistaken(value, named, item)
+                .map_or_else(|| self.register(index, operand, value, item), Ok)?,
+            Content::Register(_) | Content::List => match value.half {
+                Some(half) => self.half_register(index, operand, (value, half), item)?,
+                None => self.register(index, operand, value, item)?,
+            },
             Content::Number(number) if takes_literal || value.groups.contains(Group::Inline) => {
                 self.constant(index, value, number, item)?
             }
@@ -31,6 +38,9 @@ impl Attempt<'_> {
         if operand.field.is_dword() {
             return Ok(());
         }
+        if value.opposite.exists() {
+            self.opposite_parity(value.opposite, code, item)?;
+        }
         let stored = u32::from(code >> value.shift);
         operand.field.set(&mut self.words, stored);
         if code < VECTOR_CODE {
@@ -45,6 +55,24 @@ impl Attempt<'_> {
     }
 
     #[cold]
+    fn mistaken(&mut self, value: &Value, register: &NamedRegister, item: &Item) -> Option<u16> {
+        let is_same = |name: &str| {
+            NAMED_REGISTERS
+                .iter()
+                .any(|one| one.name == name && one.code == register.code && one.group == register.group)
+        };
+        let is_plain = !item.wrappers.any() && matches!(value.width, Width::Dwords(1));
+        let &(_, code) = value.mistaken.iter().find(|(name, _)| is_plain && is_same(name))?;
+        let meaning = coded_integer(code).map_or(String::new(), |number| format!(", which means {number}"));
+        let text = self.quote(item);
+        self.warn_lost(
+            item.span,
+            format!("this operand cannot be `{text}`; as in LLVM it gets code {code}{meaning}"),
+        );
+        Some(code)
+    }
+
+    #[cold]
     fn warn_cut_code(&mut self, kept: u32, item: &Item) {
         let text = self.quote(item);
         self.warn_lost(
@@ -54,7 +82,13 @@ impl Attempt<'_> {
     }
 
     #[inline]
-    fn register(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult<u16> {
+    pub(super) fn register(
+        &mut self,
+        index: usize,
+        operand: &Operand,
+        value: &Value,
+        item: &Item,
+    ) -> FitResult<u16> {
         let Some(found) = self.locate(item)? else { return self.wrong_class(operand, item) };
         let needed = match value.width {
             Width::Dwords(dwords) => dwords,

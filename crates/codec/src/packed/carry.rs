@@ -66,12 +66,9 @@ pub fn carry_symbol(
 ) -> Result<u32, CarryError> {
     let was = names.by_value(value, from).ok_or(CarryError::Invalid)?;
     // A name that the target keeps only as an alias stands for something else there.
-    let is_own = |value: &u32| names.by_value(*value, to).is_some_and(|own| own.name == was.name);
-    names
-        .by_name(was.name, to)
-        .map(|symbol| symbol.value)
-        .filter(is_own)
-        .ok_or(CarryError::Symbol(names, was))
+    let is_own = |value: &u32| names.by_value(*value, to).is_some_and(|own| own.identity() == was.identity());
+    let same = names.on(to).find(|symbol| symbol.identity() == was.identity());
+    same.map(|symbol| symbol.value).filter(is_own).ok_or(CarryError::Symbol(names, was))
 }
 
 /// A value that may also be a bare number. That stays, unless it has a meaning on the target.

@@ -13,7 +13,9 @@ pub struct Explanation {
 
 pub fn explain(packed: &Packed, bits: u32, processor: &Processor) -> Vec<Explanation> {
     let mut lines = Vec::new();
-    for unpacked @ PartValue { part, value, symbol, .. } in packed.unpack(bits, processor) {
+    for unpacked @ PartValue { part, value, symbol, .. } in
+        packed.unpack(bits, processor).filter(|one| one.part.field.exists())
+    {
         let meaning = match part.kind {
             PartKind::Count if unpacked.is_default() => format!("{value}: no wait"),
             PartKind::Count if value == 0 => "0: waits for all".to_owned(),
@@ -50,7 +52,7 @@ pub fn names_within(
 ) -> Option<&'static Symbols> {
     match packed.notation {
         Notation::Keyed { .. } => packed.part(word, processor)?.own_names(),
-        Notation::Expression => None,
+        Notation::Expression | Notation::Number => None,
         Notation::Call => {
             let (mut rest, mut before) = (arguments, None);
             for part in packed.parts_on(processor) {

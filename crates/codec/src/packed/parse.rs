@@ -117,7 +117,11 @@ impl PackedParser<'_> {
                 let count = expression::constant(&mut reader.cursor, reader.symbols)?.0 as u64;
                 Ok(count.min(part.field.max().into()) as u32)
             }
-            None => Ok(value(reader, part, part.own_names())?.0),
+            None => match part.kind {
+                // Here LLVM takes no number in place of a name.
+                PartKind::Named(names) => Ok(reader.name(part.noun, names)?.value),
+                _ => Ok(value(reader, part, None)?.0),
+            },
         })?;
         Ok((part, value))
     }

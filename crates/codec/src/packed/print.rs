@@ -9,6 +9,7 @@ pub fn print(packed: &Packed, bits: u32, processor: &Processor, out: &mut impl W
     let is_raw = packed.stray_bits(bits, processor) != 0 && packed.allows_raw(bits.into());
     match packed.notation {
         Notation::Call if is_raw => write!(out, "{bits}"),
+        Notation::Number => write!(out, "{bits:#x}"),
         _ if is_raw => write!(out, "{bits:#x}"),
         Notation::Keyed { separator, .. } => keyed(packed, bits, separator, processor, out),
         Notation::Call => call(packed, bits, processor, out),

@@ -7,11 +7,24 @@ use super::expression::{self, Symbols};
 use super::word::is_word_byte;
 use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 
+/// What follows a register to name its low half, and its high half.
+pub const HALVES: [&str; 2] = [".l", ".h"];
+
 /// Each refers to the first entry in the tables with its name, which may be another processor's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Register {
-    Numbered { file: &'static RegisterFile, first: u32, count: u32 },
+    Numbered {
+        file: &'static RegisterFile,
+        first: u32,
+        count: u32,
+    },
     Named(&'static NamedRegister),
+    /// `v1.l` or `v1.h`.
+    Half {
+        file: &'static RegisterFile,
+        number: u32,
+        is_high: bool,
+    },
 }
 
 /// Takes a register or a range of them, if one comes next.
@@ -43,7 +56,9 @@ pub(super) fn register_and_word<'a>(
         at += 1;
     }
     if (at < bytes.len() && is_word_byte(bytes[at])) || first > u32::MAX.into() {
-        return Ok(named(cursor).map(with_name));
+        let has_number = at > letters.len() && first <= u32::MAX.into();
+        let half = if has_number { half(cursor, at, file, first as u32) } else { None };
+        return Ok(half.map(|half| (half, "")).or_else(|| named(cursor).map(with_name)));
     }
     if at > letters.len() {
         let word = cursor.ahead(at);
@@ -62,7 +77,17 @@ pub(super) fn register_and_word<'a>(
     if last < first {
         return Err(backwards(file.prefix, first, last, cursor.since(start)));
     }
-    Ok(Some((Register::Numbered { file, first, count: last - first + 1 }, "")))
+    let half = if first == last { half(cursor, 0, file, first) } else { None };
+    Ok(Some((half.unwrap_or(Register::Numbered { file, first, count: last - first + 1 }), "")))
+}
+
+/// Takes the word here, if from its byte `at` on it names a half of the register.
+#[inline(never)]
+fn half(cursor: &mut Cursor, at: usize, file: &'static RegisterFile, number: u32) -> Option<Register> {
+    let word = cursor.peek_word();
+    let is_high = HALVES.iter().position(|ending| word.get(at..) == Some(ending))? == 1;
+    cursor.advance(word.len());
+    Some(Register::Half { file, number, is_high })
 }
 
 #[inline]

@@ -10,6 +10,8 @@ use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 
 /// Twice what the longest instruction needs.
 const MAX_ITEMS: usize = 32;
+/// What stands between the two operations of a pair.
+pub const PAIRING: &str = "::";
 
 #[derive(Clone)]
 pub struct Statement<'a> {
@@ -44,6 +46,8 @@ pub enum Content {
     Call,
     /// `word:value`, with the value if it is a known number.
     Setting(Option<i64>),
+    /// `:: word`, which starts the second operation of a pair.
+    Partner,
 }
 
 /// The source modifiers around an operand.
@@ -66,7 +70,11 @@ impl Wrappers {
 impl Item<'_> {
     /// The name that is all of this item, or nothing.
     pub fn bare_word(&self) -> &str {
-        if matches!(self.content, Content::Call | Content::Setting(_)) { "" } else { self.word }
+        if matches!(self.content, Content::Call | Content::Setting(_) | Content::Partner) {
+            ""
+        } else {
+            self.word
+        }
     }
 }
 
@@ -122,7 +130,9 @@ fn simple_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<O
     let before = cursor.mark();
     Ok(match register_and_word(cursor, symbols)? {
         // `a16` and `scc` are modifiers as well as registers.
-        Some((register, word)) if cursor.peek() != b':' => Some((Content::Register(register), word)),
+        Some((register, word)) if cursor.peek() != b':' || at_pairing(cursor) => {
+            Some((Content::Register(register), word))
+        }
         Some(_) => {
             cursor.back_to(before);
             None
@@ -139,7 +149,12 @@ fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible
     let mut word = cursor.identifier().unwrap_or_default();
     let (content, inner) = if word.is_empty() && cursor.peek() == b'{' {
         (Content::Call, bracketed(cursor)?)
-    } else if !word.is_empty() && cursor.eat(b':') {
+    } else if word.is_empty() && at_pairing(cursor) {
+        cursor.advance(PAIRING.len());
+        let start = cursor.position();
+        word = cursor.identifier().ok_or_else(|| cursor.expected("the second mnemonic of the pair"))?;
+        (Content::Partner, cursor.since(start))
+    } else if !word.is_empty() && !at_pairing(cursor) && cursor.eat(b':') {
         setting(cursor, symbols)?
     } else if !word.is_empty() && cursor.peek() == b'=' && cursor.peek_at(1) != b'=' {
         return Err(cursor.expected("`:`").with_replacement(":"));
@@ -164,6 +179,10 @@ fn compound_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible
         }
     }
     Ok(Item { span, word, content, inner, wrappers, comma_follows })
+}
+
+fn at_pairing(cursor: &Cursor) -> bool {
+    cursor.bytes().starts_with(PAIRING.as_bytes())
 }
 
 fn is_call(word: &str, cursor: &Cursor) -> bool {

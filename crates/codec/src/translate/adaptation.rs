@@ -2,6 +2,8 @@
 
 use gfxasm_isa::{Feature, Operand, OperandKind, UNIFIED_FORMATS};
 
+use crate::decode::TokenRole;
+use crate::diagnostic::listed;
 use crate::packed::{CountChange, buffer_format};
 use crate::target::Wave;
 use crate::target_instruction::{OperandValue, TargetInstruction};
@@ -31,6 +33,17 @@ pub enum Adaptation {
     },
     Count(CountChange),
     NullAsZero,
+    ZeroAsNull,
+    Policy,
+    /// With `is_partial`, one count of some accesses has become the count of each kind of them.
+    Counters {
+        is_partial: bool,
+    },
+    Unpaired {
+        is_swapped: bool,
+    },
+    /// Other operations do its work.
+    Replaced,
     /// The new offset of a branch that is written as a number.
     Branch(i16),
 }
@@ -42,6 +55,11 @@ pub struct Wording {
 }
 
 impl Adaptation {
+    /// Whether other operations have taken the instruction's place, which is more than a new name.
+    pub fn replaces(self) -> bool {
+        matches!(self, Adaptation::Counters { .. } | Adaptation::Unpaired { .. } | Adaptation::Replaced)
+    }
+
     /// Whether the code around the instruction has to change as well.
     pub fn affects_neighbours(self, there: &TargetInstruction) -> bool {
         match self {
@@ -49,12 +67,22 @@ impl Adaptation {
             Adaptation::WritesOnlyExec { loses_result } => loses_result,
             Adaptation::WritesMask { overwrites } => overwrites,
             Adaptation::Packing(_) => true,
+            Adaptation::Counters { is_partial } => is_partial,
             _ => false,
         }
     }
 
-    pub fn wording(self, source: &TargetInstruction, there: &TargetInstruction) -> Wording {
+    /// `following` are the instructions after `there`, where one has become several.
+    pub fn wording(
+        self,
+        source: &TargetInstruction,
+        there: &TargetInstruction,
+        following: &[TargetInstruction],
+    ) -> Wording {
         let (from, to) = (source.target, there.target);
+        let all = || [there].into_iter().chain(following);
+        let lines = || listed(all().map(|one| one.text(None)), "and");
+        let names = || listed(all().map(|one| one.instruction.form.name()), "and");
         let (note, sentence) = match self {
             Adaptation::Offset { value, counts_dwords } => {
                 let [unit, other] = if counts_dwords { ["dwords", "bytes"] } else { ["bytes", "dwords"] };
@@ -67,7 +95,8 @@ impl Adaptation {
                 )
             }
             Adaptation::LaneMask(operand) => {
-                let (mask, lanes) = (there.operand_text(operand), to.wave().lanes());
+                let mask = all().map(|one| one.operand_text(operand)).find(|text| !text.is_empty());
+                let (mask, lanes) = (mask.unwrap_or_default(), to.wave().lanes());
                 let size = if to.wave() == Wave::W64 { "two registers" } else { "one register" };
                 let assumption = match takes_next_register(operand, there) {
                     true => " This assumes that the second is free.",
@@ -154,9 +183,69 @@ impl Adaptation {
             Adaptation::NullAsZero => {
                 ("0 for null".to_owned(), format!("{to} has no null, which reads as 0."))
             }
+            Adaptation::ZeroAsNull => {
+                ("null for 0".to_owned(), format!("{to} takes no constant here, and null reads as 0."))
+            }
+            Adaptation::Policy => {
+                let [was, is] = [source, there].map(policy_text);
+                let note = if is.is_empty() { format!("without {was}") } else { format!("{is} for {was}") };
+                let is = if is.is_empty() { "its default" } else { &is };
+                (
+                    note,
+                    format!("{to} has another kind of cache policy, in which {is} comes nearest to {was}."),
+                )
+            }
+            Adaptation::Counters { is_partial } => {
+                let (note, proviso) = match is_partial {
+                    true => (
+                        "; each counts only its own kind",
+                        " A count above zero means the same only where all accesses under way are of one kind.",
+                    ),
+                    false => ("", ""),
+                };
+                let how = if to.has(Feature::SplitCounters) {
+                    "has a counter for each kind of access"
+                } else {
+                    "counts several kinds of access together"
+                };
+                (
+                    format!("as {}{note}", if following.is_empty() { lines() } else { names() }),
+                    format!("{to} {how}, so this is {}.{proviso}", lines()),
+                )
+            }
+            Adaptation::Unpaired { is_swapped } => {
+                let (note, order) = match is_swapped {
+                    true => (
+                        ", the second first",
+                        " The second comes first, because the first overwrites one of its sources.",
+                    ),
+                    false => ("", ""),
+                };
+                let place = if to.wave() == Wave::W64 && source.instruction.form.is_on(to.processor) {
+                    "In wave64"
+                } else {
+                    &format!("On {to}")
+                };
+                (
+                    format!("as two instructions{note}"),
+                    format!("{place} this pair is two instructions: {}.{order}", lines()),
+                )
+            }
+            Adaptation::Replaced => (
+                format!("as {}", if following.is_empty() { lines() } else { names() }),
+                format!("On {to} this is done by {}.", lines()),
+            ),
         };
         Wording { note, sentence }
     }
+}
+
+/// The cache bits, or the hint and the scope, as they are printed.
+fn policy_text(targeted: &TargetInstruction) -> String {
+    let modifiers =
+        targeted.instruction.syntax().modifiers.iter().enumerate().filter(|(_, one)| one.unordered);
+    let texts = modifiers.map(|(index, _)| targeted.token_text(TokenRole::Modifier(index)));
+    texts.filter(|text| !text.is_empty()).collect::<Vec<String>>().join(" ")
 }
 
 /// Whether a lane mask has grown into a numbered register that the source did not name.

@@ -7,7 +7,7 @@ use super::carry::Carried;
 use super::caveats::{caveats, partial_mask};
 use super::missing::MissingReason;
 use super::text::{StandaloneText, ends_in, split_mnemonic};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, listed};
 use crate::encode::assemble_instruction;
 use crate::target::Target;
 use crate::target_instruction::TargetInstruction;
@@ -38,7 +38,8 @@ pub enum Status {
 #[non_exhaustive]
 pub struct Translation {
     pub status: Status,
-    /// Assembles on the target to `words`. Both are empty where the operation is missing.
+    /// Assembles on the target to `words`. Both are empty where the operation is missing. Where one
+    /// instruction has become several, each has a line.
     pub text: String,
     pub words: Vec<u32>,
     /// What changed, or why the operation is missing.
@@ -63,12 +64,13 @@ pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Bo
     let source = TargetInstruction::decoded(instruction.words(), from)
         .unwrap_or(TargetInstruction::new(instruction, from))
         .with_text(line, false);
-    let Assessment { status, there, note, .. } =
+    let Assessment { status, there, following, note, .. } =
         Assessment::of(&source, &StandaloneText::new(&source, line), source.carry(to), to);
+    let all = || there.iter().chain(&following);
     Ok(Translation {
         status,
-        text: there.map(|there| there.text(None)).unwrap_or_default(),
-        words: there.map(|there| there.instruction.words().to_vec()).unwrap_or_default(),
+        text: all().map(|one| one.text(None)).collect::<Vec<String>>().join("\n"),
+        words: all().flat_map(|one| one.instruction.words()).copied().collect(),
         note,
     })
 }
@@ -77,6 +79,8 @@ pub fn translate(line: &str, from: Target, to: Target) -> Result<Translation, Bo
 pub struct Assessment {
     pub status: Status,
     pub there: Option<TargetInstruction>,
+    /// The instructions after it, where one has become several.
+    pub following: Vec<TargetInstruction>,
     pub note: String,
     pub sentences: Vec<String>,
     /// The reader must not take this line for a plain equivalent.
@@ -91,16 +95,17 @@ impl Assessment {
         carried: Result<Carried, MissingReason>,
         target: Target,
     ) -> Assessment {
-        let Carried { targeted: there, changes } = match carried {
+        let Carried { targeted: there, following, changes } = match carried {
             Ok(carried) => carried,
             Err(missing) => return Assessment::missing(missing.wording(source, target)),
         };
-        let mut assessment = Assessment { there: Some(there), ..Assessment::default() };
+        let mut assessment = Assessment { there: Some(there), following, ..Assessment::default() };
         if target == source.target {
             return assessment;
         }
         let (name, mnemonic) = (there.instruction.form.name(), written.mnemonic().to_ascii_lowercase());
         let is_renamed = name != source.instruction.form.name()
+            && !changes.iter().any(|change| change.replaces())
             && !mnemonic
                 .strip_prefix(name)
                 .is_some_and(|suffix| ["", there.instruction.syntax().format.suffix].contains(&suffix));
@@ -118,7 +123,7 @@ impl Assessment {
         for change in changes {
             assessment.status = Status::Adapted;
             assessment.is_warning |= change.affects_neighbours(&there);
-            assessment.add(change.wording(source, &there));
+            assessment.add(change.wording(source, &there, &assessment.following));
         }
         assessment.with_caveats(source, &there)
     }
@@ -132,7 +137,8 @@ impl Assessment {
             return Assessment::missing(match source.carry(target) {
                 Err(missing) => missing.wording(source, target),
                 Ok(same) => {
-                    let text = same.targeted.text(written.symbol.as_deref());
+                    let text =
+                        listed(same.instructions().map(|one| one.text(written.symbol.as_deref())), "and");
                     let error = assemble_instruction(&written.text, target)
                         .err()
                         .map(|error| error.message.replace('`', ""));
@@ -233,12 +239,13 @@ fn other_meaning(source: &TargetInstruction, there: &TargetInstruction) -> Optio
         }
     };
     if let Some(change) = same.changes.iter().find(|change| change.affects_neighbours(&same.targeted)) {
-        return Some(change.wording(source, &same.targeted));
+        return Some(change.wording(source, &same.targeted, &same.following));
     }
     // Reading it back shows whether a difference in the words is one of meaning.
     let back = there.carry(from).ok().map(|back| back.targeted);
+    let is_replaced = same.changes.iter().any(|change| change.replaces());
     if same.targeted.instruction == there.instruction
-        || back.is_some_and(|back| back.instruction == source.instruction)
+        || (!is_replaced && back.is_some_and(|back| back.instruction == source.instruction))
     {
         return None;
     }
@@ -252,7 +259,7 @@ fn other_meaning(source: &TargetInstruction, there: &TargetInstruction) -> Optio
         back.map(|back| format!(" It does what {} does on {from}.", back.text(None))).unwrap_or_default();
     let sentence = format!(
         "On {to} this text means something else.{meaning} The same operation is {}.",
-        same.targeted.text(None)
+        listed(same.instructions().map(|one| one.text(None)), "and")
     );
     Some(Wording { note: note.to_owned(), sentence })
 }

@@ -1,10 +1,11 @@
 //! Tries each form that another target has for an instruction's operation.
 
 use arrayvec::ArrayVec;
-use gfxasm_isa::{Form, Operand, OperandKind, Operation};
+use gfxasm_isa::{Form, Operand, OperandKind, Operation, Role};
 
 use super::adaptation::Adaptation;
 use super::missing::MissingReason;
+use super::text::encode_line;
 use super::transfer::{Transfer, TransferResult};
 use crate::instruction::Instruction;
 use crate::packed::carry_symbol;
@@ -15,21 +16,61 @@ use crate::target_instruction::TargetInstruction;
 /// The same operation on another target, and what had to change beyond its spelling.
 pub struct Carried {
     pub targeted: TargetInstruction,
+    /// The instructions after it, where one has become several.
+    pub following: Vec<TargetInstruction>,
     pub changes: ArrayVec<Adaptation, 4>,
+}
+
+impl Carried {
+    pub(super) fn sequence(mut instructions: Vec<TargetInstruction>, change: Adaptation) -> Carried {
+        let targeted = instructions.remove(0);
+        Carried { targeted, following: instructions, changes: [change].into_iter().collect() }
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = &TargetInstruction> {
+        [&self.targeted].into_iter().chain(&self.following)
+    }
 }
 
 impl TargetInstruction {
     pub fn carry(&self, target: Target) -> TransferResult<Carried> {
-        let own = self.instruction.form;
         if target == self.target {
-            return Ok(Carried { targeted: *self, changes: ArrayVec::new() });
+            return Ok(Carried { targeted: *self, following: Vec::new(), changes: ArrayVec::new() });
         }
-        if own.is_on(target.processor)
+        if let Some(waits) = self.with_other_counters(target) {
+            return Ok(waits);
+        }
+        let own = self.instruction.form;
+        if is_there(own, target)
             && let Ok(carried) = Transfer::new(self, own, target).run()
         {
             return Ok(carried);
         }
-        let forms = self.operation_on(target).forms_on(target.processor);
+        if own.role == Role::Pair {
+            return self.carry_pair(target);
+        }
+        match self.carry_into(self.operation_on(target), target) {
+            Err(MissingReason::Operation) => self.replacement(target).ok_or(MissingReason::Operation),
+            result => result,
+        }
+    }
+
+    /// The lines that the tables give in place of an operation that the target lacks.
+    fn replacement(&self, target: Target) -> Option<Carried> {
+        let encode =
+            |line: &&str| Some(TargetInstruction::new(encode_line(line, target)?.instruction, target));
+        let lines: Vec<_> =
+            self.instruction.form.operation().becomes.iter().map(encode).collect::<Option<_>>()?;
+        (!lines.is_empty()).then(|| Carried::sequence(lines, Adaptation::Replaced))
+    }
+
+    pub(super) fn carry_into(
+        &self,
+        operation: &'static Operation,
+        target: Target,
+    ) -> TransferResult<Carried> {
+        let own = self.instruction.form;
+        let forms = operation.forms().filter(|form| is_there(form, target));
         let mut worst: Option<(u8, MissingReason)> = None;
         for is_preferred in [true, false] {
             let is_due = |form: &&Form| (is_long(form) || !self.prefers_long) == is_preferred;
@@ -55,11 +96,9 @@ impl TargetInstruction {
     /// Its own operation, or the equivalent one where that takes its place.
     pub(super) fn operation_on(&self, target: Target) -> &'static Operation {
         let own = self.instruction.form.operation();
-        let is_there = |operation: &'static Operation| operation.forms_on(target.processor).next().is_some();
+        let has = |operation: &'static Operation| operation.forms_on(target.processor).next().is_some();
         match own.equivalent {
-            Some(other)
-                if is_there(other.operation) && (!is_there(own) || self.equivalence_flag().is_some()) =>
-            {
+            Some(other) if has(other.operation) && (!has(own) || self.equivalence_flag().is_some()) => {
                 other.operation
             }
             _ => own,
@@ -73,8 +112,13 @@ impl TargetInstruction {
     }
 }
 
+#[inline]
+pub(super) fn is_there(form: &Form, target: Target) -> bool {
+    form.is_on(target.processor) && form.syntax().suits(target.wave().lanes())
+}
+
 fn is_long(form: &Form) -> bool {
-    form.syntax().format.is_long()
+    form.syntax().format.is_or_extends_long()
 }
 
 /// Short and long forms stand in for each other. SDWA and DPP do things that no other form does.
@@ -84,11 +128,11 @@ pub(super) fn are_alike(one: &Form, other: &Form) -> bool {
 
 pub(super) fn extension(form: &Form) -> Option<&'static str> {
     let format = form.syntax().format;
-    format.is_extension().then_some(format.shown)
+    format.is_extension().then_some(format.extension)
 }
 
 impl Transfer<'_> {
-    fn run(mut self) -> TransferResult<Carried> {
+    pub(super) fn run(mut self) -> TransferResult<Carried> {
         let (mut from, mut to) = (self.source.instruction.syntax().operands, self.form.syntax().operands);
         // From GFX10 on, a compare that writes exec writes no other mask.
         match (from, to) {
@@ -98,6 +142,15 @@ impl Transfer<'_> {
             }
             (_, [mask, rest @ ..]) if rest.len() == from.len() && mask.is_lane_mask() => {
                 self.add_result(mask)?;
+                to = rest;
+            }
+            // One half of a pair reads vcc without naming it.
+            (_, [rest @ .., Operand { kind: OperandKind::Vcc { .. }, .. }])
+                if self.source.instruction.form.role == Role::Half =>
+            {
+                if self.target.wave() != self.source.target.wave() {
+                    self.note(Adaptation::LaneMask(to[rest.len()]));
+                }
                 to = rest;
             }
             _ => {}
@@ -119,6 +172,7 @@ impl Transfer<'_> {
                 let Transfer { source, target, address_dwords, changes, .. } = self;
                 Ok(Carried {
                     targeted: TargetInstruction { instruction, target, address_dwords, ..*source },
+                    following: Vec::new(),
                     changes,
                 })
             }
@@ -149,7 +203,7 @@ impl Transfer<'_> {
                 return self.number(from.field, was, to.field, number);
             }
             (OperandKind::ImageAddress(was), OperandKind::ImageAddress(address)) => {
-                return self.image_address(from, was, to, address);
+                return self.image_address(was, address);
             }
             (OperandKind::Attribute { channel: was }, OperandKind::Attribute { channel: field })
             | (OperandKind::Export { enable: was, .. }, OperandKind::Export { enable: field, .. }) => {
@@ -157,6 +211,7 @@ impl Transfer<'_> {
                 field.set(&mut self.words, companion);
                 raw
             }
+            (OperandKind::Partner { .. }, _) => return Ok(()),
             (OperandKind::Packed(packed), _) => self.packed(packed, raw)?,
             (OperandKind::Symbol(names), _) => carry_symbol(raw, names, self.processors())?,
             _ => raw,

@@ -1,7 +1,7 @@
 //! Carries an image address. GFX10 names the dimension in the instruction, and earlier processors
 //! take it from the descriptor, with only `da` to say that the image is an array.
 
-use gfxasm_isa::{DIMENSIONS, ImageAddress, Operand, Symbol, VECTOR_CODE};
+use gfxasm_isa::{DIMENSIONS, ImageAddress, Symbol, VECTOR_CODE};
 
 use super::adaptation::Adaptation;
 use super::missing::MissingReason;
@@ -13,13 +13,7 @@ use crate::registers;
 const PLANE_GRADIENTS: u8 = 4;
 
 impl Transfer<'_> {
-    pub(super) fn image_address(
-        &mut self,
-        from: &Operand,
-        was: &ImageAddress,
-        to: &Operand,
-        address: &ImageAddress,
-    ) -> TransferResult {
+    pub(super) fn image_address(&mut self, was: &ImageAddress, address: &ImageAddress) -> TransferResult {
         let source = self.source;
         if was.dim.exists() != address.dim.exists() && was.has_gradients() && self.get(was.a16) != 0 {
             return Err(MissingReason::HalfGradients);
@@ -36,24 +30,25 @@ impl Transfer<'_> {
             self.address_dwords =
                 Some(if was.dim.exists() { dwords.clamp(least, most.max(4)) } else { dwords });
         }
-        let (first, extra_dwords) = (self.get(from.field), self.get(was.nsa));
-        to.field.set(&mut self.words, first);
-        let scattered = was.registers_within(source.instruction.dwords).iter().take(dwords.into());
-        for (index, named) in scattered.enumerate().skip(1) {
-            let register = self.get(named.field);
-            if let Some(named) = address.registers.get(index) {
-                named.field.set(&mut self.words, register);
-            } else if register != first + index as u32 {
-                return Err(MissingReason::ScatteredAddress);
-            }
-        }
-        if extra_dwords != 0 && address.nsa.exists() {
-            address.nsa.set(&mut self.words, extra_dwords);
-            return Ok(());
+        let runs = was.entries(&source.instruction.words, dwords);
+        let registers: Vec<u32> =
+            runs.flat_map(|(named, size)| (self.get(named.field)..).take(size.into())).collect();
+        let is_tuple = |registers: &[u32]| registers.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+        if address.nsa.exists() && (self.get(was.nsa) != 0 || !is_tuple(&registers)) {
+            address.nsa.set(&mut self.words, 1);
+            let entries = address.entries(&self.words, dwords).count();
+            address.nsa.set(&mut self.words, address.extra_dwords(entries));
         }
         let file = registers::file_at(VECTOR_CODE, false, self.target).ok_or(MissingReason::Invalid)?;
-        let dwords = self.address_dwords.unwrap_or(dwords);
-        self.tuple(file, first as u16, dwords, dwords).map(drop)
+        let mut rest = registers.as_slice();
+        for (named, size) in address.entries(&self.words, dwords) {
+            let run = rest.split_off(..usize::from(size)).filter(|run| is_tuple(run));
+            let first = run.ok_or(MissingReason::ScatteredAddress)?[0];
+            let size = self.address_dwords.unwrap_or(size);
+            self.tuple(file, first as u16, size, size)?;
+            named.field.set(&mut self.words, first);
+        }
+        Ok(())
     }
 
     /// Takes the usual dimension whose address is as long as the written one, and failing that a plane.

@@ -1,7 +1,8 @@
 //! Why a target has no encoding for an instruction.
 
 use gfxasm_isa::{
-    Choice, Form, Group, InlineFloat, Modifier, NamedRegister, Operand, Part, RegisterFile, Symbol, Symbols,
+    Choice, Form, Group, InlineFloat, Modifier, NamedRegister, Operand, Operation, Part, RegisterFile,
+    Symbol, Symbols,
 };
 
 use crate::packed::CarryError;
@@ -38,6 +39,13 @@ pub enum MissingReason {
     /// A part of a packed operand is missing, or too small.
     Part(&'static Part),
     BufferFormat,
+    /// A temporal hint or a scope that no cache bits come near.
+    Hint(&'static Symbol),
+    HighHalf,
+    /// What one half of a pair does, the target has no instruction for.
+    Half(&'static Operation),
+    /// Each half of a pair overwrites a source of the other.
+    Exchange,
     ScatteredAddress,
     HalfGradients,
     /// The source's own words hold something that means nothing.

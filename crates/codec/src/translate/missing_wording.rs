@@ -129,10 +129,10 @@ impl MissingReason {
             }
             MissingReason::Symbol(names, symbol) => {
                 let is_own = |one: &Target| {
-                    let found = names.by_name(symbol.name, one.processor);
+                    let found = names.on(one.processor).find(|found| found.identity() == symbol.identity());
                     found
                         .and_then(|found| names.by_value(found.value, one.processor))
-                        .is_some_and(|own| own.name == symbol.name)
+                        .is_some_and(|own| own.identity() == symbol.identity())
                 };
                 since(
                     symbol.name,
@@ -140,7 +140,16 @@ impl MissingReason {
                 )
             }
             MissingReason::Redefined(symbol) => format!("this number means {} here", symbol.name),
+            MissingReason::Hint(symbol) => format!("no cache bits here do what {} does", symbol.name),
+            MissingReason::HighHalf => needs("the high half of a register", source.able_processors()),
+            MissingReason::Half(alone) => since(alone.name, alone.processors()),
+            MissingReason::Exchange => "each half of the pair overwrites a source of the other".to_owned(),
             MissingReason::BufferFormat => "no such buffer format".to_owned(),
+            MissingReason::ScatteredAddress
+                if source.operation_on(target).forms_on(target.processor).any(takes_list) =>
+            {
+                "the last registers of this address must be in a row".to_owned()
+            }
             MissingReason::ScatteredAddress => needs("a scattered address (NSA)", source.able_processors()),
             MissingReason::HalfGradients => {
                 let names_dimension = |form: &Form| {
@@ -193,6 +202,11 @@ impl TargetInstruction {
             .map(|target| Processors::only(target.processor))
             .collect()
     }
+}
+
+fn takes_list(form: &Form) -> bool {
+    let mut kinds = form.syntax().operands.iter().map(|operand| &operand.kind);
+    kinds.any(|kind| matches!(kind, OperandKind::ImageAddress(address) if address.registers.len() > 1))
 }
 
 fn group_name(group: Group) -> &'static str {

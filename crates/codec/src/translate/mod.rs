@@ -1,8 +1,8 @@
 //! The same operation on another target.
 //!
 //! The operands and modifiers of an instruction are carried, by meaning and not by bits, into each
-//! form that the target has for its operation until one takes them all. That needs no text and no
-//! allocation. What changed, or what the target lacks, is put into words only when someone asks.
+//! form that the target has for its operation until one takes them all. That needs no text, and seldom
+//! an allocation. What changed, or what the target lacks, is put into words only when someone asks.
 
 mod adaptation;
 mod assessment;
@@ -13,9 +13,12 @@ mod missing;
 mod missing_wording;
 mod modifiers;
 mod packed;
+mod pair;
+mod policy;
 mod text;
 mod transfer;
 mod values;
+mod waits;
 
 pub use self::adaptation::Adaptation;
 pub use self::assessment::{Assessment, Status, Translation, add_note, translate};

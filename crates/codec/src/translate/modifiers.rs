@@ -20,7 +20,9 @@ impl Transfer<'_> {
             given |= 1 << index;
             targets[index].field.set(&mut self.words, 1);
         }
-        for &from in self.source.instruction.syntax().modifiers {
+        let is_policy_done = self.other_policy()?;
+        let is_due = |modifier: &Modifier| !(is_policy_done && modifier.unordered);
+        for &from in self.source.instruction.syntax().modifiers.iter().filter(|from| is_due(from)) {
             let value = self.get(from.field);
             // A number that the text has to give may still be zero, and then does nothing.
             let is_active =
@@ -39,8 +41,9 @@ impl Transfer<'_> {
                 None => {}
             }
         }
-        let is_unmet =
-            |(index, to): (usize, &&Modifier)| to.required && given >> index & 1 == 0 && !gives_dimension(to);
+        let is_unmet = |(index, to): (usize, &&Modifier)| {
+            to.required && given >> index & 1 == 0 && !gives_dimension(to) && is_due(to)
+        };
         if targets.iter().enumerate().any(is_unmet) { Err(MissingReason::Form) } else { Ok(()) }
     }
 
@@ -74,6 +77,7 @@ impl Transfer<'_> {
                 };
                 choices.iter().any(is_same).then_some(value).ok_or(MissingReason::Choice(was))?
             }
+
             (ModifierKind::Symbol { symbols, .. }, _) => carry_symbol(value, symbols, self.processors())?,
             (ModifierKind::Swizzle, _) => self.swizzle(value)?,
             (ModifierKind::Format { unified: was }, ModifierKind::Format { unified }) => {

@@ -1,8 +1,8 @@
 //! Carries registers and constants. A register goes by its name, since codes have moved.
 
 use gfxasm_isa::{
-    Feature, Group, INLINE_FLOATS, LITERAL_CODE, NAMED_REGISTERS, NamedRegister, Operand, OperandKind,
-    RegisterFile, VECTOR_CODE, Value, Width, coded_integer, integer_code,
+    Feature, Group, HIGH_HALF, INLINE_FLOATS, LITERAL_CODE, NAMED_REGISTERS, NamedRegister, Operand,
+    OperandKind, RegisterFile, VECTOR_CODE, Value, Width, coded_integer, integer_code,
 };
 
 use super::adaptation::Adaptation;
@@ -41,7 +41,38 @@ impl Transfer<'_> {
                 }
             }
         }
-        self.put(content, to, value, dwords)
+        self.put(content, to, value, dwords)?;
+        match &from.kind {
+            OperandKind::Value(was) if was.half.is_some() || value.half.is_some() => {
+                self.half((from, was), to, value)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Picks the same half of a register that has been put in its field.
+    fn half(&mut self, (from, was): (&Operand, &Value), to: &Operand, value: &Value) -> TransferResult {
+        let Some(is_high) = self
+            .source
+            .instruction
+            .names_high_half(from, was)
+            .or_else(|| (self.source.instruction.code(from, was) >= VECTOR_CODE).then_some(false))
+        else {
+            return Ok(());
+        };
+        let stored = to.field.get(&self.words) as u16;
+        match value.half {
+            Some(half) if !half.high.exists() && stored & HIGH_HALF != 0 => {
+                return Err(MissingReason::Operand);
+            }
+            _ if !is_high => {}
+            Some(half) if half.high.exists() => half.high.set(&mut self.words, 1),
+            Some(_) => to.field.set(&mut self.words, (stored | HIGH_HALF).into()),
+            // Otherwise the half has gone across as an entry of a modifier.
+            None if was.half.is_some_and(|half| !half.high.exists()) => return Err(MissingReason::HighHalf),
+            None => {}
+        }
+        Ok(())
     }
 
     #[inline]
@@ -56,6 +87,11 @@ impl Transfer<'_> {
             OperandValue::Off => return Ok(()),
             OperandValue::Numbered(file, first) => (self.numbered(file, first, value, dwords)?, file.group),
             OperandValue::Named(register) => self.named(register, value, dwords)?,
+            OperandValue::Inline(code)
+                if coded_integer(code) == Some(0) && !value.groups.contains(Group::Inline) =>
+            {
+                self.zero_as_null(value).ok_or(MissingReason::Class(Group::Inline, to))?
+            }
             OperandValue::Inline(code) => self.inline(code, value)?,
             OperandValue::Literal(literal) => self.literal(literal, value)?,
         };
@@ -139,6 +175,14 @@ impl Transfer<'_> {
         let resized =
             registers::named_at(register.code, dwords, self.target).ok_or(MissingReason::MaskPair)?;
         Ok((resized.code, resized.group))
+    }
+
+    fn zero_as_null(&mut self, value: &Value) -> Option<(u16, Group)> {
+        let mut registers =
+            NAMED_REGISTERS.iter().filter(|one| one.processors.contains(self.target.processor));
+        let null = registers.find(|one| one.group == Group::Null && value.groups.contains(one.group))?;
+        self.note(Adaptation::ZeroAsNull);
+        Some((null.code, null.group))
     }
 
     /// An inline constant that the target lacks becomes a literal, if that holds all of it.

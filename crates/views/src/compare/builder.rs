@@ -1,6 +1,7 @@
 //! Lays out one column of a program, and adds up its totals.
 
 use gfxasm_asm::Program;
+use gfxasm_codec::Instruction;
 use gfxasm_codec::translate::TargetInstruction;
 
 use super::branches::{Branch, Branches};
@@ -48,16 +49,16 @@ impl Builder<'_> {
         column.missing = 0;
         self.source.retarget(target, |index| {
             let counterpart = counterpart(index);
-            let (instruction, is_missing) = match branches {
+            let (words, is_missing) = match branches {
                 [(row, branch), rest @ ..] if *row == index => {
                     branches = rest;
-                    (branch, branch.is_none())
+                    (branch.as_ref().map(Instruction::words), branch.is_none())
                 }
-                _ => (&counterpart.instruction, counterpart.is_missing),
+                _ => (counterpart.words(), counterpart.is_missing),
             };
             column.count(&counterpart.registers);
             column.missing += usize::from(is_missing);
-            instruction.as_ref()
+            words
         })
     }
 }

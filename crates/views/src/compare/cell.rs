@@ -3,7 +3,7 @@
 use gfxasm_codec::translate::{Status, TargetInstruction};
 
 /// Of longer data, only this much is shown: the length of the longest instruction.
-const MOST_BYTES: usize = 4 * gfxasm_isa::MAX_DWORDS;
+const MOST_DATA: usize = 4 * gfxasm_isa::MAX_DWORDS;
 
 #[derive(Clone, Default)]
 #[non_exhaustive]
@@ -14,7 +14,7 @@ pub struct Cell<'a> {
     /// The name of the encoding, or nothing.
     pub format: &'static str,
     pub bytes: &'a [u8],
-    /// The instruction as it is written on this target.
+    /// The instruction as it is written on this target. Where it has become several, each has a line.
     pub text: String,
     /// In a few words: what changed, or why it is missing.
     pub note: String,
@@ -27,6 +27,8 @@ pub struct Cell<'a> {
     /// `detail`, sentence by sentence, for an operation.
     pub(super) sentences: Vec<String>,
     pub(super) targeted: Option<TargetInstruction>,
+    /// The instructions after that one, where the row has become several.
+    pub(super) following: Vec<TargetInstruction>,
 }
 
 impl Cell<'_> {
@@ -35,16 +37,20 @@ impl Cell<'_> {
         self.digits(false).iter().fold(String::new(), |hex, run| hex + run)
     }
 
-    /// The first dwords: as many as an instruction can have.
+    fn shown(&self) -> &[u8] {
+        if self.following.is_empty() { &self.bytes[..self.bytes.len().min(MOST_DATA)] } else { self.bytes }
+    }
+
+    /// The dwords, or of long data the first ones.
     pub(super) fn words(&self) -> Vec<u32> {
-        super::rows::dwords(&self.bytes[..self.bytes.len().min(MOST_BYTES)])
+        super::rows::dwords(self.shown())
     }
 
     /// The hex, as dwords or as bytes in memory order, in runs: first the digits that are as in the
     /// source's encoding, then those that differ, and so on by turns. The first run may be empty.
     #[doc(hidden)]
     pub fn digits(&self, as_bytes: bool) -> Vec<String> {
-        let shown = &self.bytes[..self.bytes.len().min(MOST_BYTES)];
+        let shown = self.shown();
         let mut runs: Vec<String> = Vec::new();
         let mut push = |digit: char, differs: bool| {
             while runs.len() % 2 == usize::from(differs) || runs.is_empty() {

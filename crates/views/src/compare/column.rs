@@ -1,10 +1,11 @@
 //! A column's target, and its totals.
 
 use gfxasm_codec::diagnostic::counted;
-use gfxasm_codec::instruction::address_dwords;
+
 use gfxasm_codec::target::Target;
-use gfxasm_codec::translate::{OperandValue, TargetInstruction};
-use gfxasm_isa::{Group, OperandKind};
+use gfxasm_codec::translate::TargetInstruction;
+use gfxasm_codec::usage::RegisterUse;
+use gfxasm_isa::{Group, REGISTER_FILES, RegisterFile};
 
 use super::settings::Settings;
 
@@ -37,7 +38,11 @@ impl Column {
             columns.push(Column::new(target, target == source));
         };
         settings.columns.iter().for_each(|&target| add(target));
-        for target in Target::all().filter(|target| settings.columns.is_empty() && target.represents_family())
+        let is_shown =
+            |target: &Target| target.processor.is_usual_column || target.family() == source.family();
+        for target in Target::all()
+            .filter(|target| settings.columns.is_empty() && target.represents_family())
+            .filter(is_shown)
         {
             add(if target.family() == source.family() { source } else { target });
         }
@@ -81,39 +86,20 @@ impl Column {
 /// One more than the highest `s`, `v` and `a` register that an instruction names.
 pub(super) type Registers = [u16; 3];
 
-pub(super) fn registers(targeted: &TargetInstruction) -> Registers {
-    let [mut sgprs, mut vgprs, mut agprs] = Registers::default();
-    let (syntax, words) = (targeted.instruction.syntax(), &targeted.instruction.words);
-    for operand in syntax.operands {
-        let first = || operand.field.get(words) as u16;
-        let (count, end) = match &operand.kind {
-            OperandKind::Value(_) => match targeted.operand_value(operand) {
-                Some((OperandValue::Numbered(file, first), dwords)) => match file.group {
-                    Group::Vgpr => (&mut vgprs, first + u16::from(dwords)),
-                    Group::Agpr => (&mut agprs, first + u16::from(dwords)),
-                    // The other scalar file is the trap handler's.
-                    _ if file.code == 0 => (&mut sgprs, first + u16::from(dwords)),
-                    _ => continue,
-                },
-                _ => continue,
-            },
-            OperandKind::Export { enable, .. } if enable.is_set(words) => (&mut vgprs, first() + 1),
-            OperandKind::ImageAddress(address) => {
-                let dwords =
-                    targeted.address_dwords.unwrap_or(address_dwords(address, words, targeted.target).0);
-                let own_fields =
-                    address.registers_within(targeted.instruction.dwords).iter().take(dwords.into());
-                let highest = own_fields.map(|named| named.field.get(words) as u16).max();
-                let end = if address.nsa.is_set(words) {
-                    highest.unwrap_or(0) + 1
-                } else {
-                    first() + u16::from(dwords)
-                };
-                (&mut vgprs, end)
+pub(super) fn registers<'a>(instructions: impl IntoIterator<Item = &'a TargetInstruction>) -> Registers {
+    let mut ends = Registers::default();
+    for targeted in instructions {
+        for RegisterUse { registers, .. } in targeted.register_uses() {
+            // The other scalar file is the trap handler's.
+            let is_first = |file: &&RegisterFile| {
+                file.group == registers.group && file.processors.contains(targeted.target.processor)
+            };
+            let Some(file) = REGISTER_FILES.iter().find(is_first) else { continue };
+            let place = [Group::Sgpr, Group::Vgpr, Group::Agpr].iter().position(|&group| group == file.group);
+            if let Some(place) = place.filter(|_| registers.code - file.code < file.count) {
+                ends[place] = ends[place].max(registers.code - file.code + u16::from(registers.dwords));
             }
-            _ => continue,
-        };
-        *count = end.max(*count);
+        }
     }
-    [sgprs, vgprs, agprs]
+    ends
 }

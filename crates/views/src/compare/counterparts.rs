@@ -14,13 +14,21 @@ use super::rows::instruction_in;
 const SPARE_ROWS: usize = 500;
 
 /// A row's instruction on one target.
-#[derive(Clone, Copy)]
 pub(super) struct Counterpart {
     pub instruction: Option<Instruction>,
+    /// All the words, where the instruction is the first of several.
+    sequence: Option<Box<[u32]>>,
     pub registers: Registers,
     /// The row is an instruction on the source's processor, and none here.
     pub is_missing: bool,
     pub is_branch: bool,
+}
+
+impl Counterpart {
+    #[inline]
+    pub fn words(&self) -> Option<&[u32]> {
+        self.sequence.as_deref().or(self.instruction.as_ref().map(Instruction::words))
+    }
 }
 
 /// All that a row's counterparts depend on, apart from the row.
@@ -80,20 +88,23 @@ impl Counterparts {
         let written = own.as_ref().filter(|_| *is_literal).map(|own| StandaloneText::new(own, row.text));
         let is_branch = own.as_ref().is_some_and(|own| own.instruction.branch_offset().is_some());
         for (&target, known) in targets.iter().zip(&mut self.known) {
-            let mut add = |there: Option<&TargetInstruction>| {
-                known.push(Counterpart {
-                    instruction: there.map(|there| there.instruction),
-                    registers: there.map_or(Registers::default(), registers),
-                    is_missing: own.is_some() && there.is_none(),
-                    is_branch,
-                });
+            let (there, following) = match (&own, &written) {
+                _ if target == targets[0] => (own, Vec::new()),
+                (Some(own), Some(written)) => (written.on(target, own), Vec::new()),
+                (Some(own), None) => own
+                    .carry(target)
+                    .map_or((None, Vec::new()), |carried| (Some(carried.targeted), carried.following)),
+                (None, _) => (standing_alone(row.text, target), Vec::new()),
             };
-            match (&own, &written) {
-                _ if target == targets[0] => add(own.as_ref()),
-                (Some(own), Some(written)) => add(written.on(target, own).as_ref()),
-                (Some(own), None) => add(own.carry(target).as_ref().ok().map(|carried| &carried.targeted)),
-                (None, _) => add(standing_alone(row.text, target).as_ref()),
-            }
+            let all = || there.iter().chain(&following);
+            let words = || all().flat_map(|one| one.instruction.words()).copied().collect();
+            known.push(Counterpart {
+                instruction: there.map(|there| there.instruction),
+                sequence: (!following.is_empty()).then(words),
+                registers: registers(all()),
+                is_missing: own.is_some() && there.is_none(),
+                is_branch,
+            });
         }
     }
 }

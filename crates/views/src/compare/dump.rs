@@ -67,7 +67,7 @@ fn walk(words: &[u32], size: usize, column: &mut Column) -> Vec<bool> {
         let decoded = decode(&words[at..], column.target);
         match decoded {
             Decoded::Instruction(instruction) => {
-                column.count(&registers(&TargetInstruction::new(instruction, column.target)))
+                column.count(&registers([&TargetInstruction::new(instruction, column.target)]))
             }
             _ => column.missing += 1,
         }

@@ -72,11 +72,16 @@ impl Comparison {
     }
 
     /// The column's code, row by row. `with_text` adds the text of each instruction.
-    fn pieces(&self, column: usize, with_text: bool) -> Vec<(&[u8], String)> {
+    fn pieces<'a>(&'a self, column: usize, with_text: bool) -> Vec<(&'a [u8], String)> {
         let (mut pieces, target) = (Vec::new(), self.columns[column].target);
-        let mut add = |bytes, is_instruction: bool| {
-            let targeted = (with_text && is_instruction).then(|| decoded(bytes, target)).flatten();
-            pieces.push((bytes, targeted.map_or(String::new(), |targeted| targeted.text(None))));
+        let mut add = |mut bytes: &'a [u8], is_instruction: bool| {
+            // A row may have become several instructions.
+            while let Some(targeted) = (with_text && is_instruction).then(|| decoded(bytes, target)).flatten()
+            {
+                let Some(own) = bytes.split_off(..4 * targeted.instruction.words().len()) else { break };
+                pieces.push((own, targeted.text(None)));
+            }
+            pieces.extend((!bytes.is_empty()).then(|| (bytes, String::new())));
         };
         match &self.body {
             Body::Program(program) => {
@@ -130,6 +135,10 @@ impl Comparison {
                 let remark = if is_notable { format!(" ; {}", one_line(&cell.note)) } else { String::new() };
                 _ = writeln!(text, "    {line}{remark}");
                 rest = &rest[4 * words.len()..];
+                for later in &cell.following {
+                    _ = writeln!(text, "    {}", later.text(None));
+                    rest = &rest[4 * later.instruction.words().len()..];
+                }
             } else if matches!(cell.status, Status::Missing | Status::Error) {
                 let reason = if cell.note.is_empty() { "an error in the source" } else { &cell.note };
                 text += &format!(

@@ -132,7 +132,11 @@ impl Programs {
         let (mut note, mut sentences) = (assessment.note, assessment.sentences);
         if let Some((targeted, instruction)) = assessment.there.zip(linked) {
             cell = cell.showing(TargetInstruction { instruction, ..targeted }, written.symbol.as_deref());
-            if there.bytes.len() > 4 * instruction.words().len() {
+            cell.following = assessment.following;
+            for later in &cell.following {
+                cell.text = cell.text + "\n" + &later.text(None);
+            }
+            if cell.following.is_empty() && there.bytes.len() > 4 * instruction.words().len() {
                 add_note(&mut note, "padded");
                 sentences.push(format!(
                     "Padding follows, because {target} cannot take a branch with offset 0x3f."

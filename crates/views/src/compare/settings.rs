@@ -11,7 +11,8 @@ pub struct Settings {
     /// How to read the text. Its wave size also holds for each column that has that size; without
     /// one, the columns follow the source.
     pub source: Options,
-    /// With none, there is one for each family, and the source's processor stands for its own.
+    /// With none, they are GFX6/7, GFX8/9 and GFX10, and the source's family if that is another. The
+    /// source's processor stands for its own.
     pub columns: Vec<Target>,
     /// Assemble the text as it stands on every column, in place of the same operation.
     pub literal: bool,

@@ -216,7 +216,7 @@ impl Candidates {
                 });
             }
             Notation::Call => self.add(packed.word, TokenKind::Modifier, ""),
-            Notation::Expression => {
+            Notation::Expression | Notation::Number => {
                 parts.next().and_then(|part| part.own_names()).into_iter().for_each(|names| self.names(names))
             }
         }

@@ -122,7 +122,7 @@ fn facts(page: &mut Page, operation: &'static Operation, description: &Descripti
     fact(page, "Requires", needs, having, "");
     for spelling in spellings.iter().filter(|spelling| spelling.name != operation.name) {
         let how = match spelling.role {
-            Role::Primary => "",
+            Role::Primary | Role::Half | Role::Pair => "",
             Role::Alias => " as an alias",
             Role::Former => " in old listings",
         };

@@ -16,6 +16,7 @@ pub struct Report {
     unanswered: usize,
     decoded: usize,
     translated: usize,
+    pub swept: usize,
     pub deliberate: BTreeMap<&'static str, usize>,
     pub differences: Vec<String>,
 }
@@ -34,6 +35,7 @@ impl Report {
         self.unanswered += other.unanswered;
         self.decoded += other.decoded;
         self.translated += other.translated;
+        self.swept += other.swept;
         for (reason, count) in other.deliberate {
             *self.deliberate.entry(reason).or_default() += count;
         }
@@ -43,11 +45,11 @@ impl Report {
 
 impl std::fmt::Display for Report {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Report { accepted, rejected, unanswered, decoded, translated, .. } = self;
+        let Report { accepted, rejected, unanswered, decoded, translated, swept, .. } = self;
         write!(
             formatter,
             "{accepted} lines accepted, {rejected} rejected, {unanswered} without an answer from llvm-mc, {decoded} encodings \
-             decoded, {translated} lines carried over; {} deliberate differences, {} others",
+             decoded, {translated} lines carried over, {swept} unknown encodings swept; {} deliberate differences, {} others",
             self.deliberate.values().sum::<usize>(),
             self.differences.len(),
         )
@@ -129,8 +131,16 @@ pub fn translating(oracle: &Oracle, lines: &[(String, Target)], report: &mut Rep
         }
     }
     report.translated += cases.len();
-    let texts: Vec<String> = cases.iter().map(|case| case.2.text.clone()).collect();
-    for ((line, source, carried), answer) in cases.iter().zip(oracle.assemble(&texts)?) {
+    let texts: Vec<String> = cases.iter().flat_map(|case| case.2.text.lines()).map(str::to_owned).collect();
+    let mut answers = oracle.assemble(&texts)?.into_iter();
+    for (line, source, carried) in &cases {
+        // One instruction may have become several.
+        let own = answers.by_ref().take(carried.text.lines().count());
+        let answer = own.reduce(|all, next| match (all, next) {
+            (Answer::Words(all), Answer::Words(next)) => Answer::Words([all, next].concat()),
+            _ => Answer::Rejected,
+        });
+        let answer = answer.unwrap_or(Answer::None);
         if answer != Answer::Words(carried.words.clone()) {
             let difference = format!(
                 "`{}` (from `{line}` on {source}): {}; llvm-mc: {}",

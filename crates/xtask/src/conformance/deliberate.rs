@@ -20,7 +20,7 @@ pub fn reason(
         (_, Answer::Words(words)) if decoded(words)?.contains("asks for a literal where none fits") => {
             Some(NO_ROOM)
         }
-        (Err(error), Answer::Words(words)) => refusal(line, error, &decoded(words)?),
+        (Err(error), Answer::Words(words)) => refusal(line, error, &decoded(words)?, target),
         (Ok(words), Answer::Rejected) => leniency(line, &decoded(words)?),
         (Ok(ours), Answer::Words(theirs)) => other_words(&decoded(ours)?, &decoded(theirs)?),
         _ => None,
@@ -41,7 +41,7 @@ fn is_mistyped_sdwa(decoded: &str) -> bool {
 }
 
 /// Lines that LLVM takes although its words do not say all that the line says.
-fn refusal(line: &str, error: &Diagnostic, decoded: &str) -> Option<&'static str> {
+fn refusal(line: &str, error: &Diagnostic, decoded: &str, target: Target) -> Option<&'static str> {
     let culprit = &line[error.span.range()];
     let says = |texts: &[&str]| texts.iter().any(|text| error.message.contains(text));
     Some(match error.kind {
@@ -57,7 +57,30 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str) -> Option<&'static str
         {
             "a constant where only registers fit"
         }
-        Kind::Modifier if says(&["takes no abs"]) && starts(line, &["v_div_scale"]) => NO_BIT,
+        Kind::OperandClass if starts(line, &["s_get_barrier_state"]) && says(&["sdst"]) => {
+            "a constant where only registers fit"
+        }
+        Kind::OperandClass
+            if starts(line, &["v_s_"])
+                && says(&["src0 must be a scalar"])
+                && culprit.contains(['-', '|', '(']) =>
+        {
+            "a vector register where only scalars fit"
+        }
+        Kind::OperandClass | Kind::Range | Kind::OperandCount
+            if line.contains("sendmsg(") && target.version().0 >= 11 =>
+        {
+            "an operation of a message, from GFX11 on"
+        }
+        Kind::Conflict if starts(line, &["s_delay_alu"]) && says(&["given twice"]) => {
+            "a field of s_delay_alu given twice"
+        }
+        Kind::Modifier if says(&["takes no abs"]) && starts(line, &["v_div_scale", "v_interp_p"]) => NO_BIT,
+        Kind::Modifier
+            if says(&["takes no sext"]) && starts(line, &["v_cvt_pk_f32_", "v_sat_pk_u8_i16", "v_cmp"]) =>
+        {
+            NO_BIT
+        }
         Kind::Modifier
             if starts(culprit, &["sext", "op_sel"]) && starts(line, &["v_ldexp_f16", "v_pk_fmac_f16"]) =>
         {
@@ -74,6 +97,12 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str) -> Option<&'static str
 fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
     if is_mistyped_sdwa(decoded) {
         Some(SDWA_CONSTANT)
+    } else if decoded.contains("_e64_dpp ") && decoded.contains("0.15915494")
+        || starts(line, &["v_wmma_bf16"]) && line.contains("0.15915494")
+    {
+        Some("1/(2*pi) in some 16-bit sources that take no literal")
+    } else if decoded.ends_with("th:TH_ATOMIC_NT_RETURN scope:SCOPE_SYS") {
+        Some("a non-temporal atomic that returns at system scope")
     } else if starts(line, &["v_pk_", "v_dot"])
         && ["lit(", "neg(", "abs(", "|"].iter().any(|wrapper| line.contains(wrapper))
     {

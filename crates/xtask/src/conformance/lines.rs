@@ -11,7 +11,7 @@ use gfxasm_isa::{
 
 use super::examples::{Line, forms_on, plain, varied};
 
-const SUFFIXES: [&str; 5] = ["", "_e32", "_e64", "_sdwa", "_dpp"];
+const SUFFIXES: [&str; 6] = ["", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp"];
 
 /// The entries of one section of pool.txt.
 fn pool(section: &str) -> Vec<&'static str> {
@@ -108,7 +108,8 @@ impl Walk {
         let base = plain(form, self.target, dice)?;
         self.lines.insert(base.to_string());
         for _ in 0..2 {
-            self.lines.insert(varied(form, self.target, dice)?.to_string());
+            let line = varied(form, self.target, dice)?.to_string();
+            self.lines.extend([line.replace(".l", "").replace(".h", ""), line]);
             self.changed.insert(self.mutant(form, dice)?.to_string());
         }
         for suffix in SUFFIXES {
@@ -232,9 +233,15 @@ impl Walk {
         for &name in mnemonics() {
             let named = forms_named(name);
             let forms = named[dice.usize(..named.len())].operation().forms();
+            let forms = forms.chain(named).filter(|form| form.role.is_decoded());
             let Some(form) = dice.choice(forms.collect::<Vec<&Form>>()) else { continue };
             let Some(processor) = form.processors().iter().next() else { continue };
-            let base = plain(form, Target::parse(processor.name)?, dice)?;
+            let own = Target::new(processor);
+            let base = plain(
+                form,
+                own.with_wave(Wave::W64).filter(|_| !form.syntax().suits(32)).unwrap_or(own),
+                dice,
+            )?;
             self.lines.insert(base.to_string().replacen(form.name(), name, 1));
             self.add(&base, |line| name.clone_into(&mut line.mnemonic));
         }

@@ -5,6 +5,7 @@ mod deliberate;
 mod examples;
 mod lines;
 mod oracle;
+mod sweep;
 pub mod vectors;
 
 use std::sync::Mutex;
@@ -31,8 +32,9 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let chosen =
-        Target::all().filter(|target| options.targets.is_empty() || options.targets.contains(target));
+    let chosen = Target::all()
+        .chain(Target::generic())
+        .filter(|target| options.targets.is_empty() || options.targets.contains(target));
     let queue = Mutex::new(
         chosen.flat_map(|target| [Wave::W32, Wave::W64].map(|wave| target.with_wave(wave))).flatten(),
     );
@@ -76,6 +78,7 @@ fn check(target: Target, options: &Options) -> Result<Report> {
     let encodings =
         compare::assembling(&oracle, &lines::generate(target, options.percent, &mut dice)?, &mut report)?;
     compare::decoding(&oracle, &lines::with_flipped_bits(encodings, &mut dice), &mut report)?;
+    sweep::unknown_opcodes(&oracle, &mut report)?;
     compare::translating(&oracle, &lines::of_other_series(target, options.percent, &mut dice)?, &mut report)?;
     Ok(report)
 }

@@ -1,7 +1,7 @@
 //! Asks llvm-mc about many lines or encodings at a time.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result};
 use gfxasm_core::Target;
@@ -32,12 +32,46 @@ impl Oracle {
         self.target.family() != "GFX6/7"
     }
 
+    fn has_halves(&self) -> bool {
+        self.target.version().0 >= 11
+    }
+
+    /// LLVM has a switch for each spelling of 16-bit operands. People paste both, so either may answer.
     pub fn assemble(&self, lines: &[String]) -> Result<Vec<Answer>> {
+        let mut answers = self.assemble_with("+real-true16", lines)?;
+        let is_open =
+            |&at: &usize| self.has_halves() && answers[at] == Answer::Rejected && lines[at].contains("16");
+        let open: Vec<usize> = (0..lines.len()).filter(is_open).collect();
+        let again: Vec<String> = open.iter().map(|&at| lines[at].clone()).collect();
+        for (at, answer) in open.into_iter().zip(self.assemble_with("-real-true16", &again)?) {
+            answers[at] = answer;
+        }
+        Ok(answers)
+    }
+
+    /// A few errors leave a line its encoding, so the lines that have one are asked about again.
+    fn assemble_with(&self, halves: &str, lines: &[String]) -> Result<Vec<Answer>> {
+        let mut answers = self.encodings(halves, lines)?;
+        let encoded: Vec<usize> =
+            (0..lines.len()).filter(|&at| matches!(answers[at], Answer::Words(_))).collect();
+        let source = encoded.iter().map(|&at| format!("{}\n", lines[at])).collect();
+        let errors = self.run("-filetype=null", halves, source, Stdio::piped())?.map(|done| done.stderr);
+        for row in String::from_utf8_lossy(&errors.unwrap_or_default())
+            .lines()
+            .filter(|row| row.contains(": error: "))
+        {
+            let line: usize = row.split(':').nth(1).context("an error has no line")?.parse()?;
+            answers[encoded[line - 1]] = Answer::Rejected;
+        }
+        Ok(answers)
+    }
+
+    fn encodings(&self, halves: &str, lines: &[String]) -> Result<Vec<Answer>> {
         in_batches(lines, Answer::None, &|batch| {
             // Labels tie each answer to its line; the blank line keeps an error from spilling over.
             let source: String =
                 batch.iter().enumerate().map(|(at, line)| format!("case{at}:\n{line}\n\n")).collect();
-            let Some(out) = self.run("-show-encoding", source)? else { return Ok(None) };
+            let Some(out) = self.output("-show-encoding", halves, source)? else { return Ok(None) };
             let mut answers = vec![Answer::Rejected; batch.len()];
             let mut case = 0;
             if !out.contains(&format!("case{}:", batch.len() - 1)) {
@@ -73,7 +107,7 @@ impl Oracle {
                 .iter()
                 .map(|words| block(&[words.as_slice(), padding].concat()) + &block(fence))
                 .collect();
-            let Some(out) = self.run("-disassemble", source)? else { return Ok(None) };
+            let Some(out) = self.output("-disassemble", "+real-true16", source)? else { return Ok(None) };
             let rows: Vec<&str> =
                 out.lines().map(str::trim).filter(|row| !row.is_empty() && *row != ".text").collect();
             let cases = rows.split_inclusive(|&row| row == FENCE);
@@ -85,14 +119,20 @@ impl Oracle {
 
     /// Standard output, or `None` after a crash. Its errors are dropped: it writes them a letter at a
     /// time, which is slow through a pipe, and a line that has no encoding was rejected.
-    fn run(&self, mode: &str, input: String) -> Result<Option<String>> {
+    fn output(&self, mode: &str, halves: &str, input: String) -> Result<Option<String>> {
+        let done = self.run(mode, halves, input, Stdio::null())?;
+        Ok(done.map(|done| String::from_utf8_lossy(&done.stdout).into_owned()))
+    }
+
+    fn run(&self, mode: &str, halves: &str, input: String, errors: Stdio) -> Result<Option<Output>> {
         let mut child = Command::new(&self.program)
             .args(["-triple=amdgcn", mode, &format!("-mcpu={}", self.target)])
             .arg(format!("-mattr=+wavefrontsize{}", self.target.wave().lanes()))
+            .args(self.has_halves().then(|| format!("-mattr={halves}")))
             .env("LLVM_DISABLE_SYMBOLIZATION", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(errors)
             .spawn()
             .with_context(|| {
                 format!("cannot run {}: install LLVM 22, or set LLVM_MC to its llvm-mc", self.program)
@@ -100,8 +140,7 @@ impl Oracle {
         // llvm-mc reads all of its input before it writes anything.
         child.stdin.take().context("llvm-mc has no standard input")?.write_all(input.as_bytes())?;
         let done = child.wait_with_output()?;
-        Ok(matches!(done.status.code(), Some(0 | 1))
-            .then(|| String::from_utf8_lossy(&done.stdout).into_owned()))
+        Ok(matches!(done.status.code(), Some(0 | 1)).then_some(done))
     }
 }
 
