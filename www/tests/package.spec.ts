@@ -102,7 +102,7 @@ test("results have the members of their types, and wrong calls are named", async
   expect([target, assemble(text).code, rows]).toEqual(["gfx1030", code, []]);
   expect(disassemble("bf81000g").ok).toBe(false);
   expect(() => disassemble(object.subarray(0, 100))).toThrow("damaged");
-  expect(() => assemble("", { target: "gfx1100" })).toThrow("not supported");
+  expect(() => assemble("", { target: "gfx1250" })).toThrow("not supported");
   expect(() => assemble("", { target: "gfx900", wave: 32 })).toThrow("wave size");
   const listing = readFileSync("crates/core/tests/pastes/objdump.gfx900.txt", "utf8");
   const inputs = [undefined, "auto", "asm"] as const;

@@ -27,7 +27,8 @@ pub fn run(arguments: &Arguments, command: Command) -> Outcome {
 fn with_choices(argument: Arg) -> Arg {
     let parsed = argument.get_value_parser().type_id();
     if parsed == TypeId::of::<Target>() {
-        argument.value_parser(PossibleValuesParser::new(Target::all().map(Target::name)))
+        argument
+            .value_parser(PossibleValuesParser::new(Target::all().chain(Target::generic()).map(Target::name)))
     } else if parsed == TypeId::of::<Wave>() {
         argument.value_parser(["32", "64"])
     } else {

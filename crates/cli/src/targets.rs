@@ -14,7 +14,7 @@ pub fn run() -> Outcome {
         [target.name(), target.series(), waves, &target.code_names().join(", "), target.products()]
             .map(String::from)
     };
-    let rows: Vec<_> = [heading].into_iter().chain(Target::all().map(row)).collect();
+    let rows: Vec<_> = [heading].into_iter().chain(Target::all().chain(Target::generic()).map(row)).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].len() + 2).max().unwrap_or(0);
     output::write(&None, |out| {
         rows.iter().try_for_each(|row| {

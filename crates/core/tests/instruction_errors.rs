@@ -98,12 +98,19 @@ fn odd_words() {
 
 #[test]
 fn targets_go_by_many_names() {
-    assert_eq!(Target::all().count(), 35);
-    for (text, name) in [("Tahiti", "gfx600"), ("polaris10", "gfx803"), ("GFX90A:sramecc+:xnack-", "gfx90a")]
-    {
+    assert_eq!(Target::all().count(), 45);
+    for (text, name) in [
+        ("Tahiti", "gfx600"),
+        ("polaris10", "gfx803"),
+        ("GFX90A:sramecc+:xnack-", "gfx90a"),
+        ("Radeon RX 7900 XTX", "gfx1100"),
+        ("Strix Halo", "gfx1151"),
+        ("RX 9070 XT", "gfx1201"),
+        ("gfx10-3-generic", "gfx10-3-generic"),
+    ] {
         assert_eq!(Target::parse(text).unwrap().name(), name);
     }
-    let errors = ["gfx1100", "navi31", "hawai", "gfx900:fast"]
+    let errors = ["gfx1250", "gfx1251", "hawai", "gfx900:fast"]
         .map(|text| Target::parse(text).unwrap_err().to_string());
     insta::assert_snapshot!(errors.join("\n"));
 }

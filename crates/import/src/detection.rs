@@ -171,7 +171,9 @@ impl Options {
         let has_wave = |target: &Target| {
             self.target.is_some() || self.wave.is_none_or(|wave| target.with_wave(wave).is_some())
         };
-        let mut all: Vec<Target> = Target::all().filter(has_wave).collect();
+        let generic =
+            Target::generic().filter(|generic| hint.is_some_and(|hint| hint.name() == generic.name()));
+        let mut all: Vec<Target> = Target::all().chain(generic).filter(has_wave).collect();
         all.sort_by_key(|target| {
             let ranks: [u8; 4] = [
                 hint.is_none_or(|hint| hint.name() != target.name()).into(),

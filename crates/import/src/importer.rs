@@ -72,7 +72,7 @@ impl Importer<'_> {
         if may_be_listing && marks.explain_rejection(finding.words) {
             return self.import_listing(finding, extraction);
         }
-        // Importer it again would only take as long again to reach the same limit.
+        // Importing it would only take as long again to reach the same limit.
         if written.diagnostics().iter().any(|error| error.kind == Kind::Limit) && !self.paste.is_tidied() {
             return (written, detection);
         }

@@ -48,6 +48,10 @@ impl Operand {
         }
     }
 
+    pub fn is_partner(&self) -> bool {
+        matches!(self.kind, OperandKind::Partner { .. })
+    }
+
     pub fn is_lane_mask(&self) -> bool {
         matches!(
             self.kind,

@@ -83,8 +83,8 @@ fn other_fragments_are_named() {
 #[test]
 fn unknown_keys_are_ignored_and_unknown_values_are_not() {
     assert_eq!(Link::from_url(&fragment_of(b"later=yes\ns_endpgm")), Ok(with_text("s_endpgm")));
-    let unknown = Link::from_url(&fragment_of(b"source=gfx1100\ns_endpgm"));
-    assert_eq!(unknown, Err(LinkError::UnknownSetting("source=gfx1100".into())));
+    let unknown = Link::from_url(&fragment_of(b"source=gfx1250\ns_endpgm"));
+    assert_eq!(unknown, Err(LinkError::UnknownSetting("source=gfx1250".into())));
     let many = format!("columns={}\n", ["gfx900"; 9].join(","));
     assert!(matches!(Link::from_url(&fragment_of(many.as_bytes())), Err(LinkError::UnknownSetting(_))));
 }

@@ -76,7 +76,7 @@ fn a_flood_of_errors_is_cut_short() {
 #[test]
 fn a_wrong_call_has_status_2() {
     for (arguments, message) in [
-        ("asm --target gfx1100", "not supported"),
+        ("asm --target gfx1250", "not supported"),
         ("asm --target gfx900 --wave 32", "no wave32"),
         ("asm --format pdf", "possible values"),
         ("disasm no-such-file", "cannot read no-such-file"),
@@ -149,7 +149,7 @@ fn input_asm_turns_the_importer_off() {
 
 #[test]
 fn a_chosen_processor_wins_over_that_of_a_code_object_with_a_note() {
-    let done = run("disasm --target gfx1030", include_bytes!("../../../core/tests/input/objects/gfx1100.o"));
+    let done = run("disasm --target gfx1030", include_bytes!("../../../core/tests/input/objects/gfx1250.o"));
     assert_eq!(done.status, 0);
-    assert!(done.err.contains("is for gfx1100, but is decoded for gfx1030"), "{}", done.err);
+    assert!(done.err.contains("is for gfx1250, but is decoded for gfx1030"), "{}", done.err);
 }

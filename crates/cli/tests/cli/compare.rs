@@ -43,7 +43,7 @@ fn compare_shows_the_good_lines_and_fails_on_a_bad_one() {
     let (status, out, error) = gfxasm(&["compare"], "v_bogus v0\ns_endpgm");
     assert_eq!((status, out.matches("bf810000").count()), (1, 3));
     assert!(error.contains("v_bogus"), "{error}");
-    assert_eq!(gfxasm(&["compare", "--targets", "gfx700,gfx1100"], "").0, 2);
+    assert_eq!(gfxasm(&["compare", "--targets", "gfx700,gfx1250"], "").0, 2);
 }
 
 #[test]

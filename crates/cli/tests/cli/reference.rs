@@ -46,7 +46,7 @@ fn no_match_and_a_wrong_call_have_their_own_status() {
     let none = run("ref qqqqqq", "");
     assert_eq!((none.status, none.out.as_str()), (1, ""));
     assert!(none.err.contains("nothing in the reference matches"), "{none:?}");
-    for call in ["ref", "ref add --type f128", "diff gfx900", "diff gfx900 gfx1100"] {
+    for call in ["ref", "ref add --type f128", "diff gfx900", "diff gfx900 gfx1250"] {
         assert_eq!(run(call, "").status, 2, "{call}");
     }
 }

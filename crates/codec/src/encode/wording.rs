@@ -25,7 +25,7 @@ pub fn pattern(form: &Form) -> String {
     let mut text = form.name().to_owned();
     let mut separator = " ";
     for operand in syntax.operands {
-        let is_partner = matches!(operand.kind, OperandKind::Partner { .. });
+        let is_partner = operand.is_partner();
         text += &if is_partner { format!(" {PAIRING} ") } else { separator.to_owned() };
         text += operand_name(operand);
         separator = if is_partner { " " } else { ", " };

@@ -10,6 +10,11 @@ use crate::diagnostic::{Diagnostic, Fallible, Kind, Span};
 /// What follows a register to name its low half, and its high half.
 pub const HALVES: [&str; 2] = [".l", ".h"];
 
+/// `v1` for `v1.h`, and any other word as it is.
+pub fn without_half(word: &str) -> &str {
+    HALVES.iter().find_map(|half| word.strip_suffix(half)).unwrap_or(word)
+}
+
 /// Each refers to the first entry in the tables with its name, which may be another processor's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Register {

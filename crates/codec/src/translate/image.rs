@@ -6,7 +6,7 @@ use gfxasm_isa::{DIMENSIONS, ImageAddress, Symbol, VECTOR_CODE};
 use super::adaptation::Adaptation;
 use super::missing::MissingReason;
 use super::transfer::{Transfer, TransferResult};
-use crate::instruction::address_dwords;
+use crate::instruction::{address_dwords, address_exists};
 use crate::registers;
 
 /// A two-dimensional image, which most are, has this many gradients.
@@ -38,6 +38,9 @@ impl Transfer<'_> {
             address.nsa.set(&mut self.words, 1);
             let entries = address.entries(&self.words, dwords).count();
             address.nsa.set(&mut self.words, address.extra_dwords(entries));
+        }
+        if address.dim.exists() && !address_exists(address, dwords, address.is_listed(&self.words)) {
+            return Err(MissingReason::Form);
         }
         let file = registers::file_at(VECTOR_CODE, false, self.target).ok_or(MissingReason::Invalid)?;
         let mut rest = registers.as_slice();

@@ -46,6 +46,9 @@ fn one_late_instruction_decides() {
         ("v_add_u32 v0, vcc, v1, v2", "GFX8"),
         ("v_mfma_f64_4x4x4f64 v[0:1], v[0:1], v[2:3], 0", "CDNA2"),
         ("v_add_nc_u32 v0, v1, v2\nv_mac_f32 v0, v1, v2", "GFX10"),
+        ("s_delay_alu instid0(VALU_DEP_1)", "GFX11"),
+        ("s_add_f32 s0, s1, s2", "GFX11.5"),
+        ("s_wait_kmcnt 0", "GFX12"),
     ] {
         assert_eq!(assembled(&format!("{common}{line}"), "").target().series(), series, "{line}");
     }
@@ -76,6 +79,44 @@ fn a_declared_target_is_no_guess() {
 }
 
 #[test]
+fn compiler_output_shows_its_generation_as_text_and_as_hex() {
+    let compiled: Vec<_> =
+        samples().into_iter().filter(|sample| sample.name.starts_with("clang-s-")).collect();
+    assert_eq!(compiled.len(), 3);
+    for Sample { name, target, text, words } in compiled {
+        let bare: Vec<_> = text.lines().filter(|line| !line.contains("gfx")).collect();
+        let found =
+            [assembled(&bare.join("\n"), "").target(), read_hex(&words, &options("")).detection.target];
+        assert_eq!(found.map(|found| &found.name()[..5]), [&target[..5]; 2], "{name}");
+    }
+}
+
+#[test]
+fn a_generic_target_is_declared_as_any_other() {
+    for name in ["gfx9-generic", "gfx9-4-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"] {
+        let assembly = assembled(&format!(".amdgcn_target \"amdgcn-amd-amdhsa--{name}\"\ns_endpgm"), "");
+        assert_eq!((assembly.target().name(), assembly.detection().is_guess), (name, false));
+    }
+    assert_has(
+        &error(".amdgcn_target \"amdgcn-amd-amdhsa--gfx11-generic\"\ns_add_f32 s0, s1, s2", ""),
+        "GFX11.5",
+    );
+}
+
+#[test]
+fn pairs_and_halves_are_respelled() {
+    for (dialect, plain) in [
+        (
+            "V_DUAL_MOV_B32 V0, S1 :: V_DUAL_ADD_F32 V1, V2, V3",
+            "v_dual_mov_b32 v0, s1 :: v_dual_add_f32 v1, v2, v3",
+        ),
+        ("V_ADD_F16 V0.H, V1.L, V2.H", "v_add_f16 v0.h, v1.l, v2.h"),
+    ] {
+        assert_eq!(words(dialect, "gfx1100"), words(plain, "gfx1100"));
+    }
+}
+
+#[test]
 fn foreign_code_gets_one_message() {
     for (name, source) in [
         (
@@ -96,12 +137,8 @@ fn foreign_code_gets_one_message() {
             "GLSL",
             "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() {\n  colour = vec4(1.0);\n}",
         ),
-        ("GFX11", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\ns_endpgm"),
-        ("GFX11", "shader main\nasic(GFX11)\ns_endpgm // 000000000000: BFB00000\nend"),
-        (
-            "GFX11",
-            "s_load_b64 s[0:1], s[0:1], 0x0\ns_waitcnt lgkmcnt(0)\nglobal_store_b32 v0, v1, s[0:1]\ns_endpgm",
-        ),
+        ("names gfx1250", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1250\"\ns_endpgm"),
+        ("gfx1250, gfx1251", "s_set_vgpr_msb 1\ns_wait_xcnt 0\ns_wait_kmcnt 0\ns_endpgm"),
     ] {
         assert_has(&error(source, ""), name);
         assert_has(&error(source, "gfx1030"), name);
@@ -111,9 +148,9 @@ fn foreign_code_gets_one_message() {
 
 #[test]
 fn one_later_mnemonic_spoils_only_its_line() {
-    let assembly = assembled(&format!("{}s_load_b32 s0, s[0:1], 0", "s_nop 0\n".repeat(9)), "gfx1030");
+    let assembly = assembled(&format!("{}s_wait_xcnt 0", "s_nop 0\n".repeat(9)), "gfx1030");
     assert_eq!(assembly.code().len(), 36);
-    assert_has(assembly.diagnostics()[0].help.as_ref().unwrap(), "GFX11");
+    assert_has(assembly.diagnostics()[0].help.as_ref().unwrap(), "gfx1250");
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn a_bundle_gives_its_code_object() {
 
 #[test]
 fn objects_for_other_processors_are_named() {
-    assert_has(&open_file(&object("gfx1100.o")).unwrap_err().to_string(), "gfx1100 is not supported");
+    assert_has(&open_file(&object("gfx1250.o")).unwrap_err().to_string(), "gfx1250 is not supported");
     let mut x86 = object("gfx900.o");
     x86[18] = 62;
     assert!(matches!(open_file(&x86), Err(InputError::NoCode(_))));

@@ -15,6 +15,7 @@ fn samples_give_their_code_without_their_hex() {
     for (name, comment) in [
         ("aco", ";"),
         ("aco-clrx", ";"),
+        ("aco-rdna4", ";"),
         ("amd-opencl-old", "//"),
         ("compiler-explorer-rga", "//"),
         ("gcnasm-upper", ";"),
@@ -22,6 +23,7 @@ fn samples_give_their_code_without_their_hex() {
         ("objdump", "//"),
         ("radeonsi", ";"),
         ("rga", "//"),
+        ("rga-rdna3", "//"),
     ] {
         for sample in samples().iter().filter(|sample| sample.name == name) {
             let text: Vec<_> = sample.text.lines().map(|line| line.split(comment).next().unwrap()).collect();

@@ -3,7 +3,7 @@
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Span};
 use gfxasm_codec::encode::is_mnemonic;
 use gfxasm_codec::target::COVERAGE;
-use gfxasm_isa::LATER_MNEMONICS;
+use gfxasm_isa::{LATER_MNEMONICS, TOO_NEW};
 
 use crate::text::starts_with_any;
 
@@ -142,15 +142,15 @@ impl Language {
 }
 
 pub(crate) fn later_generation(span: Span, evidence: &str) -> Box<Diagnostic> {
-    let message = format!("this is code for GFX11 or later, which is not supported: {evidence}");
+    let message = format!("this is code for {TOO_NEW}, which is not supported: {evidence}");
     Diagnostic::error(Kind::Foreign, span, message).with_help(COVERAGE)
 }
 
-/// Whether a mnemonic is spelled as only GFX11 and later spell theirs.
+/// Whether only processors that are too new have a mnemonic.
 pub(crate) fn is_later_mnemonic(word: &str) -> bool {
     !is_mnemonic(word) && LATER_MNEMONICS.meaning(word).is_some()
 }
 
 pub fn later_generation_help(mnemonic: &str) -> Option<String> {
-    is_later_mnemonic(mnemonic).then(|| format!("this is spelled as on GFX11 and later; {COVERAGE}"))
+    is_later_mnemonic(mnemonic).then(|| format!("this is for {TOO_NEW}; {COVERAGE}"))
 }

@@ -126,5 +126,7 @@ pub(crate) fn named_processor(line: &str) -> Option<Result<Target, TargetError>>
     }
     let is_name =
         |word: &&str| matches!(word.as_bytes(), [b'g' | b'G', b'f' | b'F', b'x' | b'X', b'0'..=b'9', ..]);
-    words(line).find(is_name).map(Target::standing_for)
+    let name = words(line).find(is_name)?;
+    let generic = Target::generic().find(|generic| line.contains(generic.name()));
+    Some(generic.map_or_else(|| Target::standing_for(name), Ok))
 }

@@ -6,7 +6,6 @@ use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span, excerpt};
 use gfxasm_codec::encode::is_mnemonic;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::target::{Target, TargetError, Wave};
-use gfxasm_isa::LATER_OPERANDS;
 
 use super::foreign::{self, LANGUAGES, SP3};
 use super::headers;
@@ -194,14 +193,11 @@ impl Evidence {
         self.instructions += 1;
         self.known += usize::from(is_mnemonic(word));
 
-        let later_operand = || LATER_OPERANDS.pairs().map(|pair| pair.0).find(|name| text.contains(name));
-        if let Some(found) = foreign::is_later_mnemonic(word).then_some(word).or_else(later_operand)
-            && self.open_conditions == 0
-        {
+        if self.open_conditions == 0 && foreign::is_later_mnemonic(word) {
             let span = Span::new(cursor.position(), cursor.position() + text.len());
             self.later_instructions.0 += 1;
             self.later_instructions.1.get_or_insert_with(|| {
-                foreign::later_generation(span, &format!("it has `{}`", excerpt(found)))
+                foreign::later_generation(span, &format!("it has `{}`", excerpt(word)))
             });
         }
         self.wave_by_masks = self.wave_by_masks.or_else(|| wave_of_masks(text));
@@ -230,8 +226,8 @@ impl Evidence {
         match headers::named_processor(whole) {
             Some(Ok(target)) if self.hint.is_none() || (is_declaration && self.declaration.is_none()) => {
                 self.hint = Some((target, excerpt(whole)));
-                self.declaration = (is_declaration && !whole.contains("generic"))
-                    .then(|| Span::new(line.start, line.start + line.whole.len()));
+                self.declaration =
+                    is_declaration.then(|| Span::new(line.start, line.start + line.whole.len()));
             }
             Some(Err(TargetError::Unsupported(name)))
                 if is_declaration || starts_with_any(whole, &["asic(", ".gpu "]) =>

@@ -1,6 +1,7 @@
 //! Rewrites other tools' spellings of registers, modifiers and names as LLVM's.
 
 use gfxasm_codec::syntax::expression::Symbols;
+use gfxasm_codec::syntax::register::without_half;
 use gfxasm_codec::syntax::statement::{Content, Item};
 use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_codec::target::Target;
@@ -43,11 +44,12 @@ impl Speller<'_> {
         if let Some(number) = lower.strip_prefix('$').filter(|number| number.starts_with("0x")) {
             return Some(format!("lit({number})"));
         }
-        let (prefix, digits) = split_number(&lower);
+        let whole = without_half(&lower);
+        let (prefix, digits) = split_number(whole);
         let prefix = OTHER_REGISTER_PREFIXES.meaning(prefix).unwrap_or(prefix);
         let is_numbered = !digits.is_empty() || rest.starts_with('[');
         if is_numbered && REGISTER_FILES.iter().any(|file| file.prefix == prefix) {
-            return Some(format!("{prefix}{digits}"));
+            return Some(format!("{prefix}{digits}{}", &lower[whole.len()..]));
         }
         let names_operand = |operand: &&Operand| match operand.kind {
             OperandKind::Packed(Packed { notation: Notation::Keyed { .. }, parts, .. }) => {
@@ -55,6 +57,7 @@ impl Speller<'_> {
             }
             OperandKind::Symbol(names) => names.by_name(&lower, self.target.processor).is_some(),
             OperandKind::Attribute { .. } => lower.starts_with("attr"),
+            OperandKind::Partner { name, .. } => name == lower,
             _ => false,
         };
         let is_known = KEYWORDS.contains(&&*lower)

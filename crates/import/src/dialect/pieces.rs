@@ -5,7 +5,7 @@ use gfxasm_codec::encode::Mnemonic;
 use gfxasm_codec::registers::implied_mask;
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
-use gfxasm_codec::syntax::statement::{Content, Statement};
+use gfxasm_codec::syntax::statement::{Content, PAIRING, Statement};
 use gfxasm_codec::target::{Target, Wave};
 use gfxasm_isa::{AMD_DEFAULTS, CLRX_DEFAULTS, FORM_WORDS, Form, Spellings, Syntax};
 
@@ -116,8 +116,11 @@ impl Pieces {
     /// The text, and where each operand starts in it.
     pub fn text(&self) -> (String, Vec<usize>) {
         let (mut text, mut starts) = (self.stem.clone() + self.suffix, Vec::new());
+        let mut separator = " ";
         for operand in &self.operands {
-            text += if starts.is_empty() { " " } else { ", " };
+            let is_partner = operand.starts_with(PAIRING);
+            text += if is_partner { " " } else { separator };
+            separator = if is_partner { " " } else { ", " };
             starts.push(text.len());
             text += operand;
         }

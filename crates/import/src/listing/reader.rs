@@ -288,7 +288,11 @@ impl<'a> Reader<'a> {
             }
             Some(Directive::Assign { .. }) => self.names.add_symbol(cursor.peek_word()),
             // The importer has read it, and says so if another processor is chosen.
-            Some(Directive::Target) if Target::all().any(|known| cursor.rest().contains(known.name())) => {
+            Some(Directive::Target)
+                if Target::all()
+                    .chain(Target::generic())
+                    .any(|known| cursor.rest().contains(known.name())) =>
+            {
                 return self.found.edits.replace(span, NOTHING);
             }
             // A paste may start inside a kernel descriptor.

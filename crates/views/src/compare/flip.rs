@@ -30,6 +30,11 @@ impl Comparison {
                     "This instruction comes from a macro or a repeat, and has no text of its own.".to_owned()
                 );
             }
+            Body::Program(_) if !cell.following.is_empty() => {
+                return Err(format!(
+                    "On {target} this line becomes several instructions. Flip a bit in another column."
+                ));
+            }
             Body::Program(program) if self.is_raw(row) => {
                 let source = self.detection().target;
                 if program.row(row).bytes.len() > 4 * gfxasm_isa::MAX_DWORDS {

@@ -1,13 +1,16 @@
 //! Puts together the inspector's view of a row.
 
 use gfxasm_codec::diagnostic::listed;
+use gfxasm_codec::syntax::statement::PAIRING;
 use gfxasm_codec::target::Target;
 use gfxasm_codec::translate::{StandaloneText, Status, TargetInstruction, TextSpans};
-use gfxasm_isa::MAX_DWORDS;
+use gfxasm_isa::{Form, MAX_DWORDS};
 
 use super::{Body, Cell, Comparison, dump};
 use crate::brief::Brief;
-use crate::inspect::{Encoding, Inspection, SourceText, bit_fields, packed_operands, sentences};
+use crate::inspect::{
+    Encoding, Inspection, SourceText, bit_fields, later_fields, packed_operands, sentences,
+};
 
 impl Comparison {
     /// `None` for a row that is no instruction on any column. Data as short as an instruction is
@@ -49,7 +52,11 @@ impl Comparison {
         }
         for (cell, &target) in cells.iter().zip(&targets) {
             let address = cell.targeted.and_then(|targeted| targeted.address_dwords);
-            let words = bit_fields(&cell.words(), target, address, &source_text);
+            // The operands of one of several instructions are not those of the text.
+            let unlinked = SourceText::default();
+            let linked = if cell.following.is_empty() { &source_text } else { &unlinked };
+            let mut words = bit_fields(&cell.words(), target, address, linked);
+            words.extend(later_fields(&cell.following, words.len()));
             encodings.push(Encoding { target, note: note(cell, is_raw), words });
             let Some(targeted) = &cell.targeted else { continue };
             for sentence in &cell.sentences {
@@ -65,7 +72,7 @@ impl Comparison {
             }
         }
         Some(Inspection {
-            title: source.map_or("unknown instruction", |source| source.instruction.form.name()).to_owned(),
+            title: source.map_or("unknown instruction".to_owned(), |source| title(source.instruction.form)),
             entry: source.map(|source| Brief::of_operation(source.instruction.form.operation())),
             encodings,
             sentences: told,
@@ -95,6 +102,13 @@ impl Comparison {
             return cell;
         }
         dump::reading(&cell.words(), cell.bytes, cell.offset, self.columns[column].target)
+    }
+}
+
+fn title(form: &Form) -> String {
+    match form.partner() {
+        Some((second, _)) => format!("{} {PAIRING} {second}", form.name()),
+        None => form.name().to_owned(),
     }
 }
 

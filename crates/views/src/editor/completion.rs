@@ -3,6 +3,7 @@
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::{Mnemonic, wording};
 use gfxasm_codec::packed::names_within;
+use gfxasm_codec::syntax::statement::PAIRING;
 use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
@@ -65,7 +66,10 @@ pub(crate) fn complete(
     match seen.iter().find(|token| token.kind == TokenKind::Mnemonic && (token.span.start as usize) < start) {
         Some(token) => {
             let mnemonic = Mnemonic::find(&before[token.span.range()])?;
-            candidates.arguments(mnemonic, lead, labels);
+            match lead.trim_ascii_end().ends_with(PAIRING) {
+                true => candidates.partners(mnemonic),
+                false => candidates.arguments(mnemonic, lead, labels),
+            }
         }
         None if !matches!(lead.trim_ascii_end().as_bytes(), [] | [.., b':' | b'/']) => {
             candidates.symbols(labels)
@@ -79,6 +83,12 @@ pub(crate) fn complete(
     let tail = after.bytes().take_while(|&byte| !typed.is_empty() && is_word_byte(byte)).count();
     let span = Span::new(base + start, base + cursor + tail);
     (!candidates.options.is_empty()).then_some(Completions { span, options: candidates.options })
+}
+
+/// Of a pair, only those of the first operation.
+fn operand_names(operands: &[&Operand]) -> String {
+    let own = operands.iter().take_while(|operand| !operand.is_partner());
+    Vec::from_iter(own.map(|operand| wording::operand_name(operand))).join(", ")
 }
 
 struct Candidates {
@@ -119,12 +129,7 @@ impl Candidates {
                 others.push((name, found.forms));
                 continue;
             };
-            let mut operands = String::new();
-            for operand in form.syntax().operands {
-                operands += if operands.is_empty() { "" } else { ", " };
-                operands += wording::operand_name(operand);
-            }
-            self.add(name, TokenKind::Mnemonic, &operands);
+            self.add(name, TokenKind::Mnemonic, &operand_names(form.syntax().operands));
             if self.typed.starts_with(name) {
                 self.suffixes(name, found);
             }
@@ -133,10 +138,20 @@ impl Candidates {
         let is_lost = self.options.is_empty();
         for (name, forms) in others {
             let own = forms.iter().find_map(|form| form.operation().forms_on(target.processor).next());
-            if let Some(own) = own.map(Form::name) {
+            if let Some(own) = own.map(Form::name).filter(|&own| own != name) {
                 self.add_as(name, own, TokenKind::Mnemonic, &format!("{own} on {target}"));
             } else if is_lost {
                 self.add(name, TokenKind::Mnemonic, &format!("not on {target}"));
+            }
+        }
+    }
+
+    /// The operations that can be the second of a pair.
+    fn partners(&mut self, first: Mnemonic) {
+        for form in first.forms_on(self.target) {
+            let mut second = form.syntax().operands.rsplit(|operand| operand.is_partner());
+            if let Some(((name, _), operands)) = form.partner().zip(second.next()) {
+                self.add(name, TokenKind::Mnemonic, &operand_names(operands));
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use gfxasm_codec::diagnostic::Span;
 use gfxasm_codec::encode::Mnemonic;
+use gfxasm_codec::syntax::register::without_half;
+use gfxasm_codec::syntax::statement::PAIRING;
 use gfxasm_codec::syntax::word::is_word_byte;
 use gfxasm_isa::{Group, NAMED_REGISTERS, REGISTER_FILES};
 
@@ -66,6 +68,10 @@ pub(crate) fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) 
                 (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), Some(TokenKind::Comment))
             }
             [b'"', ..] => (string_length(rest), Some(TokenKind::String)),
+            [b':', ..] if mnemonic.is_some() && rest.starts_with(PAIRING) => {
+                (mnemonic, has_head) = (None, false);
+                (PAIRING.len(), None)
+            }
             [byte, ..] if is_word_byte(*byte) => word(line, at, has_head, mnemonic, is_symbol),
             _ => (rest.chars().next().map_or(1, char::len_utf8), None),
         };
@@ -127,7 +133,7 @@ fn register(word: &str, rest: &str) -> Option<(usize, TokenKind)> {
     if NAMED_REGISTERS.iter().any(|register| register.name.eq_ignore_ascii_case(word)) {
         return Some((word.len(), TokenKind::Special));
     }
-    let prefix = word.trim_end_matches(|last: char| last.is_ascii_digit());
+    let prefix = without_half(word).trim_end_matches(|last: char| last.is_ascii_digit());
     let file = REGISTER_FILES.iter().find(|file| file.prefix.eq_ignore_ascii_case(prefix))?;
     let range = match prefix.len() == word.len() {
         true => rest

@@ -80,6 +80,18 @@ pub(crate) fn bit_fields(
     (0..decoded.dwords()).map(|word| split_word(words[word], word, &regions, spare)).collect()
 }
 
+/// The fields of instructions that come after `dwords` others in one row.
+pub(crate) fn later_fields(instructions: &[TargetInstruction], mut dwords: usize) -> Vec<Vec<BitField>> {
+    let mut words = Vec::new();
+    for TargetInstruction { instruction, target, address_dwords, .. } in instructions {
+        let mut own = bit_fields(instruction.words(), *target, *address_dwords, &SourceText::default());
+        own.iter_mut().flatten().for_each(|field| field.high += 32 * dwords as u32);
+        dwords += own.len();
+        words.append(&mut own);
+    }
+    words
+}
+
 /// The fields of a format itself. Only the bits of its prefix have digits; the others are dots.
 pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
     let (words, mut regions) = (&format.prefixes[0], Vec::new());
@@ -190,8 +202,11 @@ impl Labeller<'_> {
             return region.at(self.absolute(self.source.spans.mnemonic));
         }
         if let Some(index) = syntax.operands.iter().position(|operand| overlaps(operand.field, field)) {
-            return Region::new(name, field, self.bare_operand_text(index), self.role(index))
-                .at(self.operand_span(index));
+            let (value, role) = match syntax.operands[index].is_partner() {
+                true => (format!("{:#x}", self.get(field)), FieldRole::Opcode),
+                false => (self.bare_operand_text(index), self.role(index)),
+            };
+            return Region::new(name, field, value, role).at(self.operand_span(index));
         }
         let mut modifiers =
             syntax.modifiers.iter().enumerate().filter(|(_, modifier)| overlaps(modifier.field, field));
@@ -218,7 +233,10 @@ impl Labeller<'_> {
 
     fn role(&self, index: usize) -> FieldRole {
         let syntax = self.targeted.instruction.syntax();
-        let operands = syntax.operands;
+        // The second operation of a pair counts its operands anew.
+        let first =
+            syntax.operands[..index].iter().position(|operand| operand.is_partner()).map_or(0, |at| at + 1);
+        let (operands, index) = (&syntax.operands[first..], index - first);
         let is_data = |operand: &Operand| {
             syntax
                 .format
@@ -314,7 +332,10 @@ impl Labeller<'_> {
 /// The bits outside its own field that say something about an operand.
 fn companions(operand: &Operand) -> Vec<Field> {
     match &operand.kind {
-        OperandKind::Value(value) => vec![value.neg, value.abs, value.sext, value.scalar, value.acc],
+        OperandKind::Value(value) => {
+            let half = value.half.map(|half| half.high);
+            [value.neg, value.abs, value.sext, value.scalar, value.acc].into_iter().chain(half).collect()
+        }
         OperandKind::Attribute { channel } => vec![*channel],
         OperandKind::ImageAddress(address) => vec![address.nsa],
         _ => Vec::new(),

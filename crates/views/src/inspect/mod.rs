@@ -6,7 +6,7 @@ mod inspection;
 pub(crate) mod layout;
 mod packed;
 
-pub(crate) use self::fields::{SourceText, bit_fields, layout_fields};
+pub(crate) use self::fields::{SourceText, bit_fields, later_fields, layout_fields};
 pub(crate) use self::history::{life, sentences};
 pub use self::inspection::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 pub(crate) use self::layout::bit_range;

@@ -63,7 +63,7 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str, target: Target) -> Opt
         Kind::OperandClass
             if starts(line, &["v_s_"])
                 && says(&["src0 must be a scalar"])
-                && culprit.contains(['-', '|', '(']) =>
+                && decoded.starts_with(".long") =>
         {
             "a vector register where only scalars fit"
         }
@@ -75,6 +75,8 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str, target: Target) -> Opt
         Kind::Conflict if starts(line, &["s_delay_alu"]) && says(&["given twice"]) => {
             "a field of s_delay_alu given twice"
         }
+        Kind::OperandClass if starts(line, &["v_ldexp_f16"]) && culprit.starts_with("sext") => NO_BIT,
+        Kind::Range | Kind::Modifier if starts(line, &["v_dot4_f32_"]) && says(&["has no bit"]) => NO_BIT,
         Kind::Modifier if says(&["takes no abs"]) && starts(line, &["v_div_scale", "v_interp_p"]) => NO_BIT,
         Kind::Modifier
             if says(&["takes no sext"]) && starts(line, &["v_cvt_pk_f32_", "v_sat_pk_u8_i16", "v_cmp"]) =>
@@ -95,12 +97,20 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str, target: Target) -> Opt
 
 /// Lines that have a sound encoding although LLVM refuses them.
 fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
+    // An inline constant that is written as its bits, or with more digits than its type has.
+    let is_respelled = |kind: &str| {
+        let mut words = line.split([' ', ',']);
+        let is_long = |word: &str| word.starts_with("0x") || word.contains(".0000");
+        words.next().is_some_and(|mnemonic| mnemonic.contains(kind)) && words.any(is_long)
+    };
     if is_mistyped_sdwa(decoded) {
         Some(SDWA_CONSTANT)
-    } else if decoded.contains("_e64_dpp ") && decoded.contains("0.15915494")
-        || starts(line, &["v_wmma_bf16"]) && line.contains("0.15915494")
+    } else if decoded.contains("_e64_dpp ") && (decoded.contains("0.15915494") || is_respelled("16"))
+        || starts(line, &["v_wmma_"]) && (decoded.contains("0.15915494") || is_respelled(""))
     {
-        Some("1/(2*pi) in some 16-bit sources that take no literal")
+        Some("an inline constant in some sources that take no literal")
+    } else if decoded.contains("_b96 ttmp[") {
+        Some("three ttmp registers")
     } else if decoded.ends_with("th:TH_ATOMIC_NT_RETURN scope:SCOPE_SYS") {
         Some("a non-temporal atomic that returns at system scope")
     } else if starts(line, &["v_pk_", "v_dot"])
@@ -118,6 +128,8 @@ fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
 fn other_words(ours: &str, theirs: &str) -> Option<&'static str> {
     if is_mistyped_sdwa(ours) {
         Some(SDWA_CONSTANT)
+    } else if starts(ours, &["s_barrier_", "s_get_barrier_state"]) && theirs.ends_with(" 0") {
+        Some("a register in place of a barrier's number")
     } else {
         (ours.contains("_f64 a[") && ours.strip_suffix(" sc1") == Some(theirs))
             .then_some("sc1 on an f64 atomic that returns to accumulation registers")
