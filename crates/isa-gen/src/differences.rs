@@ -44,9 +44,9 @@ fn emit_policies(data: &Data, processors: &[Processor], out: &mut Output) -> Res
     Ok(())
 }
 
-/// The row that the first fitting `instead` line gives for this one, and how it differs.
-pub fn instead(data: &Data, row: &Row, rows: &[Row]) -> Option<(usize, String)> {
-    data.all("instead").find_map(|entry| {
+/// The rows that `instead` lines give for this one, each with how it differs.
+pub fn instead(data: &Data, row: &Row, rows: &[Row]) -> impl Iterator<Item = (usize, String)> {
+    data.all("instead").filter_map(|entry| {
         let [_, own, other, difference @ ..] = entry.words.as_slice() else { return None };
         let other = other.replace('*', starred(own, &row.name)?);
         Some((rows.iter().position(|row| row.name == other)?, difference.join(" ")))

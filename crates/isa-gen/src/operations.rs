@@ -4,7 +4,7 @@ use crate::descriptions::Description;
 use crate::differences;
 use crate::emit::{Output, camel_case, list, optional};
 use crate::forms::Forms;
-use crate::rows::{Detail, Row};
+use crate::rows::Row;
 use crate::source::{Data, Result};
 
 pub fn emit(
@@ -19,9 +19,7 @@ pub fn emit(
     for (((row, forms), description), equivalent) in described.zip(differences::equivalents(data, rows)?) {
         let named = row.entry.condition.split(['&', '|']).filter(|atom| data.find("feature", atom).is_some());
         let features: Vec<String> = named.map(|name| format!("Feature::{}", camel_case(name))).collect();
-        let nearest = nearest(data, row, rows)?.map(|nearest| out.share("Nearest", nearest));
-        let alone = row.details.iter().find(|detail| detail.keyword == "alone");
-        let alone = alone.map(|detail| named_row(detail, rows)).transpose()?;
+        let alone = row.alone(rows)?;
         let becomes = row.details.iter().filter(|detail| detail.keyword == "becomes");
         let becomes: Vec<String> = becomes.map(|detail| detail.line.rest(1).join(" ")).collect();
         operations.push(format!(
@@ -32,7 +30,7 @@ pub fn emit(
             out.share_slice("Effect", &description.effects),
             out.share_slice("&Form", &forms),
             list(&features),
-            optional(nearest),
+            out.share_slice("Nearest", &nearest(data, row, rows)?),
             optional(alone.map(|index| format!("&OPERATIONS[{index}]"))),
             description.emit(out),
         ));
@@ -42,25 +40,17 @@ pub fn emit(
     Ok(())
 }
 
-fn named_row(detail: &Detail, rows: &[Row]) -> Result<usize> {
-    let name = detail.fill(detail.line.word(1)?);
-    match rows.iter().position(|row| row.name == name) {
-        Some(index) => Ok(index),
-        None => detail.line.fail(format!("there is no row `{name}`")),
-    }
-}
-
-fn nearest(data: &Data, row: &Row, rows: &[Row]) -> Result<Option<String>> {
-    let mut nearest =
-        differences::instead(data, row, rows).map(|(index, difference)| (index, difference, false));
-    let mut details = row.details.iter();
-    if let Some(detail) = details.find(|detail| matches!(detail.keyword, "nearest" | "rewrite")) {
-        let line = detail.line;
-        nearest = Some((named_row(detail, rows)?, line.rest(2).join(" "), line.words[0] == "nearest"));
-    }
-    Ok(nearest.map(|(index, difference, same)| {
+/// The source of each `Nearest`: first those of the row's own lines, then those for whole families.
+fn nearest(data: &Data, row: &Row, rows: &[Row]) -> Result<Vec<String>> {
+    let source = |index: usize, difference: String, same: bool| {
         format!(
             "Nearest {{ difference: {difference:?}, same_operands: {same}, operation: &OPERATIONS[{index}] }}"
         )
-    }))
+    };
+    let mut all = Vec::new();
+    for detail in row.details.iter().filter(|detail| matches!(detail.keyword, "nearest" | "rewrite")) {
+        all.push(source(detail.named_row(rows)?, detail.line.rest(2).join(" "), detail.keyword == "nearest"));
+    }
+    all.extend(differences::instead(data, row, rows).map(|(index, how)| source(index, how, false)));
+    Ok(all)
 }

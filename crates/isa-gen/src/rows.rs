@@ -46,6 +46,15 @@ impl Detail<'_> {
             .iter()
             .fold(name.to_owned(), |name, (placeholder, text)| name.replace(placeholder, text))
     }
+
+    /// The place of the row that the line names first.
+    pub fn named_row(&self, rows: &[Row]) -> Result<usize> {
+        let name = self.fill(self.line.word(1)?);
+        match rows.iter().position(|row| row.name == name) {
+            Some(index) => Ok(index),
+            None => self.line.fail(format!("there is no row `{name}`")),
+        }
+    }
 }
 
 /// What a row comes to on one processor.
@@ -183,6 +192,12 @@ impl<'a> Row<'a> {
         }
         spellings.push((name.clone(), "Primary", self.signature));
         Ok(opcode.map(|opcode| Resolved { opcode, name, spellings }))
+    }
+
+    /// For one half of a pair, the place of the row that does the same in an instruction of its own.
+    pub fn alone(&self, rows: &[Row]) -> Result<Option<usize>> {
+        let detail = self.details.iter().find(|detail| detail.keyword == "alone");
+        detail.map(|detail| detail.named_row(rows)).transpose()
     }
 
     fn own_opcode(&self, generation: i64) -> Result<Option<Opcode<'a>>> {

@@ -66,6 +66,7 @@ impl Data {
                         | "category"
                         | "describe"
                         | "amend"
+                        | "instead"
                         | "renumber"
                 )
             {

@@ -22,7 +22,7 @@ pub struct Operation {
     pub(crate) forms: &'static [&'static Form],
     /// Those that its row's condition names.
     pub(crate) features: &'static [Feature],
-    pub(crate) nearest: Option<&'static Nearest>,
+    pub(crate) nearest: &'static [Nearest],
     pub(crate) description: &'static Description,
 }
 
@@ -120,8 +120,14 @@ impl Operation {
         self.forms().map(Form::processors).collect()
     }
 
-    pub fn nearest(&self) -> Option<Nearest> {
-        self.nearest.copied()
+    /// What to use where it is missing, the best first.
+    pub fn nearest(&self) -> &'static [Nearest] {
+        self.nearest
+    }
+
+    /// The best of those that a processor has, and its first form there.
+    pub fn nearest_on(&self, processor: &Processor) -> Option<(Nearest, &'static Form)> {
+        self.nearest.iter().find_map(|one| Some((*one, one.operation.forms_on(processor).next()?)))
     }
 
     pub fn description(&self) -> &'static Description {

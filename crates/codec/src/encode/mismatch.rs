@@ -149,7 +149,7 @@ fn unavailable(
     let having: Processors = operations.iter().map(|operation| operation.processors()).collect();
     let message = format!("{target} has no `{}`: {}", statement.mnemonic, history(having, target.processor));
     let error = Diagnostic::error(Kind::Unavailable, statement.mnemonic_span, message);
-    let mut alternatives = operations.iter().filter_map(|operation| operation.nearest());
+    let mut alternatives = operations.iter().flat_map(|operation| operation.nearest());
     match alternatives.find_map(|nearest| Some((mnemonic.respelled(nearest.operation(), target)?, nearest))) {
         Some((name, nearest)) => {
             let error = error.with_help(format!("the nearest is `{name}`, which {}", nearest.difference));

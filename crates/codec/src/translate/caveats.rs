@@ -22,8 +22,11 @@ pub fn caveats<'a>(
 }
 
 fn concerns(caveat: &Caveat, targeted: &TargetInstruction) -> bool {
+    let form = targeted.instruction.form;
     caveat.when.iter().all(|test| passes(targeted, test))
-        && (caveat.operations.is_empty() || caveat.lists(targeted.instruction.form.operation()))
+        && (caveat.operations.is_empty()
+            || caveat.lists(form.operation())
+            || form.partner().is_some_and(|partner| caveat.lists(partner.1)))
         && !caveat.unless.iter().any(|test| passes(targeted, test))
 }
 
@@ -73,7 +76,7 @@ fn field(targeted: &TargetInstruction, name: &str) -> Option<Field> {
     fields.find(|one| one.0 == name).map(|one| one.1)
 }
 
-/// The registers and the buffer format that an instruction gives by name.
+/// The registers, the symbols in packed operands and the buffer format that an instruction gives by name.
 fn named(targeted: &TargetInstruction) -> impl Iterator<Item = &'static str> {
     let (syntax, words) = (targeted.instruction.syntax(), &targeted.instruction.words);
     let registers = syntax.operands.iter().filter_map(|operand| match targeted.operand_value(operand)? {
@@ -84,7 +87,14 @@ fn named(targeted: &TargetInstruction) -> impl Iterator<Item = &'static str> {
         syntax.modifiers.iter().filter(|one| matches!(one.kind, ModifierKind::Format { unified: true }));
     let formats =
         formats.filter_map(|one| UNIFIED_FORMATS.by_value(one.field.get(words), targeted.target.processor));
-    registers.chain(formats.map(|format| format.name))
+    let symbols = syntax.operands.iter().filter_map(|operand| match operand.kind {
+        OperandKind::Packed(packed) => {
+            Some(packed.unpack(operand.field.get(words), targeted.target.processor))
+        }
+        _ => None,
+    });
+    let symbols = symbols.flatten().filter_map(|value| value.symbol);
+    registers.chain(formats.chain(symbols).map(|symbol| symbol.name))
 }
 
 /// The warning for exec or vcc in an operand of fixed size, where the wave size differs. Such an

@@ -175,8 +175,8 @@ impl MissingReason {
             MissingReason::Operation => {
                 let equivalent = operation.equivalent.map(|other| other.operation);
                 [Some(operation), equivalent].into_iter().find_map(|operation| {
-                    let nearest = operation?.nearest()?;
-                    Some((nearest.operation().forms_on(target.processor).next()?.name(), nearest.difference))
+                    let (nearest, form) = operation?.nearest_on(target.processor)?;
+                    Some((form.name(), nearest.difference))
                 })
             }
             MissingReason::Modifier(modifier) => {

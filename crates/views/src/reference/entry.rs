@@ -184,9 +184,7 @@ fn generations(page: &mut Page, operation: &'static Operation) {
                 name => encodings.add(&format!("{name} `{:#x}`", form.opcode)),
             }
         }
-        let nearest =
-            operation.nearest().and_then(|nearest| Some((nearest, home(nearest.operation(), processor)?)));
-        let row = match (home(operation, processor), nearest) {
+        let row = match (home(operation, processor), operation.nearest_on(processor)) {
             (Some(own), _) => (format!("`{}`", own.name()), encodings.join(", ")),
             (None, Some((nearest, form))) => {
                 let link = entry_link(form.name(), form.operation());

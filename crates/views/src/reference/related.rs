@@ -7,7 +7,7 @@ const MOST: usize = 16;
 /// Those that the tables name, and then those with the most similar names, each with its distance.
 pub(super) fn to(operation: &'static Operation, description: &Description) -> Vec<(u64, &'static Operation)> {
     let stands_in = |one: &Operation, other: &Operation| {
-        one.nearest().is_some_and(|nearest| std::ptr::eq(nearest.operation(), other))
+        one.nearest().iter().any(|nearest| std::ptr::eq(nearest.operation(), other))
     };
     let own: Vec<&str> = operation.name.split('_').collect();
     let mut ranked = Vec::new();
