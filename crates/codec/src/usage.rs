@@ -61,20 +61,17 @@ impl TargetInstruction {
         uses
     }
 
-    /// Those of the operation's effects that this instruction has, and then those of its sources.
+    /// Those effects of its operation, or of both in a pair, that this instruction has, and then those of its sources.
     pub fn effects(&self) -> impl Iterator<Item = &'static Effect> {
         let sources = self.instruction.syntax().operands.iter().filter(|operand| operand.access.reads());
         let of_sources = sources.flat_map(|operand| match self.operand_value(operand) {
             Some((OperandValue::Named(register), _)) => register.effects,
             _ => &[],
         });
-        self.instruction
-            .form
-            .operation()
-            .effects
-            .iter()
-            .chain(of_sources)
-            .filter(|effect| self.has_effect(effect))
+        let own = self.instruction.form.operation().effects;
+        let of_partner = self.instruction.form.partner().map_or(&[][..], |partner| partner.1.effects);
+        let of_partner = of_partner.iter().filter(|effect| own.iter().all(|one| one.action != effect.action));
+        own.iter().chain(of_partner).chain(of_sources).filter(|effect| self.has_effect(effect))
     }
 
     /// The counters that it names and waits for.
@@ -108,11 +105,14 @@ impl TargetInstruction {
             let mut values = packed.unpack(operand.field.get(words), processor);
             values.any(|value| value.symbol.is_some_and(|symbol| symbol.name == name))
         };
+        let returns = || self.register_uses().iter().any(|used| used.is_written);
         effect.processors.contains(processor)
             && match effect.when {
                 When::Always | When::UntilRead => true,
                 When::With(modifier) => sets(modifier),
                 When::Without(modifier) => !sets(modifier),
+                When::Returning => returns(),
+                When::NotReturning => !returns(),
                 When::Implied => {
                     !syntax.operands.iter().any(|operand| operand.is_lane_mask() && operand.field.exists())
                 }

@@ -54,6 +54,11 @@ pub fn expand(
             describer.apply(entry)?;
         }
     }
+    for (half, row) in rows.iter().enumerate() {
+        if let Some(alone) = row.alone(rows)? {
+            describer.inherit(half, alone);
+        }
+    }
     Ok(describer.descriptions)
 }
 
@@ -105,6 +110,24 @@ impl<'a> Describer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Gives one half of a pair the meaning of the row that does the same alone.
+    fn inherit(&mut self, half: usize, alone: usize) {
+        self.descriptions[alone].related.push(half);
+        let (whole, own) = (self.descriptions[alone].clone(), &mut self.descriptions[half]);
+        own.summary = format!("{}, as one half of a pair.", whole.summary.trim_end_matches('.'));
+        own.category = whole.category;
+        if own.pseudocode.is_empty() {
+            own.pseudocode = whole.pseudocode;
+        }
+        own.related.push(alone);
+        for (text, set) in whole.notes {
+            let set = ProcessorSet(set.0 & self.row_processors[half].0);
+            if set.0 != 0 && own.notes.iter().all(|note| note.0 != text) {
+                own.notes.push((text, set));
+            }
+        }
     }
 
     fn add(&mut self, row: usize, line: &Entry, text: String, set: ProcessorSet) -> Result<()> {

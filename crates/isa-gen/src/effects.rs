@@ -63,7 +63,7 @@ pub fn flow(kind: &str, set: ProcessorSet) -> Result<(String, Option<String>)> {
 fn condition(data: &Data, text: &str) -> Result<String> {
     match text.split_once(' ').unwrap_or((text, "")) {
         ("", _) => Ok("Always".to_owned()),
-        (word @ ("implied" | "until_read"), "") => Ok(camel_case(word)),
+        (word @ ("implied" | "until_read" | "returning" | "not_returning"), "") => Ok(camel_case(word)),
         (word @ ("with" | "without"), modifier) => {
             data.get("modifier", modifier).map(|_| format!("{}({modifier:?})", camel_case(word)))
         }

@@ -33,6 +33,9 @@ pub enum When {
     /// Those that set the modifier of this name.
     With(&'static str),
     Without(&'static str),
+    /// The atomics that return the old value.
+    Returning,
+    NotReturning,
     /// Those whose form has no field for the lane mask.
     Implied,
     /// Those whose packed operand holds the symbol of this name.
@@ -90,6 +93,8 @@ impl fmt::Display for When {
             When::Always => Ok(()),
             When::With(modifier) => write!(formatter, "with {modifier}"),
             When::Without(modifier) => write!(formatter, "without {modifier}"),
+            When::Returning => formatter.write_str("when it returns a value"),
+            When::NotReturning => formatter.write_str("when it returns nothing"),
             When::Implied => formatter.write_str("in forms that imply it"),
             When::Naming(_) => formatter.write_str("when it names that register"),
             When::UntilRead => formatter.write_str("until the data has been read"),

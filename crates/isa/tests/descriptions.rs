@@ -214,6 +214,52 @@ fn counters_by_generation() {
     assert_eq!(effects("flat_atomic_add", "counts", "gfx1010"), "lgkmcnt, vmcnt with glc, vscnt without glc");
     assert_eq!(effects("ds_read_b32", "counts", "gfx90a"), "lgkmcnt");
     assert_eq!(effects("exp", "counts", "gfx803"), "expcnt");
+    assert_eq!(effects("lds_param_load", "counts", "gfx1100"), "expcnt");
+    assert_eq!(
+        effects("flat_atomic_add", "counts", "gfx1200"),
+        "dscnt, loadcnt when it returns a value, storecnt when it returns nothing"
+    );
+    let images = ["image_get_resinfo", "image_get_lod", "image_msaa_load", "image_bvh8_intersect_ray"];
+    assert_eq!(
+        images.map(|name| effects(name, "counts", "gfx1200")),
+        ["loadcnt", "samplecnt", "samplecnt", "bvhcnt"]
+    );
+}
+
+#[test]
+fn an_operation_raises_only_counters_that_its_processor_has() {
+    let is_split = |counter| SPLIT_COUNTERS.iter().any(|split| split.counter == counter);
+    let is_earlier = |counter| SPLIT_COUNTERS.iter().any(|split| split.earlier.contains(&counter));
+    assert_all(|Operation { effects, .. }, _| {
+        effects.iter().find_map(|effect| {
+            let Action::Counts(counter) = effect.action else { return None };
+            let has = |one: &Processor| match one.has(Feature::SplitCounters) {
+                true => is_split(counter),
+                false => is_earlier(counter),
+            };
+            (!effect.processors.iter().all(has)).then(|| counter.name().to_owned())
+        })
+    });
+}
+
+#[test]
+fn whatever_reaches_memory_raises_a_counter_on_each_of_its_processors() {
+    assert_all(|one, _| {
+        let accessing = one.effects.iter().filter(|effect| effect.action.accesses_memory());
+        let is_counted = |processor: &Processor| {
+            let mut counts = one.effects.iter().filter(|effect| matches!(effect.action, Action::Counts(_)));
+            counts.any(|effect| effect.processors.contains(processor))
+        };
+        let mut processors = accessing.flat_map(|effect| effect.processors.iter());
+        Some(processors.find(|processor| !is_counted(processor))?.name.to_owned())
+    });
+}
+
+#[test]
+fn a_half_of_a_pair_means_what_it_does_alone() {
+    let description = operation("v_dual_subrev_f32").description();
+    assert_eq!(description.pseudocode, operation("v_subrev_f32").description().pseudocode);
+    assert!(description.summary.ends_with("from the second, as one half of a pair."));
 }
 
 #[test]
