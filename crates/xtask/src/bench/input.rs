@@ -12,6 +12,8 @@ use crate::shell;
 /// Holds the inputs, which are made once, and the outputs of the latest run.
 pub const FOLDER: &str = "target/bench";
 pub const PROCESSOR: &str = "gfx900";
+/// `asm` and `disasm` are measured on this one too.
+pub const LATER_PROCESSOR: &str = "gfx1100";
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 const LIBRARY: &str = "/usr/lib/clc/tahiti-amdgcn--.bc";
 /// The built-in functions with short names, on vectors of two or three numbers.
@@ -19,6 +21,7 @@ const FUNCTIONS: &str = "^_Z[0-9][a-z].*Dv[23]_(f|d|i|l|Dh)";
 const NEEDS: &str = "the benchmark needs LLVM 22 and its libclc, which are llvm-22 and libclc-22 on Debian";
 
 pub struct Input {
+    pub processor: &'static str,
     pub source: PathBuf,
     /// What llvm-mc makes of the source.
     pub object: PathBuf,
@@ -28,18 +31,22 @@ pub struct Input {
 
 impl Input {
     pub fn once() -> Result<Input> {
-        Input::cached("once", &compile).context(NEEDS)
+        Input::compiled_for(PROCESSOR)
+    }
+
+    pub fn compiled_for(processor: &'static str) -> Result<Input> {
+        Input::cached(processor, processor, &|source| compile(source, processor)).context(NEEDS)
     }
 
     pub fn tenfold() -> Result<Input> {
         let once = fs::read_to_string(Input::once()?.source)?;
-        Input::cached("tenfold", &|source| Ok(fs::write(source, repeated(&once, 10))?))
+        Input::cached("tenfold", PROCESSOR, &|source| Ok(fs::write(source, repeated(&once, 10))?))
     }
 
-    fn cached(name: &str, make: &dyn Fn(&Path) -> Result<()>) -> Result<Input> {
+    fn cached(name: &str, processor: &'static str, make: &dyn Fn(&Path) -> Result<()>) -> Result<Input> {
         let [source, object, code] =
             ["s", "o", "bin"].map(|end| Path::new(FOLDER).join(format!("{name}.{end}")));
-        let input = Input { source, object, code };
+        let input = Input { processor, source, object, code };
         // The code is written last, so a run that was cut short starts again.
         if !input.code.exists() {
             fs::create_dir_all(FOLDER)?;
@@ -59,7 +66,12 @@ impl Input {
 
     pub fn llvm_mc(&self, object: &Path) -> Command {
         let mut command = llvm("llvm-mc");
-        command.args([&format!("-triple={TRIPLE}"), &format!("-mcpu={PROCESSOR}"), "-filetype=obj", "-o"]);
+        command.args([
+            &format!("-triple={TRIPLE}"),
+            &format!("-mcpu={}", self.processor),
+            "-filetype=obj",
+            "-o",
+        ]);
         command.args([object, &self.source]);
         command
     }
@@ -71,7 +83,7 @@ fn llvm(name: &str) -> Command {
     Command::new(chosen.unwrap_or_else(|| format!("{name}-22").into()))
 }
 
-fn compile(source: &Path) -> Result<()> {
+fn compile(source: &Path, processor: &str) -> Result<()> {
     let (library, module) =
         (std::env::var_os("LIBCLC").unwrap_or(LIBRARY.into()), source.with_extension("ll"));
     let functions = format!("--rfunc={FUNCTIONS}");
@@ -82,7 +94,7 @@ fn compile(source: &Path) -> Result<()> {
         text = text.replace(&format!("\"{attribute}\"="), &format!("\"former-{attribute}\"="));
     }
     fs::write(&module, text)?;
-    let target = [format!("-mtriple={TRIPLE}"), format!("-mcpu={PROCESSOR}")];
+    let target = [format!("-mtriple={TRIPLE}"), format!("-mcpu={processor}")];
     shell::run(llvm("llc").args(target).arg("-o").args([source, &module]))?;
     Ok(fs::remove_file(module)?)
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::input::{FOLDER, Input, PROCESSOR};
+use super::input::{FOLDER, Input, LATER_PROCESSOR};
 use super::samples::median;
 use super::table::{Bar, Table};
 use crate::shell;
@@ -37,32 +37,38 @@ pub fn build() -> Result<()> {
 
 impl Native {
     pub fn beside_llvm(&self, work: Work, table: &mut Table) -> Result<()> {
-        let input = Input::once()?;
+        self.beside_llvm_on(&Input::once()?, work, table)?;
+        self.beside_baseline(work, table)?;
+        self.beside_llvm_on(&Input::compiled_for(LATER_PROCESSOR)?, work, table)
+    }
+
+    fn beside_llvm_on(&self, input: &Input, work: Work, table: &mut Table) -> Result<()> {
+        let row = format!("{} on {}", work.name(), input.processor);
         let (name, other, bar, memory_bar) = match work {
             Work::Assemble => ("llvm-mc", input.llvm_mc(&output("o")), 15.0, Bar::AtMost(0.5)),
             Work::Decode => ("llvm-objdump", input.llvm_objdump(), 25.0, Bar::None),
         };
-        let mut commands = [work.checked(&input)?, other];
+        let mut commands = [work.checked(input)?, other];
         let [ours, theirs] = self.costs(&mut commands)?;
         let unpinned = theirs.milliseconds / ours.milliseconds;
         let [ours, theirs] = self.costs_on_one_core(&mut commands)?;
         let (time, memory) = both(&ours, &theirs);
         let time = format!("{time}; on any core, {unpinned:.1}x");
         let speed = theirs.milliseconds / ours.milliseconds;
-        table.add(&format!("{}, speed over {name}", work.name()), speed, "x", Bar::AtLeast(bar), &time);
+        table.add(&format!("{row}, speed over {name}"), speed, "x", Bar::AtLeast(bar), &time);
         let share = ours.megabytes / theirs.megabytes;
-        table.add(&format!("{}, memory over {name}", work.name()), share, "x", memory_bar, &memory);
-        if let Some(baseline) = &self.baseline {
-            commands[1] = Command::new(baseline);
-            let [current, earlier] = &mut commands;
-            earlier.args(current.get_args());
-            let [current, earlier] = self.costs_on_one_core(&mut commands)?;
-            let (row, ratio) = (
-                format!("{}, time over the baseline's", work.name()),
-                current.milliseconds / earlier.milliseconds,
-            );
-            table.add(&row, 100.0 * ratio, "%", Bar::AtMost(120.0), &both(&current, &earlier).0);
-        }
+        table.add(&format!("{row}, memory over {name}"), share, "x", memory_bar, &memory);
+        Ok(())
+    }
+
+    fn beside_baseline(&self, work: Work, table: &mut Table) -> Result<()> {
+        let Some(baseline) = &self.baseline else { return Ok(()) };
+        let (current, mut earlier) = (work.checked(&Input::once()?)?, Command::new(baseline));
+        earlier.args(current.get_args());
+        let [current, earlier] = self.costs_on_one_core(&mut [current, earlier])?;
+        let row = format!("{}, time over the baseline's", work.name());
+        let percent = 100.0 * current.milliseconds / earlier.milliseconds;
+        table.add(&row, percent, "%", Bar::AtMost(120.0), &both(&current, &earlier).0);
         Ok(())
     }
 
@@ -121,7 +127,7 @@ impl Work {
     fn checked(self, input: &Input) -> Result<Command> {
         let assemble = |source: &Path| {
             let mut command = gfxasm("asm", source);
-            command.args(["--target", PROCESSOR, "--format", "bin", "-o"]).arg(output("bin"));
+            command.args(["--target", input.processor, "--format", "bin", "-o"]).arg(output("bin"));
             command
         };
         let listing = output("txt");
