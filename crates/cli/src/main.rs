@@ -53,7 +53,7 @@ enum Command {
     /// Make a link to the page, or read one
     Link(link::Arguments),
     /// List the processors
-    Targets,
+    Targets(targets::Arguments),
     /// Print a script that makes a shell complete gfxasm's arguments
     Completions(completions::Arguments),
 }
@@ -77,7 +77,7 @@ fn run(command: Command) -> failure::Outcome {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Tables(arguments) => reference::write_tables(&arguments),
         Command::Link(arguments) => link::run(&arguments),
-        Command::Targets => targets::run(),
+        Command::Targets(arguments) => targets::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
     }
 }

@@ -147,9 +147,9 @@ mod tests {
     #[test]
     fn runs_of_series_are_shortened() {
         assert_eq!(names(having("s_endpgm")), "every processor");
-        assert_eq!(names(having("v_add_f16")), "GFX8 to GFX10.3 and CDNA");
+        assert_eq!(names(having("v_add_f16")), "GFX8 to GFX12 and CDNA");
         assert_eq!(names(having("v_mac_f32")), "GFX6 to GFX10.1, CDNA1 and CDNA2");
-        assert_eq!(names(having("v_dot4_u32_u8")), "gfx906, CDNA, gfx1011, gfx1012 and GFX10.3");
+        assert_eq!(names(having("v_dot4_u32_u8")), "gfx906, CDNA, gfx1011, gfx1012 and GFX10.3 to GFX12");
         assert_eq!(names(having("v_accvgpr_mov_b32")), "CDNA2 to CDNA4");
     }
 

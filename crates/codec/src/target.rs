@@ -129,6 +129,14 @@ impl Target {
         Target::all().chain(Target::generic()).find(|target| target.processor.elf_machine == machine)
     }
 
+    /// What to call a processor that [`from_elf_machine`](Self::from_elf_machine) does not know.
+    #[doc(hidden)]
+    pub fn unknown_machine_name(machine: u8) -> String {
+        let number = format!("{machine:#x}");
+        let name = LATER_PROCESSORS.word_for(&number).map(str::to_owned);
+        name.unwrap_or_else(|| format!("the processor with ELF machine number {number}"))
+    }
+
     /// The same processor in that wave size, if it has it.
     pub fn with_wave(self, wave: Wave) -> Option<Target> {
         self.processor.wave_sizes().contains(&wave.lanes()).then_some(Target { wave, ..self })

@@ -78,12 +78,19 @@ fn every_form_has_a_vector_in_every_generation() {
         let Some(words) = words else { continue };
         let (text, _) = disassemble_instruction(&words, target).unwrap();
         let name = text.split(' ').next().unwrap();
-        let stem =
-            ["_e32", "_e64", "_sdwa", "_dpp"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+        let stem = ["_e64_dpp", "_e32", "_e64", "_sdwa", "_dpp"]
+            .iter()
+            .find_map(|end| name.strip_suffix(end))
+            .unwrap_or(name);
         let format = assemble_instruction(&line, target).unwrap().0.format_name();
         covered.insert((stem.to_owned(), format, generation(target.name())));
     }
-    for form in OPERATIONS.iter().flat_map(|operation| operation.forms()) {
+    // A half is encoded only as part of a pair.
+    for form in OPERATIONS
+        .iter()
+        .flat_map(|operation| operation.forms())
+        .filter(|form| form.role != gfxasm_isa::Role::Half)
+    {
         for processor in form.processors().iter() {
             let key = (form.name().to_owned(), form.syntax().format.shown, processor.generation);
             assert!(covered.contains(&key), "no vector for {key:?}: run `cargo xtask vectors`");

@@ -131,12 +131,10 @@ impl Half<'_> {
 }
 
 /// A reference to the `Syntax` that holds both operations. In each, `PARTNER` is the other's mnemonic.
-/// In the first, `FIRST` is given.
 pub fn pair_syntax(layout: &Layout, halves: [&Half; 2], out: &mut Output) -> Result<String> {
     let lines = [0, 1].map(|side| {
         let mut line = halves[side].line.clone();
         line.scope.bind("PARTNER", Some(halves[1 - side].name.clone()));
-        line.scope.bind("FIRST", (side == 0).then(String::new));
         line
     });
     let (mut items, mut attributes) = (Items::new(&lines[0].scope, layout, false), Vec::new());

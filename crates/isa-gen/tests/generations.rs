@@ -3,11 +3,11 @@
 use gfxasm_isa_gen::{compile, read_folder};
 
 const NEW_GENERATION: &str = "
-series NEXT gfx99 NEXT GFX10.3
+series NEXT gfx99 NEXT GFX12
 processor gfx9900 NEXT 0xff |
 ";
 
-/// The generated tables, and the bits of gfx1030 and of the new processor in a set of processors.
+/// The generated tables, and the bits of gfx1200 and of the new processor in a set of processors.
 struct Tables {
     source: String,
     old: u64,
@@ -21,7 +21,7 @@ impl Tables {
         let lines = files.iter().flat_map(|(_, text)| text.lines());
         let processors: Vec<&str> = lines.filter_map(|line| line.strip_prefix("processor ")).collect();
         let bit = |name: &str| 1 << processors.iter().position(|line| line.starts_with(name)).unwrap();
-        Tables { source: compile(&files).unwrap().tables, old: bit("gfx1030"), new: bit("gfx9900") }
+        Tables { source: compile(&files).unwrap().tables, old: bit("gfx1200"), new: bit("gfx9900") }
     }
 
     /// The opcode of each form that a processor prints with that name.
@@ -59,11 +59,11 @@ fn a_row_moves_with_all_its_forms() {
 #[test]
 fn the_rows_of_a_family_are_renamed_and_dropped() {
     let tables = Tables::with(
-        "amend buffer_atomic_*_x2\n  spelled gfx99=buffer_atomic_*_b64\namend buffer_atomic_inc\n  opcode gfx99=-",
+        "amend buffer_atomic_*_x2\n  spelled gfx99=buffer_atomic_*_wide\namend buffer_atomic_inc\n  opcode gfx99=-",
     );
     let on_both = |name: &str| [tables.old, tables.new].map(|processor| tables.opcodes(name, processor));
-    assert_eq!(on_both("buffer_atomic_xor_x2"), [vec![0x5b], vec![]]);
-    assert_eq!(on_both("buffer_atomic_xor_b64"), [vec![], vec![0x5b]]);
-    assert_eq!(on_both("buffer_atomic_inc"), [vec![0x3c], vec![]]);
-    assert_eq!(on_both("buffer_atomic_dec"), [vec![0x3d], vec![0x3d]]);
+    assert_eq!(on_both("buffer_atomic_xor_b64")[0], [0x4b]);
+    assert_eq!(on_both("buffer_atomic_xor_wide"), [vec![], vec![0x4b]]);
+    assert_eq!(on_both("buffer_atomic_inc_u32"), [vec![0x3f], vec![]]);
+    assert_eq!(on_both("buffer_atomic_dec_u32"), [vec![0x40], vec![0x40]]);
 }

@@ -266,7 +266,7 @@ fn processor(machine: u8, data: &[u8]) -> (String, Result<Target, TargetError>) 
             (name, target)
         }
         None => {
-            let name = format!("the processor with ELF machine number {machine:#x}");
+            let name = Target::unknown_machine_name(machine);
             (name.clone(), Err(TargetError::Unsupported(name)))
         }
     }

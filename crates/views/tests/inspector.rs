@@ -187,6 +187,8 @@ fn every_flip_in_the_sources_column_gives_those_bits() {
         (FMA, "gfx900"),
         ("buffer_load_dword v1, v2, s[4:7], 0 offen", "gfx700"),
         ("v_mov_b32 v0, v1 row_shl:1", "gfx1030"),
+        (PAIR, "gfx1100"),
+        ("global_load_b32 v0, v[0:1], off th:TH_LOAD_NT", "gfx1200"),
     ] {
         let column = compare(text, from, &[]).columns().iter().position(|column| column.is_source).unwrap();
         for bit in 0..64 {
@@ -343,6 +345,44 @@ fn hover_explains_and_labels_lead_to_their_definition() {
         (jump("out"), jump("1b"), jump("v2")),
         (text.find("out:").map(|at| at..at + 3), Some(0..1), None)
     );
+}
+
+const PAIR: &str = "v_dual_mul_f32 v0, v1, v2 :: v_dual_add_f32 v3, v6, v7";
+
+#[test]
+fn both_halves_of_a_pair_are_inspected_and_highlighted() {
+    let comparison = compare(PAIR, "gfx1100", &["gfx1100"]);
+    assert_eq!(
+        captions(&comparison.inspect(0).unwrap(), 0),
+        "enc VOPD, op 0x3, opy 0x4, vsrc1x v2, src0x v1, vdstx v0, vdsty v3, vsrc1y v7, src0y v6"
+    );
+    let mnemonics = comparison.tokens(0).into_iter().filter(|token| token.kind == TokenKind::Mnemonic);
+    let mnemonics: Vec<&str> = mnemonics.map(|token| &PAIR[token.span.range()]).collect();
+    assert_eq!(mnemonics, ["v_dual_mul_f32", "v_dual_add_f32"]);
+    let text = "v_dual_mul_f32 v0, v1, v2 :: v_dual_lsh";
+    let completions = compare(text, "gfx1100", &[]).complete(text.len()).unwrap();
+    assert_eq!(completions.options[0].label, "v_dual_lshlrev_b32");
+}
+
+#[test]
+fn a_cell_of_several_instructions_is_not_flipped() {
+    assert_eq!(
+        compare(PAIR, "gfx1100", &["gfx900"]).flip(0, 0, 0).unwrap_err(),
+        "On gfx900 this line becomes several instructions. Flip a bit in another column."
+    );
+}
+
+#[test]
+fn the_half_of_a_register_is_one_bit_and_one_token() {
+    let text = "v_add_f16 v0.l, v1.h, v2.l";
+    let comparison = compare(text, "gfx1100", &["gfx1100"]);
+    assert_eq!(
+        captions(&comparison.inspect(0).unwrap(), 0),
+        "enc VOP2, op 0x32, vdst v0.l, vsrc1 v2.l, src0 v1.h"
+    );
+    assert_eq!(comparison.flip(0, 0, 24).unwrap().replacement, "v_add_f16 v0.h, v1.h, v2.l");
+    let token = comparison.tokens(0)[2];
+    assert_eq!((token.kind, &text[token.span.range()]), (TokenKind::Vector, "v1.h"));
 }
 
 proptest! {

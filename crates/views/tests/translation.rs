@@ -306,7 +306,7 @@ fn the_bit_that_asks_a_buffer_atomic_for_its_old_value_carries_over() {
 fn dpp_controls_that_read_the_same_lanes_are_one() {
     let mov = |control| format!("v_mov_b32_dpp v0, v1 {control}:3 row_mask:0xf bank_mask:0xf");
     same(("gfx90a", &mov("row_newbcast")), ("gfx1030", &mov("row_share")));
-    missing("gfx1030", &mov("row_xmask"), "gfx90a", "row_xmask: only on GFX10 and GFX10.3");
+    missing("gfx1030", &mov("row_xmask"), "gfx90a", "row_xmask: only on GFX10 to GFX12");
 }
 
 #[test]
@@ -348,4 +348,107 @@ fn an_equivalent_operation_stands_in() {
 #[test]
 fn a_carry_out_has_clamp_only_since_that_bit_moved() {
     missing("gfx803", "v_add_u32 v0, s[0:1], v1, v2 clamp", "gfx700", "clamp: added in GFX8");
+}
+
+#[test]
+fn a_renamed_operation_has_each_processors_own_name() {
+    for (old, new) in [
+        ("global_load_dword v0, v[0:1], off", "global_load_b32 v0, v[0:1], off"),
+        ("s_andn2_b32 s0, s1, s2", "s_and_not1_b32 s0, s1, s2"),
+        ("ds_read_b32 v0, v1 offset:4", "ds_load_b32 v0, v1 offset:4"),
+        ("v_max_f32_e32 v0, v1, v2", "v_max_num_f32_e32 v0, v1, v2"),
+    ] {
+        let note = |line: &str| format!("as {}", line.split(' ').next().unwrap().trim_end_matches("_e32"));
+        check("gfx900", old, "gfx1200", Respelled, new, &note(new));
+        check("gfx1200", new, "gfx900", Respelled, old, &note(old));
+    }
+}
+
+#[test]
+fn m0_and_null_go_by_name_although_they_changed_places() {
+    let words = |to| translate("s_mov_b32 m0, null", target("gfx1030"), target(to)).unwrap().words;
+    assert_eq!([words("gfx1030"), words("gfx1100")], [[0xbefc037d], [0xbefd007c]]);
+    let load = |name: &str, offset: &str| format!("{name} v0, off, s[0:3], {offset}");
+    let (zero, null) = (load("buffer_load_b32", "0"), load("buffer_load_b32", "null"));
+    check("gfx1100", &zero, "gfx1200", Adapted, &null, "null for 0");
+}
+
+#[test]
+fn waits_are_split_and_joined() {
+    for (from, line, to, text, warns) in [
+        ("gfx1030", "s_waitcnt lgkmcnt(0)", "gfx1200", "s_wait_dscnt 0x0\ns_wait_kmcnt 0x0", false),
+        ("gfx1030", "s_waitcnt lgkmcnt(2)", "gfx1200", "s_wait_dscnt 0x2\ns_wait_kmcnt 0x2", true),
+        ("gfx1030", "s_waitcnt_vscnt null, 0", "gfx1200", "s_wait_storecnt 0x0", false),
+        ("gfx1200", "s_wait_loadcnt 3", "gfx700", "s_waitcnt vmcnt(3)", false),
+        ("gfx1200", "s_wait_storecnt_dscnt 0x100", "gfx900", "s_waitcnt vmcnt(1) lgkmcnt(0)", false),
+        (
+            "gfx1200",
+            "s_wait_storecnt_dscnt 0x100",
+            "gfx1100",
+            "s_waitcnt_vscnt null, 0x1\ns_waitcnt lgkmcnt(0)",
+            false,
+        ),
+        ("gfx1100", "s_barrier", "gfx1200", "s_barrier_signal -1\ns_barrier_wait 0xffff", false),
+    ] {
+        let there = translate(line, target(from), target(to)).unwrap();
+        let is_flagged = there.note.ends_with("each counts only its own kind");
+        assert_eq!((there.status, there.text.as_str(), is_flagged), (Adapted, text, warns), "{line}");
+    }
+}
+
+#[test]
+fn cache_bits_become_a_hint_and_a_scope() {
+    let (old, new) = ("global_load_dword v0, v[0:1], off", "global_load_b32 v0, v[0:1], off");
+    for (earlier, bits, policy) in [
+        ("gfx900", "glc", "scope:SCOPE_DEV"),
+        ("gfx900", "slc", "th:TH_LOAD_NT"),
+        ("gfx942", "sc0 sc1", "scope:SCOPE_SYS"),
+        ("gfx1030", "glc dlc", "scope:SCOPE_DEV"),
+    ] {
+        let (old, new) = (format!("{old} {bits}"), format!("{new} {policy}"));
+        check(earlier, &old, "gfx1200", Adapted, &new, &format!("as global_load_b32; {policy} for {bits}"));
+        check("gfx1200", &new, earlier, Adapted, &old, &format!("as global_load_dword; {bits} for {policy}"));
+    }
+    let kept = format!("{new} th:TH_LOAD_HT");
+    missing("gfx1200", &kept, "gfx1100", "no cache bits here do what TH_LOAD_HT does");
+    check(
+        "gfx1100",
+        "global_atomic_add_u32 v0, v[0:1], v2, off glc",
+        "gfx1200",
+        Adapted,
+        "global_atomic_add_u32 v0, v[0:1], v2, off th:TH_ATOMIC_RETURN",
+        "th:TH_ATOMIC_RETURN for glc; the device's scope needs SCOPE_DEV",
+    );
+}
+
+#[test]
+fn a_pair_becomes_its_halves_in_an_order_that_keeps_their_sources() {
+    let pair = |second: &str| format!("v_dual_mov_b32 v0, v1 :: {second}");
+    let free = pair("v_dual_add_f32 v3, v2, v5");
+    check("gfx1100", &free, "gfx1200", AsWritten, &free, "");
+    let halves = "v_mov_b32_e32 v0, v1\nv_add_f32_e32 v3, v2, v5";
+    check("gfx1100", &free, "gfx700", Adapted, halves, "as two instructions");
+    check("gfx1100", &free, "gfx1100/64", Adapted, halves, "as two instructions");
+    check(
+        "gfx1100",
+        &pair("v_dual_add_f32 v3, v0, v5"),
+        "gfx1030",
+        Adapted,
+        "v_add_f32_e32 v3, v0, v5\nv_mov_b32_e32 v0, v1",
+        "as two instructions, the second first",
+    );
+    let exchange = pair("v_dual_mov_b32 v1, v0");
+    missing("gfx1100", &exchange, "gfx1030", "each half of the pair overwrites a source of the other");
+}
+
+#[test]
+fn register_halves_become_op_sel_where_there_is_one() {
+    let text = |from, line, to| translate(line, target(from), target(to)).unwrap().text;
+    assert_eq!(text("gfx1100", "v_add_f16 v0.l, v1.l, v2.l", "gfx900"), "v_add_f16_e32 v0, v1, v2");
+    assert_eq!(text("gfx900", "v_add_f16 v200, v1, v2", "gfx1100"), "v_add_f16_e64 v200.l, v1.l, v2.l");
+    assert_eq!(
+        text("gfx1100", "v_fma_f16 v0.h, v1.l, v2.h, v3.l", "gfx900"),
+        "v_fma_f16 v0, v1, v2, v3 op_sel:[0,1,0,1]"
+    );
+    missing("gfx1100", "v_add_f16 v0.h, v1.l, v2.h", "gfx900", "the high half of a register needs GFX11");
 }

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use gfxasm_core::{Target, Wave, assemble_instruction, disassemble_instruction};
-use gfxasm_isa::{FORMS, Form, Group, ModifierKind, OPERATIONS, OperandKind, PROCESSORS, Processor, Role};
+use gfxasm_isa::{
+    FORMS, Feature, Form, Group, ModifierKind, OPERATIONS, OperandKind, PROCESSORS, Processor, Role,
+};
 use gfxasm_views::compare::{Status, Translation, translate};
 
 /// Lines for each form, from plain to crowded with modifiers.
@@ -46,6 +48,13 @@ fn lines(form: &Form, target: Target, seed: &mut u64) -> Vec<String> {
         let is_vector = matches!(&operand.kind, OperandKind::Value(value) if value.groups.contains(Group::Vgpr) || value.groups.contains(Group::Agpr));
         operand.field.set(&mut words, if is_vector { 256 } else { 0 });
     }
+    for operand in syntax.operands {
+        // Some operands can only be null.
+        if matches!(&operand.kind, OperandKind::Value(value) if !value.groups.contains(Group::Sgpr) && value.groups.contains(Group::Null))
+        {
+            operand.field.set(&mut words, 124);
+        }
+    }
     for modifier in syntax.modifiers {
         match (&modifier.kind, modifier.only.last()) {
             (_, Some(&value)) => modifier.field.set(&mut words, value),
@@ -83,7 +92,11 @@ fn check(line: &str, from: Target, to: Target) -> Translation {
     let there =
         translate(line, from, to).unwrap_or_else(|error| panic!("`{line}` on {from:?}: {}", error.message));
     let case = || format!("`{line}` from {from:?} to {to:?} gives {there:x?}");
-    let words = |text: &str| assemble_instruction(text, to).map(|(found, _)| found.words().to_vec());
+    let words = |text: &str| {
+        let each =
+            text.lines().map(|line| assemble_instruction(line, to).map(|(found, _)| found.words().to_vec()));
+        each.collect::<Result<Vec<_>, _>>().map(|words| words.concat())
+    };
     match there.status {
         Status::AsWritten => assert_eq!(words(line).as_ref(), Ok(&there.words), "{}", case()),
         _ => assert!(!there.note.is_empty() && !there.note.ends_with(' ') && from != to, "{}", case()),
@@ -100,7 +113,8 @@ fn every_form_of_every_row_goes_to_the_same_row_or_its_equivalent() {
     let (targets, mut seed) = (targets(), 1);
     let (mut statuses, mut rows) = (HashSet::new(), HashSet::new());
     for &from in &targets {
-        for form in FORMS.iter().filter(|form| form.role == Role::Primary && form.is_on(processor(from))) {
+        let is_there = |form: &&Form| form.is_on(processor(from)) && form.syntax().suits(from.wave().lanes());
+        for form in FORMS.iter().filter(|form| form.role == Role::Primary).filter(is_there) {
             let lines = lines(form, from, &mut seed);
             assert!(
                 !lines.is_empty(),
@@ -117,12 +131,19 @@ fn every_form_of_every_row_goes_to_the_same_row_or_its_equivalent() {
                     .chain(equivalent)
                     .flat_map(|row| row.forms_on(processor(to)));
                 let is_same_row = forms.any(|one| there.text.starts_with(one.name()));
-                assert!(is_same_row || there.status == Status::Missing, "`{line}` from {from:?} to {to:?}");
+                // A wait or a barrier may be done by other operations.
+                let is_replaced = there.status == Status::Adapted
+                    && there.note.starts_with("as ")
+                    && (from.has(Feature::SplitCounters) != to.has(Feature::SplitCounters));
+                assert!(
+                    is_same_row || is_replaced || there.status == Status::Missing,
+                    "`{line}` from {from:?} to {to:?}"
+                );
                 statuses.insert(there.status);
             }
         }
     }
-    assert_eq!(rows.len(), OPERATIONS.len());
+    assert_eq!(rows.len(), OPERATIONS.iter().filter(|row| row.alone.is_none()).count());
     assert_eq!(statuses, [Status::AsWritten, Status::Respelled, Status::Adapted, Status::Missing].into());
 }
 

@@ -8,6 +8,7 @@ use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span};
 use gfxasm_codec::encode::{Encoded, Encoder, Fixup, FixupKind};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::Symbols;
+use gfxasm_codec::translate::with_equivalent;
 use gfxasm_isa::Feature;
 
 use super::builder::Builder;
@@ -17,6 +18,8 @@ use crate::cache::{EncodingCache, Vacancy};
 use crate::parsed::Field;
 use crate::row::RowKind;
 use crate::symbols::Term;
+
+const MAX_EQUIVALENTS: u32 = 200;
 
 /// An instruction that the reader has come to, with its macros expanded.
 pub struct Visit<'a> {
@@ -40,12 +43,19 @@ pub(super) struct Instructions<'a> {
     vacancy: Option<Vacancy>,
     /// Whether the source asks how many registers it has used.
     counts_registers: bool,
+    equivalents_left: u32,
 }
 
 impl<'a> Instructions<'a> {
     pub fn new(target: Target, cache: &'a mut EncodingCache, counts_registers: bool) -> Self {
         cache.set_target(target);
-        Instructions { encoder: Encoder::new(target), cache, vacancy: None, counts_registers }
+        Instructions {
+            encoder: Encoder::new(target),
+            cache,
+            vacancy: None,
+            counts_registers,
+            equivalents_left: MAX_EQUIVALENTS,
+        }
     }
 
     pub fn target(&self) -> Target {
@@ -91,7 +101,10 @@ impl<'a> Instructions<'a> {
         };
         self.encoder.warnings.clear();
         let span = operands.since(statement.position());
-        let Encoded { instruction, fixup } = &self.encoder.encode(mnemonic, span, operands, &symbols)?;
+        let Encoded { instruction, fixup } = &match self.encoder.encode(mnemonic, span, operands, &symbols) {
+            Ok(encoded) => encoded,
+            Err(error) => return Err(self.with_equivalent(error, statement)),
+        };
         if let Some(fixup) = fixup {
             self.defer(*fixup, statement, out)?;
         } else if let Some(vacancy) = self.vacancy.take()
@@ -108,6 +121,14 @@ impl<'a> Instructions<'a> {
             out.reporter.add(Box::new(warning), statement.rest());
         }
         if out.sections.current().is_code { Ok(RowKind::Instruction) } else { outside_code(statement, out) }
+    }
+
+    /// Trying the other series is slow, so a text full of errors gets only so many of these fixes.
+    #[cold]
+    fn with_equivalent(&mut self, error: Box<Diagnostic>, statement: &Cursor) -> Box<Diagnostic> {
+        let Some(left) = self.equivalents_left.checked_sub(1) else { return error };
+        self.equivalents_left = left;
+        with_equivalent(error, statement.rest(), statement.rest_span(), self.target())
     }
 
     fn defer(&self, fixup: Fixup, statement: &Cursor, out: &mut Builder) -> Fallible<()> {

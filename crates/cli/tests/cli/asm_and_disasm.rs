@@ -120,6 +120,7 @@ fn a_code_object_needs_no_flags() {
 fn targets_lists_every_processor() {
     let table = run("targets", "").out;
     assert_eq!(table.lines().count(), 1 + gfxasm_core::Target::all().count());
+    assert!(run("targets --generic", "").out.contains("\ngfx11-generic "));
     assert!(table.lines().any(|line| line.starts_with("gfx803") && line.contains("polaris10")));
 }
 

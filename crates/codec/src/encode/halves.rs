@@ -38,8 +38,9 @@ impl Attempt<'_> {
                     HIGH_HALF - 1,
                     explain::in_form(self)
                 );
-                Diagnostic::error(Kind::Range, item.inner, message)
-                    .with_help("the top bit of its number picks the half")
+                Diagnostic::error(Kind::Range, item.inner, message).with_help(
+                    "the top bit of its number picks the half; the VOP3 form reaches all registers",
+                )
             });
         }
         let Some(is_high) = is_high else { return Ok(code) };

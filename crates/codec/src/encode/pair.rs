@@ -37,11 +37,10 @@ pub(super) fn unpaired(statement: &Statement, mnemonic: Mnemonic, target: Target
         });
     };
     if seconds.clone().next().is_none() {
-        return Some(Diagnostic::error(
-            Kind::Conflict,
-            span,
-            format!("`{name}` can only be the second of a pair"),
-        ));
+        return Some(
+            Diagnostic::error(Kind::Conflict, span, format!("`{name}` can only be the second of a pair"))
+                .with_help("the halves run at once, so they can change places"),
+        );
     }
     if seconds.clone().any(|name| name == second.word) {
         return None;
@@ -79,6 +78,7 @@ impl Attempt<'_> {
                 item.span,
                 "of a pair's two results, one must be even and the other odd",
             )
+            .with_help(format!("use an {} register here", if code & 1 == 0 { "odd" } else { "even" }))
         })
     }
 }

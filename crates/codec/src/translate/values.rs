@@ -102,7 +102,8 @@ impl Transfer<'_> {
             return Ok(());
         }
         let stored = u32::from(code >> value.shift);
-        if code < VECTOR_CODE && stored > to.field.max() {
+        // A field that holds only even codes cannot name GFX10's null.
+        if code < VECTOR_CODE && (stored > to.field.max() || stored << value.shift != code.into()) {
             return Err(MissingReason::Class(group, to));
         }
         to.field.set(&mut self.words, stored);

@@ -145,3 +145,25 @@ fn of_a_bundle_only_the_first_gpu_part_is_read() {
     ];
     assert_eq!(words(&parts.concat(), ""), "bf810000");
 }
+
+#[test]
+fn a_line_of_another_generation_is_offered_its_equivalent() {
+    for (target, line, expected) in [
+        ("gfx1100", "s_wait_kmcnt 0", "s_waitcnt lgkmcnt(0)"),
+        ("gfx1200", "s_barrier", "s_barrier_signal -1\ns_barrier_wait 0xffff"),
+        ("gfx1200", "global_load_b32 v0, v[0:1], off glc", "global_load_b32 v0, v[0:1], off scope:SCOPE_DEV"),
+        (
+            "gfx1100",
+            "global_load_b32 v0, v[0:1], off th:TH_LOAD_NT",
+            "global_load_b32 v0, v[0:1], off slc dlc",
+        ),
+        ("gfx1200", "buffer_load_b32 v0, off, s[0:3], 0", "buffer_load_b32 v0, off, s[0:3], null"),
+    ] {
+        let mut source = format!("top: {line} ; why\n");
+        let assembly = assembled(&source, target);
+        let fix = assembly.diagnostics()[0].fix.as_ref().unwrap_or_else(|| panic!("no fix for `{line}`"));
+        source.replace_range(fix.span.range(), &fix.replacement);
+        assert_eq!(source, format!("top: {expected} ; why\n"));
+        assert!(assembled(&source, target).diagnostics().is_empty(), "{source}");
+    }
+}

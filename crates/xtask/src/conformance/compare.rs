@@ -107,11 +107,11 @@ pub fn decoding(oracle: &Oracle, encodings: &[Vec<u32>], report: &mut Report) ->
     {
         let same = Answer::Words((*words).clone());
         if *theirs_again == same {
-            report.differences.push(format!(
-                "{}: `{ours}`; llvm-mc: `{}`",
-                hex(words),
-                theirs.as_deref().unwrap_or_default()
-            ));
+            let theirs = theirs.as_deref().unwrap_or_default();
+            report.differ(
+                deliberate::other_text(theirs),
+                format!("{}: `{ours}`; llvm-mc: `{theirs}`", hex(words)),
+            );
         } else if !ours.starts_with('.') && *ours_again != same {
             let difference = format!("{}: `{ours}`, which llvm-mc makes {}", hex(words), shown(ours_again));
             report.differ(deliberate::reason(ours, Ok(words), ours_again, oracle.target), difference);

@@ -7,6 +7,7 @@ use super::oracle::Answer;
 
 const NO_ROOM: &str = "a literal where there is no room for one";
 const SDWA_CONSTANT: &str = "an inline constant in some 16-bit SDWA sources";
+const NOT_SCALAR: &str = "a vector register where only scalars fit";
 const NO_BIT: &str = "a modifier that has no bit";
 
 pub fn reason(
@@ -25,6 +26,11 @@ pub fn reason(
         (Ok(ours), Answer::Words(theirs)) => other_words(&decoded(ours)?, &decoded(theirs)?),
         _ => None,
     }
+}
+
+/// For words that LLVM prints so that they assemble again, and gfxasm prints otherwise.
+pub fn other_text(theirs: &str) -> Option<&'static str> {
+    (starts(theirs, &["v_s_"]) && theirs.contains("/*Invalid register")).then_some(NOT_SCALAR)
 }
 
 fn starts(text: &str, mnemonics: &[&str]) -> bool {
@@ -65,7 +71,7 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str, target: Target) -> Opt
                 && says(&["src0 must be a scalar"])
                 && decoded.starts_with(".long") =>
         {
-            "a vector register where only scalars fit"
+            NOT_SCALAR
         }
         Kind::OperandClass | Kind::Range | Kind::OperandCount
             if line.contains("sendmsg(") && target.version().0 >= 11 =>
@@ -76,7 +82,11 @@ fn refusal(line: &str, error: &Diagnostic, decoded: &str, target: Target) -> Opt
             "a field of s_delay_alu given twice"
         }
         Kind::OperandClass if starts(line, &["v_ldexp_f16"]) && culprit.starts_with("sext") => NO_BIT,
-        Kind::Range | Kind::Modifier if starts(line, &["v_dot4_f32_"]) && says(&["has no bit"]) => NO_BIT,
+        Kind::Range | Kind::Modifier
+            if starts(line, &["v_dot4_f32_", "v_wmma_", "v_swmmac_"]) && says(&["has no bit"]) =>
+        {
+            NO_BIT
+        }
         Kind::Modifier if says(&["takes no abs"]) && starts(line, &["v_div_scale", "v_interp_p"]) => NO_BIT,
         Kind::Modifier
             if says(&["takes no sext"]) && starts(line, &["v_cvt_pk_f32_", "v_sat_pk_u8_i16", "v_cmp"]) =>
@@ -100,7 +110,8 @@ fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
     // An inline constant that is written as its bits, or with more digits than its type has.
     let is_respelled = |kind: &str| {
         let mut words = line.split([' ', ',']);
-        let is_long = |word: &str| word.starts_with("0x") || word.contains(".0000");
+        let is_long =
+            |word: &str| word == "65535" || ["0x", ".0000", "e-"].iter().any(|part| word.contains(part));
         words.next().is_some_and(|mnemonic| mnemonic.contains(kind)) && words.any(is_long)
     };
     if is_mistyped_sdwa(decoded) {
@@ -109,9 +120,11 @@ fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
         || starts(line, &["v_wmma_"]) && (decoded.contains("0.15915494") || is_respelled(""))
     {
         Some("an inline constant in some sources that take no literal")
+    } else if starts(line, &["v_dual_"]) && line.contains("lds_direct") {
+        Some("lds_direct in a pair, beside a register of bank 1")
     } else if decoded.contains("_b96 ttmp[") {
         Some("three ttmp registers")
-    } else if decoded.ends_with("th:TH_ATOMIC_NT_RETURN scope:SCOPE_SYS") {
+    } else if decoded.contains("th:TH_ATOMIC_NT_RETURN scope:SCOPE_SYS") {
         Some("a non-temporal atomic that returns at system scope")
     } else if starts(line, &["v_pk_", "v_dot"])
         && ["lit(", "neg(", "abs(", "|"].iter().any(|wrapper| line.contains(wrapper))

@@ -8,7 +8,7 @@ use gfxasm_core::{Target, Wave, assemble_instruction};
 use gfxasm_isa::{Form, Operation};
 
 use super::compare::shown;
-use super::examples::{forms_on, varied};
+use super::examples::{forms_on, plain, varied};
 use super::lines::Walk;
 use super::oracle::{Answer, Oracle};
 use super::{deliberate, dice, label};
@@ -33,14 +33,24 @@ pub fn refresh(folder: &Path) -> Result<()> {
             if target.represents_family() { target } else { target.with_wave(Wave::W64).unwrap_or(target) };
         let generation = &target.name()[..target.name().len() - 2];
         let (walk, mut dice, mut lines) = (Walk::new(target), dice(target, 0), Vec::new());
+        let (mut fallbacks, mut mutants) = (Vec::new(), Vec::new());
         for form in forms_on(target) {
             if covered.insert((form, generation)) || (target.wave() == Wave::W32 && has_lane_mask(form)) {
                 lines.push(varied(form, target, &mut dice)?.to_string());
+                fallbacks.push(plain(form, target, &mut dice)?.to_string());
             }
             if changed.insert((form.operation(), generation)) {
-                lines.push(walk.mutant(form, &mut dice)?.to_string());
+                mutants.push(walk.mutant(form, &mut dice)?.to_string());
             }
         }
+        // A varied line may run into a deliberate difference, which would leave its form without a vector.
+        let answers = Oracle::new(target).assemble(&lines)?;
+        for ((line, fallback), answer) in lines.iter_mut().zip(fallbacks).zip(answers) {
+            if !matches!(answer, Answer::Words(_)) {
+                *line = fallback;
+            }
+        }
+        lines.extend(mutants);
         if !lines.is_empty() {
             std::fs::write(
                 folder.join(format!("{}.txt", label(target))),

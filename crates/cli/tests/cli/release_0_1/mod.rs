@@ -13,6 +13,9 @@ use serde_json::Value;
 /// Members whose text is for people, and may be reworded.
 const WORDING: [&str; 6] = ["reason", "message", "help", "summary", "pseudocode", "caveats"];
 
+/// Lists that gain entries with each new processor.
+const GROWING: [&str; 4] = [".processors", ".forms", ".mnemonics", ".notes"];
+
 #[test]
 fn calls_give_what_they_gave() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/release_0_1");
@@ -33,7 +36,7 @@ fn calls_give_what_they_gave() {
         let printed = if call.ends_with("--format bin") {
             output.stdout.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "\n"
         } else {
-            String::from_utf8(output.stdout).unwrap()
+            without_later_readings(&String::from_utf8(output.stdout).unwrap())
         };
         if call.ends_with(" json") {
             let [now, then] = [&printed, expected].map(|text| serde_json::from_str(text).unwrap());
@@ -46,7 +49,7 @@ fn calls_give_what_they_gave() {
     }
 }
 
-/// An object may have gained members.
+/// An object may have gained members, and some lists entries at their end.
 fn assert_extends(now: &Value, then: &Value, path: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
@@ -60,11 +63,28 @@ fn assert_extends(now: &Value, then: &Value, path: &str) {
                 }
             }
         }
-        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+        (Value::Array(now), Value::Array(then))
+            if now.len() == then.len()
+                || now.len() > then.len() && GROWING.iter().any(|name| path.ends_with(name)) =>
+        {
             for (index, (now, then)) in now.iter().zip(then).enumerate() {
                 assert_extends(now, then, &format!("{path}[{index}]"));
             }
         }
         _ => assert_eq!(now, then, "{path}"),
     }
+}
+
+/// A remark on odd words says what they are on each other processor, and there are more of those now.
+fn without_later_readings(printed: &str) -> String {
+    let mut rest = printed;
+    let mut kept = String::new();
+    while let Some(start) = rest.find("; valid as ") {
+        let clause = rest[start + 1..].split([';', '"', '\n']).next().unwrap().trim_end();
+        let is_later = clause.contains(" on GFX11") || clause.contains(" on GFX12");
+        let end = start + 1 + clause.len();
+        kept += &rest[..if is_later { start } else { end }];
+        rest = &rest[end..];
+    }
+    kept + rest
 }
