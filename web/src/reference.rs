@@ -62,9 +62,9 @@ impl Session {
         Ok(FilterChoices { formats, categories, types }.into_ts()?)
     }
 
-    /// With a format, its opcode map. A processor that is not given is one of the two latest families'.
+    /// With a format, its opcode map. A processor that is not given is that of one of the last two usual columns.
     pub fn differences(&self, from: &str, to: &str, format: &str) -> JsResult<Ts<DifferencesPage>> {
-        let usual: Vec<Target> = Target::all().filter(|target| target.represents_family()).collect();
+        let usual: Vec<Target> = Target::all().filter(|target| target.processor.is_usual_column).collect();
         let from = target(from)?.unwrap_or(usual[usual.len() - 2]);
         let to = target(to)?.unwrap_or(usual[usual.len() - 1]);
         let page = match format {

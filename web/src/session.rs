@@ -103,7 +103,7 @@ impl Session {
             }
             Processor { name: target.name(), family: target.family(), description }
         };
-        list(Target::all().map(describe))
+        list(Target::all().chain(Target::generic()).map(describe))
     }
 
     pub fn view(&self, window: Ts<Window>) -> JsResult<Ts<View>> {

@@ -23,7 +23,7 @@ pub struct Settings {
     wave: Option<u32>,
     #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
     byte_order: Option<Order>,
-    /// With none, there is one for each family.
+    /// With none, they are the usual ones, and the source's family if that is another.
     #[serde(deserialize_with = "or_default")]
     columns: Vec<String>,
     #[serde(deserialize_with = "or_default")]

@@ -60,6 +60,15 @@ pub struct Summary {
     /// The processor that a new column would show, while there is room for one.
     #[serde(skip_serializing_if = "Option::is_none")]
     next_column: Option<&'static str>,
+    /// The families that have no column at first, and none now.
+    more_families: Vec<MoreFamily>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct MoreFamily {
+    name: &'static str,
+    /// All columns, with one for this family in its place among them.
+    columns: Vec<&'static str>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -115,6 +124,8 @@ pub struct Cell {
     #[serde(skip_serializing_if = "Option::is_none")]
     offset: Option<String>,
     format: &'static str,
+    /// How many instructions follow the one of that format, where the row has become several.
+    following: usize,
     /// Runs of hex digits: the same as in the source's encoding, different, the same, and so on.
     digits: Vec<String>,
     /// The instruction that hex decodes to, in such runs.
@@ -235,6 +246,7 @@ impl Viewer<'_> {
             first_error: all(Severity::Error).next().map(|found| found.message.clone()),
             columns: columns.iter().enumerate().map(totals).collect(),
             next_column: next_column(columns).map(Target::name),
+            more_families: more_families(columns),
         }
     }
 
@@ -299,6 +311,7 @@ impl Viewer<'_> {
             status,
             offset,
             format: cell.format,
+            following: cell.text.lines().skip(1).count(),
             digits,
             decoded: decoded.iter().map(|&run| run.to_owned()).collect(),
             note: cell.note.clone(),
@@ -337,4 +350,20 @@ fn next_column(columns: &[compare::Column]) -> Option<Target> {
     let is_new = |target: &Target| columns.iter().all(|column| column.target.series() != target.series());
     let candidates = Target::all().filter(|target| target.represents_series()).filter(is_new);
     candidates.min_by_key(|target| target.family() != last.family())
+}
+
+fn more_families(columns: &[compare::Column]) -> Vec<MoreFamily> {
+    let is_offered = |target: &Target| {
+        target.represents_family()
+            && !target.processor.is_usual_column
+            && columns.len() < Link::MOST_COLUMNS
+            && columns.iter().all(|column| column.target.family() != target.family())
+    };
+    let offer = |target: Target| {
+        let is_earlier = |column: &compare::Column| column.target.version() < target.version();
+        let mut names: Vec<&str> = columns.iter().map(|column| column.target.name()).collect();
+        names.insert(columns.iter().rposition(is_earlier).map_or(0, |at| at + 1), target.name());
+        MoreFamily { name: target.family(), columns: names }
+    };
+    Target::all().filter(is_offered).map(offer).collect()
 }

@@ -91,21 +91,35 @@ test("a wrong claim, a silent gap and a mistyped option are each caught", async 
   expect(() => check("colums=gfx900", "s_nop 0")).toThrow("colums");
 });
 
-const SERIES = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1010", "gfx1030"];
+const MOST_COLUMNS = 8;
+const SERIES = [
+  "gfx600",
+  "gfx700",
+  "gfx803",
+  "gfx900",
+  "gfx90a",
+  "gfx942",
+  "gfx1010",
+  "gfx1030",
+  "gfx1100",
+  "gfx1200",
+];
 
 /** For each example, what its title promises, and how many of its lines each of `SERIES` lacks. */
 const EXAMPLES: Record<string, [shows: RegExp, missing: number[]]> = {
-  "01-tour.s": [/counts dwords.*as v_add_i32.*added in GFX8/s, [3, 2, 1, 0, 0, 0, 0, 0]],
-  "02-saxpy.gfx900.s": [/global_load_dword.*v_fma_f32.*global_store_dword/s, [4, 4, 4, 0, 0, 0, 0, 0]],
-  "03-texture.gfx803.s": [/VINTRP.*MIMG.*EXP/s, [0, 0, 0, 0, 5, 6, 0, 0]],
-  "04-vertex.gfx700.s": [/MTBUF.*exp pos0/s, [0, 0, 0, 0, 3, 5, 0, 2]],
-  "05-wave-sum.gfx803.s": [/DPP.*row_bcast:31/s, [6, 6, 0, 0, 0, 0, 2, 2]],
-  "06-butterfly.gfx700.s": [/SWAP,1\).*SWAP,16\)/s, [0, 0, 0, 0, 0, 0, 0, 0]],
-  "07-histogram.gfx803.s": [/ds_add_u32.*buffer_atomic_add/s, [1, 1, 0, 0, 0, 0, 0, 0]],
-  "08-mandelbrot.gfx1030.s": [/vcc_lo.*s_cbranch_scc0/s, [2, 2, 2, 1, 0, 0, 0, 0]],
-  "09-blend.gfx900.s": [/VOP3P.*v_pk_fma_f16/s, [4, 4, 4, 0, 1, 1, 0, 0]],
-  "10-geometry.gfx803.s": [/HW_REG_MODE.*GS_OP_EMIT/s, [0, 0, 0, 0, 0, 1, 1, 1]],
-  "11-hex.gfx700.s": [/v_add_f32.*v_subrev_f32/s, [0, 0, 0, 0, 0, 0, 2, 2]],
+  "01-tour.s": [/counts dwords.*as v_add_i32.*added in GFX8/s, [3, 2, 1, 0, 0, 0, 0, 0, 0, 0]],
+  "02-saxpy.gfx900.s": [/global_load_dword.*v_fma_f32.*global_store_dword/s, [4, 4, 4, 0, 0, 0, 0, 0, 0, 0]],
+  "03-texture.gfx803.s": [/VINTRP.*MIMG.*EXP/s, [0, 0, 0, 0, 5, 6, 0, 0, 5, 5]],
+  "04-vertex.gfx700.s": [/MTBUF.*exp pos0/s, [0, 0, 0, 0, 3, 5, 0, 2, 3, 3]],
+  "05-wave-sum.gfx803.s": [/DPP.*row_bcast:31/s, [6, 6, 0, 0, 0, 0, 2, 2, 2, 2]],
+  "06-butterfly.gfx700.s": [/SWAP,1\).*SWAP,16\)/s, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0]],
+  "07-histogram.gfx803.s": [/ds_add_u32.*buffer_atomic_add/s, [1, 1, 0, 0, 0, 0, 0, 0, 1, 1]],
+  "08-mandelbrot.gfx1030.s": [/vcc_lo.*s_cbranch_scc0/s, [2, 2, 2, 1, 0, 0, 0, 0, 0, 0]],
+  "09-blend.gfx900.s": [/VOP3P.*v_pk_fma_f16/s, [4, 4, 4, 0, 1, 1, 0, 0, 1, 1]],
+  "10-geometry.gfx803.s": [/HW_REG_MODE.*GS_OP_EMIT/s, [0, 0, 0, 0, 0, 1, 1, 1, 3, 3]],
+  "11-hex.gfx700.s": [/v_add_f32.*v_subrev_f32/s, [0, 0, 0, 0, 0, 0, 2, 2, 3, 3]],
+  "12-dual-issue.gfx1100.s": [/as two instructions.*VOPD.*s_delay_alu/s, [4, 4, 4, 2, 1, 1, 1, 1, 0, 0]],
+  "13-matrix.gfx1200.s": [/s_wait_kmcnt.*VGLOBAL.*v_wmma_f32/s, [5, 5, 5, 1, 1, 1, 1, 1, 1, 0]],
 };
 
 for (const file of readdirSync("www/examples")) {
@@ -115,10 +129,12 @@ for (const file of readdirSync("www/examples")) {
     const on = (columns: string[]) => viewOf(engine, { text, settings: { source, columns }, line: 1 });
     const [shows, missing] = EXAMPLES[file] ?? [/is not in EXAMPLES/, []];
 
-    const view = await on(SERIES);
+    const view = await on(SERIES.slice(0, MOST_COLUMNS));
+    const rest = await on(SERIES.slice(MOST_COLUMNS));
     expect(view.problems).toEqual([]);
-    expect(JSON.stringify(rowsOf(view))).toMatch(shows);
-    expect(view.summary.columns.map((column) => column.missing)).toEqual(missing);
+    expect(JSON.stringify([view, rest].map(rowsOf))).toMatch(shows);
+    const columns = [view, rest].flatMap(({ summary }) => summary.columns);
+    expect(columns.map((column) => column.missing)).toEqual(missing);
     expect((await on([view.summary.source])).summary.columns[0]?.missing).toBe(0);
 
     // On every processor, a line says why it is missing, and the others' spellings give the bits shown.

@@ -22,6 +22,7 @@ pub struct Description {
     summary: String,
     category: String,
     pseudocode: Vec<String>,
+    example: String,
     types: IndexSet<String>,
     words: IndexSet<String>,
     related: Vec<usize>,
@@ -154,6 +155,7 @@ impl<'a> Describer<'a> {
             "is" if !description.summary.is_empty() => return Err(format!("`{name}` has two summaries")),
             "is" => (description.summary, description.category) = (text, self.category.to_owned()),
             "does" => description.pseudocode.extend((!text.is_empty()).then_some(text)),
+            "example" => description.example = text,
             "types" => {
                 listed().try_for_each(|name| check_term(self.data, "type", &name))?;
                 description.types.extend(listed());
@@ -185,12 +187,12 @@ impl Description {
         let notes = out.share_slice("Note", &self.notes.iter().map(note).collect::<Vec<String>>());
         let related: Vec<String> = self.related.iter().map(|row| format!("&OPERATIONS[{row}]")).collect();
         let related = out.share_slice("&Operation", &related);
-        let Description { summary, category, .. } = self;
+        let Description { summary, category, example, .. } = self;
         out.share(
             "Description",
             format!(
                 "Description {{ summary: {summary:?}, pseudocode: {pseudocode}, category: {category:?}, \
-                 types: {types}, words: {words}, notes: {notes}, related: {related} }}"
+                 example: {example:?}, types: {types}, words: {words}, notes: {notes}, related: {related} }}"
             ),
         )
     }

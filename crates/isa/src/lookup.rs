@@ -8,7 +8,7 @@ use crate::glossary::{Term, Topic};
 use crate::operation::{Form, Operation};
 use crate::processor::{Processor, Processors};
 use crate::register::Group;
-use crate::tables::{FORM_COUNTS, FORMS, MNEMONICS, PROCESSORS, TERMS};
+use crate::tables::{FORM_COUNTS, FORMS, GENERIC_PROCESSORS, MNEMONICS, PROCESSORS, TERMS};
 
 static FORMS_BY_MNEMONIC: LazyLock<HashMap<&str, &[Form]>> = LazyLock::new(|| {
     let mut rest = &FORMS[..];
@@ -28,8 +28,11 @@ pub fn mnemonics() -> &'static [&'static str] {
 }
 
 impl Processors {
+    /// The processors. Generic targets count only in a set that has nothing else.
     pub fn iter(self) -> impl Iterator<Item = &'static Processor> + Clone {
-        PROCESSORS.iter().filter(move |processor| self.contains(processor))
+        let is_generic = self.0.trailing_zeros() as usize >= PROCESSORS.len();
+        let all: &[Processor] = if is_generic { &GENERIC_PROCESSORS } else { &PROCESSORS };
+        all.iter().filter(move |processor| self.contains(processor))
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Description {
     pub summary: &'static str,
     /// Lines in the notation that [`Topic::Notation`](crate::Topic) explains; empty outside the ALUs.
     pub pseudocode: &'static [&'static str],
+    /// The operands of its example, where plain ones would mislead; or nothing.
+    pub example: &'static str,
     /// The name of a [`Topic::Category`](crate::Topic) term.
     pub category: &'static str,
     /// Names of [`Topic::Type`](crate::Topic) terms.

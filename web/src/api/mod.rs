@@ -53,7 +53,7 @@ pub fn disassemble_hex(hex: &str, options: Ts<types::Options>) -> JsResult<Ts<Di
 
 #[wasm_bindgen]
 pub fn targets() -> JsResult<Vec<Ts<types::Target>>> {
-    list(Target::all().map(|target| {
+    list(Target::all().chain(Target::generic()).map(|target| {
         types::Target {
             name: target.name(),
             series: target.series(),

@@ -106,6 +106,12 @@ function sourceHead(
       settings.byteOrder,
       (byteOrder) => configure({ byteOrder: byteOrder as Settings["byteOrder"] }),
     );
+  const more = summary.moreFamilies.map(({ name, columns }) =>
+    button(`+ ${name}`, () => configure({ columns }), {
+      title: `Show a column for ${name}`,
+      "data-focus": "more",
+    }),
+  );
   return h(
     "div.head.source",
     {},
@@ -117,7 +123,7 @@ function sourceHead(
       source,
       h("small.why", {}, settings.source ? "chosen" : "detected"),
     ),
-    h("div.facts", {}, wave, byteOrder),
+    h("div.facts", {}, wave, byteOrder, more.length > 0 && h("span.more", {}, ...more)),
   );
 }
 

@@ -51,7 +51,8 @@ export class BitDiagram {
     const drawn = words.map((fields) =>
       h("div.word", {}, ...fields.map((field) => this.drawField(field, column))),
     );
-    const remark = note || (words.length === 0 && "not assembled");
+    // A line that has become several instructions has a line for each.
+    const remark = note.replaceAll("\n", ", then ") || (words.length === 0 && "not assembled");
     return h(
       "div.encoding",
       { role: "group", "aria-label": `Bits on ${target}`, "data-target": target },

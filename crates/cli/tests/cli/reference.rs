@@ -107,10 +107,12 @@ fn the_json_has_its_frozen_shape_and_is_enough_to_decode_with() {
     }
     for operation in operations {
         let example = &operation["example"];
-        assert_eq!(
-            decode(&tables, &by_opcode, &example["processor"], &numbers(&example["words"])),
-            [&operation["name"]]
-        );
+        let mut found = decode(&tables, &by_opcode, &example["processor"], &numbers(&example["words"]));
+        if operation.get("alone").is_some() {
+            assert_eq!(found.len(), 2, "{example}");
+            found = Vec::from_iter(found.into_iter().find(|&name| *name == operation["name"]));
+        }
+        assert_eq!(found, [&operation["name"]]);
     }
     let found = parsed("ref v_fma_f32 --format json");
     let own = operations.iter().find(|operation| operation["name"] == "v_fma_f32").unwrap();
@@ -146,18 +148,22 @@ fn decode<'a>(
     let longest = formats.iter().map(|format| ones(format)).max();
     formats.retain(|format| Some(ones(format)) == longest);
 
-    let fields = items(&formats[0]["fields"]).filter(|field| field["name"] == "op");
-    let opcode =
-        fields.flat_map(|field| items(&field["bits"])).map(numbers).rev().fold(0, |opcode, piece| {
-            let width = piece[0] - piece[1] + 1;
-            opcode << width | words[piece[1] as usize / 32] >> (piece[1] % 32) & ((1 << width) - 1)
-        });
-    let is_it = |form: &'a Value| {
-        formats.iter().any(|format| format["variant"] == form["variant"])
-            && is_here(&form)
-            && agrees(&form["selector"], &form["blank"])
+    let operations_in = |format: &'a Value| {
+        let fields = items(&format["fields"]).filter(|field| field["name"] == "op");
+        let opcode =
+            fields.flat_map(|field| items(&field["bits"])).map(numbers).rev().fold(0, |opcode, piece| {
+                let width = piece[0] - piece[1] + 1;
+                opcode << width | words[piece[1] as usize / 32] >> (piece[1] % 32) & ((1 << width) - 1)
+            });
+        let is_it = |form: &'a Value| {
+            format["variant"] == form["variant"]
+                && is_here(&form)
+                && agrees(&form["selector"], &form["blank"])
+        };
+        let mut names: Vec<_> =
+            by_opcode[&opcode].iter().filter(|one| is_it(one.1)).map(|one| one.0).collect();
+        names.dedup();
+        names
     };
-    let mut names: Vec<_> = by_opcode[&opcode].iter().filter(|one| is_it(one.1)).map(|one| one.0).collect();
-    names.dedup();
-    names
+    formats.into_iter().flat_map(operations_in).collect()
 }

@@ -6,11 +6,11 @@ use gfxasm_isa::{Field, Form, Processor, Topic};
 
 use super::codes::Code;
 use super::differences::{Change, Differences, FieldChange, encoding};
-use super::format_variants;
 use super::lookup::meaning;
 use super::markup::{entry_link, format_link, link, with_links};
 use super::page::Page;
 use super::processors;
+use super::{entry, format_variants};
 use crate::inspect::bit_range;
 
 impl Differences {
@@ -50,6 +50,11 @@ impl Differences {
             let flag = form.operation().equivalent.and_then(|equivalent| equivalent.flag);
             let flag = flag.map(|flag| format!(" with `{flag}`")).unwrap_or_default();
             page.row(&[&mnemonic(Some(was)), &(mnemonic(Some(form)) + &flag)]);
+        }
+        for &(operation, [was, _]) in &removed {
+            if let Some(lines) = entry::replacement(operation, self.sides[1]) {
+                page.row(&[&mnemonic(was), &lines]);
+            }
         }
         for (heading, side, changed) in [("Added", 1, &added), ("Removed", 0, &removed)] {
             page.table(heading, &["Operation", "Opcode", "What it does"]);
@@ -131,7 +136,7 @@ fn opening([from, to]: [&'static Processor; 2], current: &str) -> Page {
     let route = format!("differences/{}/{}", from.name, to.name);
     page.tab(current.is_empty(), &link("Changes", &route));
     for name in Topic::Format.terms().iter().map(|term| term.name()) {
-        if format_variants::base(name, from).or(format_variants::base(name, to)).is_some() {
+        if format_variants::mapped(name, from).or(format_variants::mapped(name, to)).is_some() {
             page.tab(name == current, &link(name, &format!("{route}/{name}")));
         }
     }
@@ -142,7 +147,8 @@ fn opening([from, to]: [&'static Processor; 2], current: &str) -> Page {
 pub fn opcode_map(from: Target, to: Target, format: &str) -> Result<Page, String> {
     let sides = [from.processor, to.processor];
     let name = format.to_ascii_uppercase();
-    let Some(base) = format_variants::base(&name, sides[1]).or(format_variants::base(&name, sides[0])) else {
+    let Some(base) = format_variants::mapped(&name, sides[1]).or(format_variants::mapped(&name, sides[0]))
+    else {
         return Err(format!("Neither {from} nor {to} has opcodes of a format \"{}\".", excerpt(format)));
     };
     let mut page = opening(sides, base.shown);

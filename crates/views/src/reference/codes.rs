@@ -1,6 +1,6 @@
 //! Numbers that have names: operand codes, and the values and parts of packed operands.
 
-use gfxasm_codec::availability::{everywhere, names};
+use gfxasm_codec::availability::names;
 use gfxasm_codec::target::Target;
 use gfxasm_isa::{
     FORMS, Field, Group, INLINE_FLOATS, LITERAL_CODE, NAMED_REGISTERS, Notation, Operand, OperandKind,
@@ -8,7 +8,7 @@ use gfxasm_isa::{
 };
 
 use super::distinct::Variants;
-use super::lookup::{meaning, scope};
+use super::lookup::{all_targets, meaning, scope};
 use super::markup::with_links;
 use super::page::Page;
 use super::section::Section;
@@ -97,12 +97,12 @@ pub(super) fn operand_codes() -> Vec<Code> {
     }
     let code = |value| integer_code(value).unwrap_or(0);
     for (name, first, last) in [("0 to 64", code(0), code(64)), ("-1 to -16", code(-1), code(-16))] {
-        add(name, first, last - first + 1, Group::Inline, everywhere());
+        add(name, first, last - first + 1, Group::Inline, all_targets());
     }
     for float in INLINE_FLOATS.iter() {
         add(float.text, float.code, 1, Group::Inline, float.processors);
     }
-    add("literal", LITERAL_CODE, 1, Group::Literal, everywhere());
+    add("literal", LITERAL_CODE, 1, Group::Literal, all_targets());
     codes.sort_by_key(|code| code.first);
     codes
 }
@@ -127,7 +127,7 @@ fn values_of(operand: &Operand, having: Processors, codes: &mut Vec<Code>) {
                         .add_to(codes);
                 }
                 if let Some(names) = part.own_names() {
-                    symbol_values(packed.word, names, having, codes);
+                    symbol_values(if is_keyed { part.name } else { packed.word }, names, having, codes);
                 }
             }
         }

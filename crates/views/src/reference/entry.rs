@@ -1,12 +1,15 @@
 //! The entry of one operation.
 
 use gfxasm_codec::availability::{self, names};
+use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Description, Equivalent, OPERATIONS, Operation, PROCESSORS, Processors, Role, Topic};
+use gfxasm_codec::translate::encode_line;
+use gfxasm_isa::{
+    Description, Equivalent, OPERATIONS, Operation, PROCESSORS, Processor, Processors, Role, Topic,
+};
 
 use super::distinct::{Phrases, Variants};
-use super::format_variants;
-use super::lookup::{home, meaning, narrowed};
+use super::lookup::{covers, home, meaning, narrowed};
 use super::markup::{entry_link, format_link, link, with_links};
 use super::page::Page;
 use super::spellings::{self, Spelling, meanings};
@@ -66,7 +69,7 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     page.heading("Notes");
     for note in description.notes {
         match with_links(note.text) {
-            text if note.processors == having => page.item(&text),
+            text if covers(note.processors, having) => page.item(&text),
             text => page.item(&format!("On {}: {text}", names(note.processors))),
         }
     }
@@ -162,7 +165,7 @@ fn fact(page: &mut Page, name: &str, parts: Variants, having: Processors, otherw
     for (text, processors) in parts.0 {
         value += if value.is_empty() { "" } else { "; " };
         value += &text;
-        if processors != having {
+        if !covers(processors, having) {
             value += &format!(" on {}", names(processors));
         }
     }
@@ -180,17 +183,13 @@ fn generations(page: &mut Page, operation: &'static Operation) {
             let format = form.syntax().format;
             match format_link(format.shown) {
                 // An extension keeps the opcode of the format that it extends.
-                name if format_variants::is_extension(format) => encodings.add(&name),
+                name if format.is_extension() => encodings.add(&name),
                 name => encodings.add(&format!("{name} `{:#x}`", form.opcode)),
             }
         }
-        let row = match (home(operation, processor), operation.nearest_on(processor)) {
-            (Some(own), _) => (format!("`{}`", own.name()), encodings.join(", ")),
-            (None, Some((nearest, form))) => {
-                let link = entry_link(form.name(), form.operation());
-                ("none".to_owned(), format!("nearest: {link}, which {}", nearest.difference))
-            }
-            (None, None) => ("none".to_owned(), String::new()),
+        let row = match home(operation, processor) {
+            Some(own) => (format!("`{}`", own.name()), encodings.join(", ")),
+            None => ("none".to_owned(), stand_in(operation, processor).unwrap_or_default()),
         };
         rows.add(row, Processors::only(processor));
     }
@@ -198,4 +197,25 @@ fn generations(page: &mut Page, operation: &'static Operation) {
     for ((spelling, encodings), processors) in rows.0 {
         page.row(&[&names(processors), &spelling, &encodings]);
     }
+}
+
+/// What a processor that lacks the operation has for it.
+fn stand_in(operation: &'static Operation, processor: &'static Processor) -> Option<String> {
+    if let Some(lines) = replacement(operation, processor) {
+        return Some(format!("done by {lines}"));
+    }
+    let (nearest, form) = operation.nearest_on(processor)?;
+    Some(format!("nearest: {}, which {}", entry_link(form.name(), form.operation()), nearest.difference))
+}
+
+/// The instructions that do all of an operation's work on a processor that lacks it.
+pub(super) fn replacement(operation: &Operation, processor: &'static Processor) -> Option<String> {
+    if let Some(alone) = operation.alone {
+        return Some(entry_link(home(alone, processor)?.name(), alone));
+    }
+    let link = |line: &&str| {
+        Some(entry_link(line, encode_line(line, Target::new(processor))?.instruction.form.operation()))
+    };
+    let links: Vec<String> = operation.becomes.iter().map(link).collect::<Option<_>>()?;
+    (!links.is_empty()).then(|| listed(links, "and"))
 }

@@ -1,12 +1,13 @@
-//! A plain instruction for any operation, made as bits so that it needs no table of its own.
+//! A plain instruction for any operation, made as bits so that few need one in the tables.
 
 use gfxasm_codec::availability::{foremost, names};
 use gfxasm_codec::instruction::{Instruction, address_dwords, operand_dwords};
 use gfxasm_codec::target::Target;
-use gfxasm_codec::translate::TargetInstruction;
+use gfxasm_codec::translate::{TargetInstruction, encode_line};
 use gfxasm_isa::{
-    Constants, DIMENSIONS, Field, Form, Group, ImageAddress, Modifier, ModifierKind, Number, Operand,
-    OperandKind, Operation, Processor, Processors, Syntax, VECTOR_CODE, Value, Width, Words, integer_code,
+    Constants, DIMENSIONS, FORMS, Field, Form, Group, ImageAddress, Modifier, ModifierKind, NAMED_REGISTERS,
+    Number, Operand, OperandKind, Operation, Processor, Processors, Role, Syntax, VECTOR_CODE, Value, Width,
+    Words, integer_code,
 };
 
 use super::distinct::Variants;
@@ -50,14 +51,36 @@ pub(super) fn on(operation: &'static Operation, processor: &'static Processor) -
     let is_offset =
         |operand: &&Operand| matches!(operand.kind, OperandKind::Number(Number { optional: true, .. }));
     let with_offset = operation.forms_on(processor).find(|form| form.syntax().operands.iter().any(is_offset));
-    Some(of(with_offset.or(home(operation, processor))?, Target::new(processor)))
+    let form = with_offset.or(home(operation, processor))?;
+    let (target, operands) = (Target::new(processor), operation.description().example);
+    if !operands.is_empty() {
+        let encoded = encode_line(&format!("{} {operands}", form.name()), target)?;
+        return Some(TargetInstruction::new(encoded.instruction, target));
+    }
+    let form = if form.role == Role::Half { plainest_pair(operation, processor)? } else { form };
+    Some(of(form, target))
+}
+
+/// A half is no instruction alone. It comes first where it can, beside the operation with the fewest operands.
+fn plainest_pair(half: &Operation, processor: &Processor) -> Option<&'static Form> {
+    let is_first = |form: &Form| std::ptr::eq(form.operation(), half);
+    let holds =
+        |form: &Form| form.partner().is_some_and(|second| is_first(form) || std::ptr::eq(second.1, half));
+    let pairs = FORMS.iter().filter(|form| form.role == Role::Pair && form.is_on(processor) && holds(form));
+    pairs.min_by_key(|form| (!is_first(form), form.syntax().operands.len()))
 }
 
 /// The form with registers counted up from zero, and only the modifiers that it needs.
 fn of(form: &'static Form, target: Target) -> TargetInstruction {
     let syntax = form.syntax();
-    let mut example =
-        Example { words: form.blank(), target, next: [0; 3], is_bus_free: true, address_dwords: None };
+    let mut example = Example {
+        words: form.blank(),
+        target,
+        next: [0; 3],
+        is_bus_free: true,
+        banks: Vec::new(),
+        address_dwords: None,
+    };
     for operand in syntax.operands {
         if let OperandKind::Value(Value { width: Width::By { field, dwords, .. }, .. }) = operand.kind {
             example.widen(field, dwords);
@@ -80,6 +103,8 @@ struct Example {
     /// The first free register of each of the groups `Vgpr`, `Agpr` and `Sgpr`.
     next: [u32; 3],
     is_bus_free: bool,
+    /// The ports of a pair that are in use, each with the bank that it reads.
+    banks: Vec<(u8, u32)>,
     address_dwords: Option<u8>,
 }
 
@@ -130,6 +155,7 @@ impl Example {
                 self.take(Group::Vgpr, 1)
             }
             OperandKind::ImageAddress(address) => self.image_address(address),
+            OperandKind::Partner { .. } => operand.field.get(&self.words),
             _ => 1,
         }
     }
@@ -139,12 +165,36 @@ impl Example {
         let group =
             [Group::Vgpr, Group::Agpr, Group::Sgpr].into_iter().find(|&one| value.groups.contains(one));
         match group {
+            None if value.groups.contains(Group::Null) => self.null(),
+            None if value.groups.contains(Group::Inline) => integer_code(1).unwrap_or(0).into(),
             None => LITERALS[usize::from(value.constants == Constants::Float16)],
             Some(Group::Sgpr) if has_bus_limit && value.read && !std::mem::take(&mut self.is_bus_free) => {
                 integer_code(1).unwrap_or(0).into()
             }
             Some(Group::Sgpr) => self.take(Group::Sgpr, dwords) >> value.shift,
-            Some(group) => self.take(group, dwords) + if field.width() > 8 { VECTOR_CODE.into() } else { 0 },
+            Some(group) => {
+                let first = self.take_vector(group, dwords, value) >> value.shift;
+                first + if field.width() > 8 { VECTOR_CODE.into() } else { 0 }
+            }
+        }
+    }
+
+    fn null(&self) -> u32 {
+        let mut registers =
+            NAMED_REGISTERS.iter().filter(|one| one.processors.contains(self.target.processor));
+        registers.find(|one| one.group == Group::Null).map_or(0, |null| null.code.into())
+    }
+
+    /// Passes over the registers that the first operation of a pair rules out.
+    fn take_vector(&mut self, group: Group, dwords: u8, value: &Value) -> u32 {
+        loop {
+            let first = self.take(group, dwords);
+            let bank = value.bank.map(|bank| (bank.port, first % u32::from(bank.count)));
+            let has_same_parity = value.opposite.exists() && value.opposite.get(&self.words) == first % 2;
+            if !has_same_parity && bank.is_none_or(|bank| !self.banks.contains(&bank)) {
+                self.banks.extend(bank);
+                return first;
+            }
         }
     }
 
@@ -154,7 +204,13 @@ impl Example {
             dwords = address.dwords(FLAT_IMAGE, false);
             self.address_dwords = Some(dwords);
         }
-        self.take(Group::Vgpr, dwords)
+        let mut entries = address.entries(&self.words, dwords);
+        let first = self.take(Group::Vgpr, entries.next().map_or(dwords, |entry| entry.1));
+        for (named, size) in entries {
+            let register = self.take(Group::Vgpr, size);
+            named.field.set(&mut self.words, register);
+        }
+        first
     }
 
     /// The next free registers, aligned as the strictest processor wants, so that all get the same.
@@ -179,8 +235,12 @@ fn every_example_is_its_operation_on_every_processor() {
             let (assembled, warnings) = gfxasm_codec::assemble_instruction(&text, target)
                 .unwrap_or_else(|error| panic!("{text} on {target}: {}", error.message));
             assert_eq!((assembled.words(), warnings), (words, vec![]), "{text} on {target}");
-            let decoded = TargetInstruction::decoded(words, target).unwrap().instruction.form.operation();
-            assert_eq!(decoded.name, operation.name, "{text} on {target}");
+            let decoded = TargetInstruction::decoded(words, target).unwrap().instruction.form;
+            let second = decoded.partner().map(|second| second.1.name);
+            assert!(
+                [Some(decoded.operation().name), second].contains(&Some(operation.name)),
+                "{text} on {target}"
+            );
         }
     }
 }

@@ -1,17 +1,23 @@
 //! The variants that go by one format's name, such as VOP3's, and the processors that have them.
 
-use gfxasm_codec::availability::those;
 use gfxasm_isa::{Format, Processor, Processors};
 
-/// Whether it only adds a dword of controls to another format, as SDWA and DPP do. Their marker
-/// takes the place of the first source, in the lowest bits.
-pub(super) fn is_extension(format: &Format) -> bool {
-    format.mask[0] & 1 != 0
-}
+use super::lookup::targets;
 
-/// The variant that has the format's own name, and so its opcodes.
+/// The variant that has the format's own name.
 pub(super) fn base(name: &str, processor: &Processor) -> Option<&'static Format> {
     processor.formats.iter().copied().find(|format| format.name == name)
+}
+
+/// The formats that lay out the two operations of a pair, if that is what this one holds.
+pub(super) fn halves(pair: &Format, processor: &Processor) -> Vec<&'static Format> {
+    let is_within = |half: &&Format| half.is_half && !pair.is_half && half.prefixes == pair.prefixes;
+    processor.formats.iter().copied().filter(is_within).collect()
+}
+
+/// The base variant, if the format has opcodes of its own. Those of a pair are its halves'.
+pub(super) fn mapped(name: &str, processor: &Processor) -> Option<&'static Format> {
+    base(name, processor).filter(|format| halves(format, processor).is_empty())
 }
 
 /// All variants of a format on a processor, the base first.
@@ -24,5 +30,6 @@ pub(super) fn variants(name: &str, processor: &Processor) -> Vec<&'static Format
 }
 
 pub(super) fn having(name: &str) -> Processors {
-    those(&|processor| processor.formats.iter().any(|format| format.shown == name))
+    let has = |processor: &&Processor| processor.formats.iter().any(|format| format.shown == name);
+    targets().filter(has).map(Processors::only).collect()
 }

@@ -5,7 +5,7 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{Processors, Topic};
 
 use super::distinct::{Phrases, Variants};
-use super::format_variants::{base, having, variants};
+use super::format_variants::{base, halves, having, mapped, variants};
 use super::lookup::{meaning, scope};
 use super::markup::{self, FORMATS_PATH, format_link, modifier_link, with_links};
 use super::opcode_map;
@@ -48,7 +48,11 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
     let latest = having.iter().filter(|one| one.represents_family).last();
     let chosen = target.map(|target| target.processor).filter(|&one| having.contains(one));
     let chosen = chosen.or(latest).or(availability::foremost(having))?;
-    if base(name, chosen).is_some() {
+    page.heading("Opcode maps");
+    for half in base(name, chosen).map(|pair| halves(pair, chosen)).unwrap_or_default() {
+        page.link(&format_link(half.shown));
+    }
+    if mapped(name, chosen).is_some() {
         page.heading("Opcode map");
         for first in availability::series().filter(|first| having.contains(first)) {
             let route = format!("reference/formats/{name}?processor={}", first.name);

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use gfxasm_codec::availability::everywhere;
-use gfxasm_isa::{OPERATIONS, PROCESSORS, Processors, Topic};
+use gfxasm_isa::{OPERATIONS, Processors, Topic};
 use indexmap::IndexSet;
 
 use super::format_variants;
+use super::lookup::{all_targets, targets};
 use super::routes::SECTIONS;
 use super::section::Subject;
 use super::{processors, spellings};
@@ -109,13 +109,18 @@ impl Index {
 
     fn add_sections(&mut self) {
         for section in SECTIONS {
-            self.start(Subject::Member(section, ""), section.summary.to_owned(), everywhere(), section.title);
+            self.start(
+                Subject::Member(section, ""),
+                section.summary.to_owned(),
+                all_targets(),
+                section.title,
+            );
             for &topic in section.topics {
                 for term in topic.terms() {
                     let having = if topic == Topic::Format {
                         format_variants::having(term.name())
                     } else {
-                        everywhere()
+                        all_targets()
                     };
                     self.start(
                         Subject::Member(section, term.name()),
@@ -126,9 +131,9 @@ impl Index {
                 }
             }
         }
-        for one in PROCESSORS.iter() {
+        for one in targets() {
             let subject = Subject::Member(&processors::SECTION, one.name);
-            self.start(subject, processors::summary(one), everywhere(), &one.code_names.join(","));
+            self.start(subject, processors::summary(one), all_targets(), &one.code_names.join(","));
             if one.represents_series {
                 self.add(self.items.len() - 1, one.series, Source::Keyword);
             }

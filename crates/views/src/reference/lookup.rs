@@ -2,7 +2,7 @@
 
 use gfxasm_codec::availability;
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{Form, Operation, Processor, Processors, Topic};
+use gfxasm_isa::{Form, GENERIC_PROCESSORS, Operation, PROCESSORS, Processor, Processors, Topic};
 
 /// An operation's form in its own format, from which its other forms take their opcodes.
 pub(super) fn home(operation: &'static Operation, processor: &Processor) -> Option<&'static Form> {
@@ -18,7 +18,21 @@ pub(super) fn narrowed(having: Processors, target: Option<Target>) -> Processors
 }
 
 pub(super) fn scope(target: Option<Target>) -> Processors {
-    narrowed(availability::everywhere(), target)
+    target.map_or_else(availability::everywhere, |target| Processors::only(target.processor))
+}
+
+/// The processors, and then the generic targets.
+pub(super) fn targets() -> impl Iterator<Item = &'static Processor> {
+    PROCESSORS.iter().chain(&GENERIC_PROCESSORS)
+}
+
+pub(super) fn all_targets() -> Processors {
+    targets().map(Processors::only).collect()
+}
+
+/// Whether `part` leaves out no processor of `whole`. Lists of processors do not name generic targets.
+pub(super) fn covers(part: Processors, whole: Processors) -> bool {
+    whole.iter().all(|processor| part.contains(processor))
 }
 
 /// What the glossary says about a name, or nothing.

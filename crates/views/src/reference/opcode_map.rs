@@ -1,6 +1,6 @@
 //! The opcodes of one format on one processor, and where each was on another.
 
-use gfxasm_isa::{FORMS, Form, Processor, Role};
+use gfxasm_isa::{Form, OPERATIONS, Processor};
 
 use super::format_variants;
 use super::lookup::home;
@@ -39,7 +39,7 @@ pub(super) fn add(page: &mut Page, format: &str, [from, to]: [&'static Processor
 fn owners(name: &str, processor: &Processor) -> Vec<Option<&'static Form>> {
     let Some(base) = format_variants::base(name, processor) else { return Vec::new() };
     let mut owners = vec![None; base.opcode.max() as usize + 1];
-    for form in FORMS.iter().filter(|form| form.role == Role::Primary && form.is_on(processor)) {
+    for form in OPERATIONS.iter().flat_map(|operation| operation.forms_on(processor)) {
         let format = form.syntax().format;
         if format.shown == name && format.opcode == base.opcode {
             owners[usize::from(form.opcode)] = Some(form);

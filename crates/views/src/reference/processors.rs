@@ -3,7 +3,7 @@
 use gfxasm_codec::availability::{self, names, predecessor, those};
 use gfxasm_codec::diagnostic::listed;
 use gfxasm_codec::target::Target;
-use gfxasm_isa::{OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
+use gfxasm_isa::{GENERIC_PROCESSORS, OPERATIONS, PROCESSORS, Processor, REGISTER_FILES, Term, Topic};
 
 use super::format_variants;
 use super::formats;
@@ -28,6 +28,9 @@ pub(super) fn link(processor: &Processor) -> String {
 
 /// "GFX9, vega10: Radeon RX Vega 56, Vega 64."
 pub(super) fn summary(processor: &Processor) -> String {
+    if processor.is_generic {
+        return format!("A generic target, whose code runs on {}.", processor.products);
+    }
     let mut summary = processor.series.to_owned();
     for name in processor.code_names {
         summary += &format!(", {name}");
@@ -49,6 +52,10 @@ fn overview(page: &mut Page, _: Option<Target>) {
     page.table_head(&["Processor", "Series", "Code names", "Products"]);
     for one in PROCESSORS.iter() {
         page.row(&[&link(one), one.series, &one.code_names.join(", "), one.products]);
+    }
+    page.table("Generic targets", &["Target", "Series", "Its code runs on"]);
+    for one in &GENERIC_PROCESSORS {
+        page.row(&[&link(one), one.series, one.products]);
     }
 }
 

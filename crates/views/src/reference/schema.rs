@@ -39,6 +39,8 @@ pub struct Layout {
     pub variant: Name,
     pub processors: Vec<Name>,
     pub dwords: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_half: Option<bool>,
     pub mask: Vec<u32>,
     pub prefixes: Vec<Vec<u32>>,
     pub fields: Vec<Field>,
@@ -100,6 +102,8 @@ pub struct Operation {
     pub types: &'static [Name],
     pub processors: Vec<Name>,
     pub features: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alone: Option<Name>,
     pub mnemonics: Vec<Mnemonic>,
     pub notes: Vec<Note>,
     pub effects: Vec<Effect>,
@@ -143,6 +147,8 @@ pub struct Form {
     pub variant: Name,
     pub opcode: u16,
     pub dwords: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wave_size: Option<u8>,
     pub processors: Vec<Name>,
     pub pattern: String,
     pub blank: Vec<u32>,
@@ -172,6 +178,10 @@ pub struct ValueOperand {
     pub dwords: Option<u8>,
     pub classes: Vec<Name>,
     pub shift: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opposite: Option<Bits>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub high_half: Option<Bits>,
     pub source_modifiers: Vec<Name>,
 }
 

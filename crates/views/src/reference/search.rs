@@ -2,20 +2,20 @@
 
 use gfxasm_codec::availability::{everywhere, names, those};
 use gfxasm_codec::decode::{Decoded, decode};
-use gfxasm_codec::diagnostic::excerpt;
+use gfxasm_codec::diagnostic::{excerpt, listed};
 use gfxasm_codec::encode::Mnemonic;
 use gfxasm_codec::target::Target;
 use gfxasm_import::{Options, read_hex};
-use gfxasm_isa::{Form, Operation, Processor, Processors, Term, Topic};
+use gfxasm_isa::{Form, Operation, Processor, Processors, Role, Term, Topic};
 
 use super::distinct::{Phrases, Variants};
 use super::index::{INDEX, Item, words_of};
-use super::lookup::{home, scope};
+use super::lookup::{covers, home, scope};
 use super::markup::link;
 use super::page::{Block, Page};
 use super::ranking::{Terms, slip_for};
 use super::section::Subject;
-use super::spellings::meanings;
+use super::spellings::{self, Spelling, meanings};
 
 /// What is read of a query. The longest instruction, as hex bytes, fits well.
 const MOST_CHARACTERS: usize = 200;
@@ -103,8 +103,10 @@ pub fn results(hits: &[Hit], target: Option<Target>, limit: usize) -> Page {
             Subject::Member(..) => {}
             Subject::Operation(operation) => {
                 name = target.and_then(|target| home(operation, target.processor)).map_or(name, Form::name);
-                if remark.is_empty() && item.processors != everywhere {
-                    remark = names(item.processors);
+                if remark.is_empty() {
+                    let having = (!covers(item.processors, everywhere)).then(|| names(item.processors));
+                    let others = other_names(operation, name, scope(target));
+                    remark = having.into_iter().chain(others).collect::<Vec<String>>().join("; ");
                 }
             }
         }
@@ -113,6 +115,15 @@ pub fn results(hits: &[Hit], target: Option<Target>, limit: usize) -> Page {
     }
     page.blocks.push(Block::Count { all: hits.len(), shown: hits.len().min(limit) });
     page
+}
+
+/// The query may have matched any name that is printed for the operation, so the result gives them all.
+fn other_names(operation: &Operation, name: &str, shown: Processors) -> Option<String> {
+    let is_other = |one: &&Spelling| {
+        one.role == Role::Primary && one.name != name && !(one.processors & shown).is_empty()
+    };
+    let others = spellings::of(operation).into_iter().filter(is_other).map(|one| format!("`{}`", one.name));
+    Some(listed(others, "and")).filter(|all| !all.is_empty()).map(|all| format!("also {all}"))
 }
 
 struct Search {
@@ -174,21 +185,23 @@ impl Search {
         let mut readings: Vec<(bool, &Operation, Variants)> = Vec::new();
         for processor in self.processors.iter().filter(|_| !words.is_empty()) {
             let target = Target::new(processor);
-            let (operation, printed) = match decode(&words, target) {
-                Decoded::Instruction(one) => (one.form.operation(), Some(one.printed(target))),
-                Decoded::CutOff { form: Some(form), .. } => (form.operation(), None),
+            let (form, printed) = match decode(&words, target) {
+                Decoded::Instruction(one) => (one.form, Some(one.printed(target))),
+                Decoded::CutOff { form: Some(form), .. } => (form, None),
                 _ => continue,
             };
             let text = printed.filter(|printed| printed.flaw.is_none()).map(|one| format!("`{}`", one.text));
-            let place =
-                readings.iter().position(|known| std::ptr::eq(known.1, operation)).unwrap_or_else(|| {
-                    readings.push((false, operation, Variants::default()));
-                    readings.len() - 1
-                });
-            readings[place].0 |= text.is_some();
-            readings[place]
-                .2
-                .add(text.unwrap_or("its opcode".to_owned()), Processors::only(target.processor));
+            for operation in [form.operation()].into_iter().chain(form.partner().map(|second| second.1)) {
+                let place =
+                    readings.iter().position(|known| std::ptr::eq(known.1, operation)).unwrap_or_else(|| {
+                        readings.push((false, operation, Variants::default()));
+                        readings.len() - 1
+                    });
+                readings[place].0 |= text.is_some();
+                readings[place]
+                    .2
+                    .add(text.clone().unwrap_or("its opcode".to_owned()), Processors::only(processor));
+            }
         }
         for is_clean in [true, false] {
             for (_, operation, texts) in readings.iter().filter(|reading| reading.0 == is_clean) {

@@ -9,6 +9,7 @@ use gfxasm_isa::{Operation, Processors, Role, forms_named, mnemonics};
 pub(super) struct Spelling {
     pub name: &'static str,
     pub operation: &'static Operation,
+    /// `Primary` for any name that is printed, alone or in a pair.
     pub role: Role,
     pub processors: Processors,
 }
@@ -19,7 +20,8 @@ static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
         let start = all.len();
         // An alias under the printed name is only another way to write the operands.
         for form in forms_named(name).iter().filter(|form| form.role != Role::Alias || form.name() != name) {
-            let (operation, role, processors) = (form.operation(), form.role, form.processors());
+            let (operation, processors) = (form.operation(), form.processors());
+            let role = if matches!(form.role, Role::Half | Role::Pair) { Role::Primary } else { form.role };
             match all[start..]
                 .iter_mut()
                 .find(|known| std::ptr::eq(known.operation, operation) && known.role == role)

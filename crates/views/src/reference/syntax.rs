@@ -56,7 +56,8 @@ fn usage(form: &Form, target: Target) -> Usage {
             operands.push(Fact::new(label, &links.join(" ")));
         }
     }
-    let encoding = format!("{}, {}", format_link(syntax.format.shown), size(syntax));
+    let wave = syntax.lanes.map(|lanes| format!(" in wave{lanes}")).unwrap_or_default();
+    let encoding = format!("{}{wave}, {}", format_link(syntax.format.shown), size(syntax));
     Usage { processors: String::new(), encoding: encoding.as_str().into(), pattern: pattern(form), operands }
 }
 

@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 use gfxasm_codec::availability::{foremost, those};
 use gfxasm_codec::encode::wording::operand_name;
 use gfxasm_isa::{
-    Field, Form, Format, Group, Modifier, OPERATIONS, Operand, OperandKind, Operation, PROCESSORS, Processor,
-    Processors, Topic, Width, Words,
+    Field, Form, Format, Group, HIGH_HALF, Half, Modifier, OPERATIONS, Operand, OperandKind, Operation,
+    PROCESSORS, Processor, Processors, Role, Topic, Width, Words,
 };
 
 use super::codes::{self, Code};
 use super::differences::{Change, Differences};
 use super::distinct::{Phrases, Variants};
+use super::lookup::targets;
 use super::schema::{self, Bits, Name, VERSION};
 use super::search::Hit;
 use super::section::Subject;
@@ -84,7 +85,7 @@ fn search_match(hit: &Hit) -> schema::Match {
         Subject::Member(owner, name) => schema::Match {
             kind: owner.kind,
             formats: Topic::Format.term(name).map(|_| layouts(name)),
-            processor: PROCESSORS.iter().find(|one| one.name == name).map(processor),
+            processor: targets().find(|one| one.name == name).map(processor),
             ..section
         },
     }
@@ -200,6 +201,7 @@ fn layout(format: &'static Format) -> schema::Layout {
         variant: format.name,
         processors: processor_names(those(&|one| one.formats.iter().any(|&own| std::ptr::eq(own, format)))),
         dwords: format.dwords,
+        is_half: format.is_half.then_some(true),
         mask: dwords(&format.mask, format.dwords),
         prefixes: format.prefixes.iter().map(|prefix| dwords(prefix, format.dwords)).collect(),
         fields: fields.collect(),
@@ -227,7 +229,11 @@ fn operation(operation: &'static Operation) -> schema::Operation {
     }
     let sample = foremost(having).and_then(|one| example::on(operation, one));
     let mnemonics = spellings::of(operation).into_iter().map(|one| {
-        let role = ["primary", "alias", "former"][one.role as usize];
+        let role = match one.role {
+            Role::Primary | Role::Half | Role::Pair => "primary",
+            Role::Alias => "alias",
+            Role::Former => "former",
+        };
         schema::Mnemonic { name: one.name, role, processors: processor_names(one.processors) }
     });
     let notes = description
@@ -251,6 +257,7 @@ fn operation(operation: &'static Operation) -> schema::Operation {
         types: description.types,
         processors: processor_names(having),
         features: features.0,
+        alone: operation.alone.map(|alone| alone.name),
         mnemonics: mnemonics.collect(),
         notes: notes.collect(),
         effects: effects.collect(),
@@ -283,6 +290,7 @@ fn form(form: &Form) -> schema::Form {
         variant: format.name,
         opcode: form.opcode,
         dwords: syntax.dwords,
+        wave_size: syntax.lanes,
         processors: Vec::new(),
         pattern: syntax::pattern(form),
         blank: dwords(&form.blank(), format.dwords),
@@ -312,6 +320,8 @@ fn operand(operand: &Operand) -> schema::Operand {
                     .map(|class| class.1)
                     .collect(),
                 shift: value.shift,
+                opposite: bits(value.opposite),
+                high_half: value.half.and_then(|half| high_half(half, operand.field)),
                 source_modifiers: syntax::source_modifiers(value),
             };
             schema::Operand { value: Some(value), ..of_kind(kind) }
@@ -324,6 +334,11 @@ fn operand(operand: &Operand) -> schema::Operand {
         OperandKind::Export { .. } | OperandKind::ImageAddress(_) => of_kind("vgprs"),
         _ => of_kind("packed"),
     }
+}
+
+fn high_half(half: Half, register: Field) -> Option<Bits> {
+    let in_number = || register.0[0].low + HIGH_HALF.ilog2() as u8;
+    bits(half.high).or_else(|| Some(vec![[in_number(); 2]]))
 }
 
 fn modifier(modifier: &Modifier) -> schema::Modifier {

@@ -86,7 +86,8 @@ fn an_opcode_map_agrees_with_the_decoder() {
             let (text, _) = disassemble_instruction(&[0xbe80_0000 | (opcode as u32) << 8], target).unwrap();
             match place.split(" | ").nth(2).unwrap() {
                 "" => assert!(text.contains("unknown SOP1 opcode"), "{text} on {target}"),
-                name => assert!(text.starts_with(name), "{text} on {target}"),
+                // Where `s0` is no operand for it, the name is in the comment on the data.
+                name => assert!(text.split(' ').any(|word| word == name), "{text} on {target}"),
             }
         }
     }
@@ -106,4 +107,40 @@ fn caveats_and_equivalents_show_between_two_processors_and_in_an_entry() {
     );
     assert!(says(&crate::pages::open("s_nop", ""), "only 3 bits"));
     assert!(says(&crate::pages::open("v_mul_lo_i32", ""), "v_mul_lo_u32 stand in"));
+}
+
+#[test]
+fn renamed_moved_and_replaced_things_of_gfx11_and_gfx12_are_listed() {
+    assert_has(
+        &differences("gfx1030", "gfx1100"),
+        Kind::Row,
+        &[
+            "buffer_load_dword | buffer_load_b32",
+            "v_interp_p2_f32 | v_interp_p2_f32 | v_interp_p2_new_f32",
+            "m0 | operand | 124 | 125",
+            "vmcnt | counter | bits 3:0 and 15:14 | bits 15:10",
+            "VALU_DEP_1 | instid0 | none | 1",
+        ],
+    );
+    assert_has(
+        &differences("gfx1150", "gfx1200"),
+        Kind::Row,
+        &[
+            "s_barrier | s_barrier_signal -1 and s_barrier_wait -1",
+            "global_load_b32 | GLOBAL 0x14 | VGLOBAL 0x14",
+        ],
+    );
+}
+
+#[test]
+fn each_half_of_a_pair_has_its_own_opcode_map() {
+    let map = |format| opcode_map(target("gfx1100"), target("gfx1200"), format);
+    let renamed = "renamed | 0x0a | v_dual_max_num_f32 | was v_dual_max_f32";
+    assert_has(
+        &map("VOPDX").unwrap(),
+        Kind::Text,
+        &["gfx1200 uses 14 of the 16 VOPDX opcodes. Changes are from gfx1100."],
+    );
+    assert_has(&map("VOPDY").unwrap(), Kind::Opcode, &[renamed, "same | 0x12 | v_dual_and_b32 | "]);
+    assert!(map("VOPD").is_err());
 }

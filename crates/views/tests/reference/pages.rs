@@ -61,11 +61,15 @@ fn routes_are_frozen() {
         ("#/reference/pseudocode", "Pseudocode"),
         ("#/differences/gfx803/vega10", "gfx803 to gfx900"),
         ("#/differences/gfx700/gfx803/VOP2", "gfx700 to gfx803"),
+        ("#/reference/buffer_load_b32", "buffer_load_dword"),
+        ("#/reference/formats/VOPD", "VOPD"),
+        ("#/reference/formats/VOP3P+DPP8", "VOP3P+DPP8"),
+        ("#/reference/processors/gfx11-generic", "gfx11-generic"),
     ] {
         assert_eq!(lines(&follow(fragment).unwrap().unwrap(), Kind::Title), [title], "{fragment}");
     }
-    let missing = page("formats/VOPD", None).err();
-    assert_eq!(missing.as_deref(), Some("The reference has no page on \"formats/VOPD\"."));
+    let missing = page("formats/VOP9", None).err();
+    assert_eq!(missing.as_deref(), Some("The reference has no page on \"formats/VOP9\"."));
 }
 
 /// An entry's URL is the name of its row. As long as that is a mnemonic, the URL outlives a change
@@ -73,7 +77,8 @@ fn routes_are_frozen() {
 #[test]
 fn entries_keep_their_addresses() {
     for operation in gfxasm_isa::OPERATIONS.iter() {
-        assert!(operation.forms().any(|form| form.name() == operation.name), "{}", operation.name);
+        let mut named = gfxasm_isa::forms_named(operation.name).iter();
+        assert!(named.any(|form| std::ptr::eq(form.operation(), operation)), "{}", operation.name);
     }
 }
 
@@ -135,6 +140,7 @@ fn an_entry_follows_its_operation_through_the_generations() {
             "GFX8 | v_add_u32 | VOP2 0x19, VOP3 0x119, SDWA, DPP",
             "GFX9 and CDNA | v_add_co_u32 | VOP2 0x19, VOP3 0x119, SDWA, DPP",
             "GFX10 and GFX10.3 | v_add_co_u32 | VOP3 0x30f",
+            "GFX11 to GFX12 | v_add_co_u32 | VOP3 0x300, VOP3+DPP, VOP3+DPP8",
         ]
     );
     assert_has(
@@ -149,7 +155,7 @@ fn an_entry_follows_its_operation_through_the_generations() {
     assert_has(
         &mac,
         Kind::Row,
-        &["CDNA3, CDNA4 and GFX10.3 | none | nearest: v_fmac_f32, which rounds once"],
+        &["CDNA3, CDNA4 and GFX10.3 to GFX12 | none | nearest: v_fmac_f32, which rounds once"],
     );
     assert_has(&mac, Kind::Item, &["CDNA3 removed this operation.", "GFX10.3 removed this operation."]);
     assert_has(&open("v_dot4_u32_u8", ""), Kind::Item, &["gfx906 added this operation."]);
@@ -175,7 +181,10 @@ fn an_entry_gives_effects_and_syntax() {
 fn a_spelling_of_two_operations_offers_both() {
     let hits = lines(&open("v_add_u32", ""), Kind::Hit);
     assert!(hits[0].starts_with("v_add_co_u32 |") && hits[0].ends_with("| v_add_u32 on GFX8"), "{hits:?}");
-    assert!(hits[1].starts_with("v_add_nc_u32 |") && hits[1].ends_with("on GFX9 and CDNA"), "{hits:?}");
+    assert!(
+        hits[1].starts_with("v_add_nc_u32 |") && hits[1].ends_with("on GFX9, CDNA and GFX11 to GFX12"),
+        "{hits:?}"
+    );
 }
 
 #[test]
@@ -187,7 +196,7 @@ fn formats_codes_modifiers_and_processors_have_pages() {
     assert_has(
         &open("modifiers/row_shr", ""),
         Kind::Row,
-        &["row_shr:1..15 | 0x111 to 0x11f | GFX8 to GFX10.3 and CDNA"],
+        &["row_shr:1..15 | 0x111 to 0x11f | GFX8 to GFX12 and CDNA"],
     );
     assert_has(
         &open("modifiers/offset", "gfx1030"),
@@ -199,4 +208,45 @@ fn formats_codes_modifiers_and_processors_have_pages() {
         Kind::Fact,
         &["Lanes in a wave | 32 or 64", "ELF machine | 0x36"],
     );
+}
+
+#[test]
+fn entries_show_pairs_wave_sizes_and_replacements() {
+    let captions = |page: Page| diagrams(&page).map(|one| one.caption.clone()).collect::<Vec<_>>();
+    assert_eq!(captions(open("v_dual_and_b32", "")), ["v_dual_mov_b32 v0, v1 :: v_dual_and_b32 v3, v4, v5"]);
+    assert_eq!(captions(open("s_barrier_wait", "")), ["s_barrier_wait -1"]);
+    assert_has(
+        &open("v_dual_and_b32", ""),
+        Kind::Row,
+        &["GFX6 to GFX10.3 and CDNA | none | done by v_and_b32"],
+    );
+    assert_has(
+        &open("s_barrier", ""),
+        Kind::Row,
+        &["GFX12 | none | done by s_barrier_signal -1 and s_barrier_wait -1"],
+    );
+    let syntax = lines(&open("v_wmma_f32_16x16x16_f16", "gfx1200"), Kind::Syntax);
+    assert!(syntax[0].contains("in wave32") && syntax[0].contains("vdst | 8 vector registers"), "{syntax:?}");
+    assert!(syntax[1].contains("in wave64") && syntax[1].contains("vdst | 4 vector registers"), "{syntax:?}");
+}
+
+#[test]
+fn a_generic_target_narrows_a_page_as_a_processor_does() {
+    let syntax = lines(&open("v_fma_f32", "gfx9-generic"), Kind::Syntax);
+    assert!(syntax.len() == 1 && syntax[0].starts_with("gfx9-generic | VOP3"), "{syntax:?}");
+    assert!(
+        lines(&open("v_mad_mix_f32", "gfx9-generic"), Kind::Warning)[0].starts_with("Not on gfx9-generic")
+    );
+    assert_eq!(lines(&open("formats/VOPD", "gfx11-generic"), Kind::Warning), [""; 0]);
+    assert_has(
+        &open("operands", "gfx12-generic"),
+        Kind::Row,
+        &["128 to 192 | 0 to 64 | inline | every processor"],
+    );
+    let finds = |name| {
+        let hits =
+            search("scalar float", Filters { target: Some(target(name)), ..Filters::default() }).unwrap();
+        hits.iter().any(|hit| hit.path() == "s_add_f32")
+    };
+    assert_eq!(["gfx11-generic", "gfx12-generic"].map(finds), [false, true]);
 }

@@ -84,7 +84,8 @@ fn results_say_why_they_were_found() {
         let page = results(&search(query, Filters::default()).unwrap(), None, 2);
         lines(&page, Kind::Hit).iter().map(|hit| hit.rsplit(" | ").next().unwrap().to_owned()).collect()
     };
-    assert_eq!(remarks("v_add_u32"), ["v_add_u32 on GFX8", "v_add_u32 on GFX9 and CDNA"]);
+    assert_eq!(remarks("v_add_u32"), ["v_add_u32 on GFX8", "v_add_u32 on GFX9, CDNA and GFX11 to GFX12"]);
+    assert_eq!(remarks("ds_load_b3")[0], "also ds_load_b32");
     assert_eq!(remarks("0x1cb"), ["VOP3 0x1cb on GFX8, GFX9 and CDNA"]);
     assert_eq!(remarks("06000501")[1], "v_subrev_f32_e32 v0, v1, v2 on GFX8, GFX9 and CDNA");
     for nonsense in ["qqqqqq", "???", "日本語", "ffffffff"] {
