@@ -288,7 +288,7 @@ impl Labeller<'_> {
     fn modifier_value(&self, index: usize, modifier: &Modifier, field: Field) -> String {
         let text = self.targeted.token_text(TokenRole::Modifier(index));
         match &modifier.kind {
-            ModifierKind::Flag { .. } | ModifierKind::Swizzle | ModifierKind::Format { .. } => {
+            ModifierKind::Flag | ModifierKind::Swizzle | ModifierKind::Format { .. } => {
                 number(self.get(field))
             }
             ModifierKind::Number(_) if modifier.field.width() > field.width() => number(self.get(field)),

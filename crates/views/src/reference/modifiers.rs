@@ -136,7 +136,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
 fn pattern(modifier: &Modifier) -> String {
     let name = modifier.name;
     match &modifier.kind {
-        ModifierKind::Flag { .. } => format!("`{name}`"),
+        ModifierKind::Flag => format!("`{name}`"),
         ModifierKind::Number(number) => format!("`{name}:N`, from {}", syntax::range(modifier.field, number)),
         ModifierKind::Bits { entries, .. } => {
             format!("`{name}:[{}]`", &"0,1,0,1"[..2 * *entries as usize - 1])
