@@ -1,3 +1,4 @@
+import { moduleBytes } from "./download";
 import type { Method, Reply, Request, Session } from "./protocol";
 
 /** Far longer than the largest input takes. A worker that is silent this long is stuck. */
@@ -58,6 +59,10 @@ export class Engine {
       if (hasAnswered) this.restart();
       else this.giveUp(reason);
     };
+    moduleBytes.then(
+      (bytes) => worker.postMessage(bytes),
+      (error) => died(String(error)),
+    );
     worker.addEventListener("error", (event) => died(event.message || "its script did not load"));
     worker.addEventListener("message", ({ data: reply }: MessageEvent<Reply>) => {
       if (this.worker !== worker) return;

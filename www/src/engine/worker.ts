@@ -5,7 +5,12 @@ import type { Reply, Request } from "./protocol";
 
 const reply = (message: Reply): void => postMessage(message);
 
-const started = init().then(() => new Session());
+/** The page sends the module among its calls, once it has arrived. */
+let receive: (module: ArrayBuffer) => void;
+const module = new Promise<ArrayBuffer>((resolve) => {
+  receive = resolve;
+});
+const started = module.then((bytes) => init({ module_or_path: bytes })).then(() => new Session());
 started.catch((error) => reply({ type: "unavailable", message: String(error) }));
 
 // The lock is released when this worker ends, which is how the page learns of a silent death.
@@ -16,7 +21,9 @@ const holdLock = (): Promise<never> => {
 // A frame on another site may be denied locks. There the page's watchdog has to do.
 navigator.locks?.request(self.name, holdLock).catch(() => {});
 
-addEventListener("message", ({ data }: MessageEvent<Request>) => void answer(data));
+addEventListener("message", ({ data }: MessageEvent<Request | ArrayBuffer>) =>
+  data instanceof ArrayBuffer ? receive(data) : void answer(data),
+);
 
 async function answer({ id, method, args }: Request): Promise<void> {
   const session = await started;

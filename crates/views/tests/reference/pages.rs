@@ -148,7 +148,10 @@ fn an_entry_follows_its_operation_through_the_generations() {
         Kind::Item,
         &["GFX8 renamed v_add_i32 to v_add_u32. GFX9 renamed v_add_u32 to v_add_co_u32."],
     );
-    assert!(lines(&entry, Kind::Warning)[0].contains("v_add_u32 on GFX9 and CDNA is v_add_nc_u32"));
+    assert!(
+        lines(&entry, Kind::Warning)[0]
+            .contains("v_add_u32 on GFX9, CDNA and GFX11 to GFX12 is v_add_nc_u32")
+    );
 
     let mac = open("v_mac_f32", "gfx1030");
     assert_has(&mac, Kind::Warning, &["Not on gfx1030: removed in GFX10.3."]);
@@ -214,7 +217,7 @@ fn formats_codes_modifiers_and_processors_have_pages() {
 fn entries_show_pairs_wave_sizes_and_replacements() {
     let captions = |page: Page| diagrams(&page).map(|one| one.caption.clone()).collect::<Vec<_>>();
     assert_eq!(captions(open("v_dual_and_b32", "")), ["v_dual_mov_b32 v0, v1 :: v_dual_and_b32 v3, v4, v5"]);
-    assert_eq!(captions(open("s_barrier_wait", "")), ["s_barrier_wait -1"]);
+    assert_eq!(captions(open("s_barrier_wait", "")), ["s_barrier_wait 0xffff"]);
     assert_has(
         &open("v_dual_and_b32", ""),
         Kind::Row,
