@@ -28,6 +28,7 @@ for (const [layout, viewport] of Object.entries(LAYOUTS)) {
           await app.settled();
           // To the right of the text, and to the left of any column.
           await app.lines.nth(1).tap({ position: { x: 180, y: 10 } });
+          await app.settled();
           await type(page);
           await app.settled();
           await page.keyboard.press("ArrowRight");

@@ -5,7 +5,7 @@ test("every lesson opens with its snippets assembled, and each leads to the next
   await page.getByRole("link", { name: "Lessons" }).click();
   await app.settled();
   const titles = await page.locator(".contents a").allTextContents();
-  expect(titles).toHaveLength(10);
+  expect(titles).toHaveLength(11);
   for (const title of titles) {
     await page.getByRole("link", { name: title }).last().click();
     await expect(page.getByRole("heading", { name: title, level: 1 })).toBeFocused();

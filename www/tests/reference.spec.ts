@@ -95,7 +95,7 @@ test("the tables download as JSON", async ({ app, page }) => {
   const [download] = await Promise.all([page.waitForEvent("download"), app.press("Download JSON tables")]);
   const tables = JSON.parse(readFileSync(await download.path(), "utf8"));
   expect([download.suggestedFilename(), tables.version]).toEqual(["gfxasm-tables.json", 1]);
-  expect(tables.processors).toHaveLength(35);
+  expect(tables.processors).toHaveLength(45);
 });
 
 for (const [colorScheme, viewport] of [

@@ -54,7 +54,9 @@ function known(result: Assembly | Disassembly): unknown {
   };
   if ("text" in result) {
     const row = (row: DecodedRow) => ({ ...place(row), text: row.text, hasRemark: row.remark !== "" });
-    return { ...shared, text: result.text, rows: result.rows.map(row) };
+    // A remark on odd words says what they are on each other processor, and there are more of those now.
+    const text = result.text.replace(/; valid as \w+ on GFX1[12][^;\n]*/g, "");
+    return { ...shared, text, rows: result.rows.map(row) };
   }
   const row = (row: AssembledRow) => ({ ...place(row), text: row.text, line: row.line });
   const relocation = ({ offset, kind, symbol, addend }: Relocation) => ({ offset, kind, symbol, addend });
