@@ -1,8 +1,8 @@
 //! The properties that several targets share.
 
 use gfxasm_core::{
-    ByteOrder, Code, Diagnostic, Options, Span, Target, assemble, assemble_instruction, disassemble,
-    disassemble_instruction, read_hex,
+    ByteOrder, Code, Diagnostic, InputError, Options, Span, Target, assemble, assemble_instruction,
+    disassemble, disassemble_instruction, read_hex,
 };
 
 /// A few bytes of text can ask for megabytes of code. Carrying that around shows nothing new.
@@ -11,6 +11,11 @@ pub const MOST_BYTES: usize = 4096;
 #[track_caller]
 pub fn span_lies_in(text: &str, span: Span) {
     assert!(text.get(span.range()).is_some(), "{span:?} is not a range of the text");
+}
+
+/// Nothing from a file can steer a terminal.
+pub fn is_one_line(error: &InputError) {
+    assert!(!error.to_string().contains(char::is_control), "{error:?}");
 }
 
 /// Each has words, and can be shown and applied.

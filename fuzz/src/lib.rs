@@ -3,6 +3,7 @@
 //! `cargo xtask fuzz` runs a check under libFuzzer, and `cargo test` on seeded changes to its seeds.
 
 pub mod assemble;
+pub mod bundle;
 mod choices;
 mod common;
 pub mod decode;
@@ -10,6 +11,7 @@ pub mod elf;
 pub mod import;
 pub mod link;
 mod material;
+pub mod metadata;
 #[cfg(test)]
 mod seeded;
 
@@ -19,9 +21,11 @@ pub type Seeds = Vec<Vec<u8>>;
 
 /// The name of each fuzz target, and the inputs that it starts from.
 #[allow(clippy::type_complexity)]
-pub const TARGETS: [(&str, fn() -> Seeds); 5] = [
+pub const TARGETS: [(&str, fn() -> Seeds); 7] = [
     ("link", link::seeds),
     ("elf", elf::seeds),
+    ("bundle", bundle::seeds),
+    ("metadata", metadata::seeds),
     ("import", import::seeds),
     ("assemble", assemble::seeds),
     ("decode", decode::seeds),

@@ -46,6 +46,20 @@ pub fn code_objects() -> Seeds {
     files(&format!("{TESTS}/input/objects"), &[".o", ".co"]).into_iter().map(|file| file.1).collect()
 }
 
+pub fn bundles() -> Seeds {
+    files(&format!("{TESTS}/input/objects"), &[".bundle"]).into_iter().map(|file| file.1).collect()
+}
+
+/// The YAML of each code object that has some.
+pub fn metadata() -> Vec<String> {
+    let source = |file: Vec<u8>| gfxasm_core::code_objects(&file).next()?.ok()?.to_source(&[]).ok();
+    let folder = format!("{TESTS}/input/objects");
+    let written = texts(&folder, ".s").map(|file| file.1);
+    let block =
+        |text: String| Some(text.split_once(".amdgpu_metadata")?.1.split_once("\t.end_")?.0.to_owned());
+    code_objects().into_iter().filter_map(source).chain(written).filter_map(block).collect()
+}
+
 pub fn programs() -> Seeds {
     let mut seeds = Vec::new();
     for (_, text) in texts(&format!("{TESTS}/input"), "programs.txt") {

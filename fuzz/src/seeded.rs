@@ -53,6 +53,16 @@ fn code_objects() {
 }
 
 #[test]
+fn bundles() {
+    run(bundle::check, bundle::seeds(), 1000);
+}
+
+#[test]
+fn metadata() {
+    run(metadata::check, metadata::seeds(), 2000);
+}
+
+#[test]
 fn links() {
     run(link::check, link::seeds(), 200);
 }

@@ -2,6 +2,9 @@
 
 import * as core from "../pkg/gfxasm.js";
 
+/** Far more than one instruction. Copying all the rest would make a walk through code quadratic. */
+const ENOUGH_FOR_ONE = 256;
+
 let isLoaded = false;
 
 function loaded() {
@@ -15,6 +18,25 @@ function sharedOptions(options) {
   return { target, wave, rows: Boolean(rows) };
 }
 
+function bytesOf(view, complaint) {
+  if (!ArrayBuffer.isView(view)) throw new TypeError(complaint);
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
+/** The module wants a file's bytes, or else the reason as a string. */
+function resolver(files) {
+  return (name) => {
+    try {
+      const file = files(name) ?? undefined;
+      if (file === undefined) return "there is no such file";
+      if (typeof file === "string") return new TextEncoder().encode(file);
+      return bytesOf(file, "`files` must return a Uint8Array or a string, and not a promise");
+    } catch (error) {
+      return String(error?.message ?? error);
+    }
+  };
+}
+
 export async function init(wasm) {
   await core.default({ module_or_path: wasm });
   isLoaded = true;
@@ -22,16 +44,35 @@ export async function init(wasm) {
 
 export function assemble(source, options) {
   if (typeof source !== "string") throw new TypeError("the source must be a string");
-  return loaded().assemble(source, { ...sharedOptions(options), input: options?.input });
+  const { input, object, symbols, files } = options ?? {};
+  return loaded().assemble(
+    source,
+    { ...sharedOptions(options), input },
+    object,
+    Object.keys(symbols ?? {}),
+    BigInt64Array.from(Object.values(symbols ?? {}), BigInt),
+    files && resolver(files),
+  );
 }
 
 export function disassemble(code, options) {
   if (typeof code === "string") return loaded().disassembleHex(code, sharedOptions(options));
-  if (!ArrayBuffer.isView(code)) throw new TypeError("the code must be a Uint8Array or a string");
-  return loaded().disassemble(
-    new Uint8Array(code.buffer, code.byteOffset, code.byteLength),
-    sharedOptions(options),
-  );
+  const bytes = bytesOf(code, "the code must be a Uint8Array or a string");
+  return loaded().disassemble(bytes, sharedOptions(options));
+}
+
+export function decodeInstruction(code, options) {
+  const bytes = bytesOf(code, "the code must be a Uint8Array").subarray(0, ENOUGH_FOR_ONE);
+  return loaded().decodeInstruction(bytes, sharedOptions(options));
+}
+
+export function codeObjects(file) {
+  return loaded().codeObjects(bytesOf(file, "the file must be a Uint8Array"));
+}
+
+export function toSource(object, symbols = []) {
+  if (!Array.isArray(symbols)) throw new TypeError("the symbols must be an array");
+  return loaded().toSource(bytesOf(object, "the code object must be a Uint8Array"), symbols.map(String));
 }
 
 export function targets() {

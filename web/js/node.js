@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { init as initWith } from "./index.js";
 
-export { assemble, disassemble, targets } from "./index.js";
+export { assemble, codeObjects, decodeInstruction, disassemble, targets, toSource } from "./index.js";
 
 export async function init(wasm) {
   await initWith(wasm ?? (await readFile(new URL("../pkg/gfxasm_bg.wasm", import.meta.url))));

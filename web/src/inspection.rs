@@ -1,6 +1,6 @@
 //! What the page draws in its inspector.
 
-use gfxasm_views::{Brief, compare};
+use gfxasm_views::{Brief, Descriptor, compare};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -18,7 +18,7 @@ pub struct Inspection {
 
 #[derive(Serialize, Tsify)]
 pub struct Encoding {
-    label: &'static str,
+    label: String,
     target: &'static str,
     /// How the instruction reads there if that differs, or why it is not there.
     note: String,
@@ -29,6 +29,9 @@ pub struct Encoding {
 #[derive(Serialize, Tsify)]
 pub struct Field {
     name: &'static str,
+    /// A caption to use in place of the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    short: Option<&'static str>,
     value: String,
     role: &'static str,
     /// Highest first.
@@ -50,9 +53,18 @@ pub struct PackedOperand {
 }
 
 impl Inspection {
+    pub fn of_descriptor(descriptor: &Descriptor, document: &Document) -> Inspection {
+        let mut inspection = Inspection::new(descriptor.inspection(), document);
+        for (encoding, start) in inspection.encodings.iter_mut().zip(descriptor.rows()) {
+            encoding.label = format!("Byte {start}");
+        }
+        inspection
+    }
+
     pub fn new(found: compare::Inspection, document: &Document) -> Inspection {
-        let field = |compare::BitField { name, value, role, bits, high, span, .. }| Field {
+        let field = |compare::BitField { name, short, value, role, bits, high, span, .. }| Field {
             name,
+            short: (!short.is_empty()).then_some(short),
             value,
             role: role.name(),
             bits,
@@ -61,7 +73,7 @@ impl Inspection {
         };
         let encoding = |compare::Encoding { target, note, words, .. }| {
             let words = words.into_iter().map(|word| word.into_iter().map(field).collect()).collect();
-            Encoding { label: target.series(), target: target.name(), note, words }
+            Encoding { label: target.series().to_owned(), target: target.name(), note, words }
         };
         let operand =
             |compare::PackedOperand { title, parts, lanes, .. }| PackedOperand { title, parts, lanes };

@@ -2,7 +2,8 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use gfxasm_core::Target;
+use gfxasm_core::{Assembly, Options, Span, Target};
+use gfxasm_views::Descriptor;
 use gfxasm_views::compare::{Comparison, Export, Memory};
 use gfxasm_views::link::Link;
 use js_sys::Uint8Array;
@@ -11,6 +12,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 
+use crate::api::ObjectFormat;
 use crate::convert::{JsResult, error, list, optional};
 use crate::document::{Document, Edit};
 use crate::inspection::Inspection;
@@ -33,8 +35,10 @@ pub struct Session {
     settings: Link,
     /// Made when it is first needed, so that a burst of edits is assembled once.
     reading: OnceCell<Reading>,
+    /// The text read for an object file, which only a look at a descriptor needs.
+    for_object: OnceCell<Assembly>,
     past: Past,
-    memory: RefCell<Memory>,
+    pub(crate) memory: RefCell<Memory>,
     /// The most that `make_room` has asked for.
     room: Cell<usize>,
 }
@@ -68,7 +72,7 @@ impl Session {
 
     #[wasm_bindgen(js_name = setText)]
     pub fn set_text(&mut self, text: String) {
-        self.reading.take();
+        self.forget();
         self.past = Past::Fresh;
         self.document = Document::new(text);
     }
@@ -76,7 +80,7 @@ impl Session {
     /// The edits are in order, and all refer to the text as it was before them.
     pub fn edit(&mut self, edits: Vec<Ts<Edit>>) -> JsResult<()> {
         let edits = edits.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?;
-        let last = self.reading.take().map(|reading| reading.comparison);
+        let last = self.forget().map(|reading| reading.comparison);
         let is_all_new = edits.iter().any(|edit| self.document.is_replaced_by(edit));
         self.past = if is_all_new { Past::Fresh } else { self.past.edited(last.as_ref()) };
         self.document.apply(&edits);
@@ -84,7 +88,7 @@ impl Session {
     }
 
     pub fn configure(&mut self, settings: Ts<Settings>) -> JsResult<()> {
-        self.reading.take();
+        self.forget();
         let settings = settings.to_rust()?.into_link()?;
         if settings.source != self.settings.source && !matches!(self.past, Past::Fresh) {
             self.past = Past::Empty;
@@ -116,13 +120,20 @@ impl Session {
     }
 
     pub fn inspect(&self, line: usize, row: usize) -> JsResult<Option<Ts<Inspection>>> {
+        if let Some(descriptor) = self.descriptor(line) {
+            return optional(Some(Inspection::of_descriptor(&descriptor, &self.document)));
+        }
         let found = self.row(line, row).and_then(|row| self.comparison().inspect(row));
         optional(found.map(|found| Inspection::new(found, &self.document)))
     }
 
     pub fn flip(&self, line: usize, row: usize, column: usize, bit: u32) -> JsResult<Ts<Edit>> {
-        let row = self.row(line, row).ok_or_else(|| error("the line has no instruction"))?;
-        let fix = self.comparison().flip(row, self.column(column)?, bit).map_err(error)?;
+        let fix = match (self.descriptor(line), self.row(line, row)) {
+            (Some(descriptor), _) => descriptor.flip(column, bit),
+            (None, Some(row)) => self.comparison().flip(row, self.column(column)?, bit),
+            (None, None) => return Err(error("the line has no instruction")),
+        };
+        let fix = fix.map_err(error)?;
         Ok(self.document.edit(fix.span.range(), &fix.replacement).into_ts()?)
     }
 }
@@ -182,6 +193,29 @@ impl Session {
         &self.reading().comparison
     }
 
+    /// Drops all that was made of the text.
+    pub(crate) fn forget(&mut self) -> Option<Reading> {
+        self.for_object.take();
+        self.reading.take()
+    }
+
+    pub(crate) fn source_options(&self) -> Options {
+        for_comparison(&self.settings).source
+    }
+
+    fn descriptor(&self, line: usize) -> Option<Descriptor<'_>> {
+        let (text, bytes) = (self.document.text(), self.document.index().line(line));
+        if !Descriptor::may_hold(&text[bytes.clone()]) {
+            return None;
+        }
+        let assembly = self.for_object.get_or_init(|| {
+            let mut options = self.source_options();
+            options.target = Some(self.comparison().detection().target);
+            self.assemble_object(&options, ObjectFormat::Obj)
+        });
+        Descriptor::at(&assembly.program, text, line, Span::new(bytes.start, bytes.end))
+    }
+
     fn reading(&self) -> &Reading {
         self.reading.get_or_init(|| {
             self.make_room();
@@ -227,7 +261,7 @@ impl Session {
     }
 
     /// Another text, shown in the same way as this one.
-    fn new_text(&self, text: String, source: Option<Target>) -> JsResult<Ts<Snapshot>> {
+    pub(crate) fn new_text(&self, text: String, source: Option<Target>) -> JsResult<Ts<Snapshot>> {
         let mut link = self.settings.clone();
         (link.text, link.source, link.wave) = (text, source, source.map(Target::wave));
         (link.kind, link.byte_order, link.strict) = (None, None, false);

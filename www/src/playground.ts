@@ -2,7 +2,7 @@ import type { EditorState, Extension, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { Columns } from "./columns/columns";
 import { Grid } from "./columns/grid";
-import type { Edit, Settings, Snapshot, Summary } from "./core";
+import type { Edit, NamedFile, Settings, Snapshot, Summary } from "./core";
 import { assistance, goToNextProblem } from "./editor/assist";
 import { editorState } from "./editor/editor";
 import { PatientView } from "./editor/patient";
@@ -62,6 +62,8 @@ export class Playground {
     assistance(this.engine),
     EditorView.updateListener.of((update) => this.onUpdate(update)),
   ];
+  /** For `.include` and `.incbin`. */
+  files: NamedFile[] = [];
   private settings: Settings = {};
   /** The settings that the user made since the text was opened, as against those that came with it. */
   private chosen: Settings = {};
@@ -91,6 +93,12 @@ export class Playground {
     this.sendAll();
     this.changed();
     this.columns.look();
+  }
+
+  setFiles(files: NamedFile[]): void {
+    this.files = files;
+    this.engine.call("setFiles", files).catch(report);
+    this.changed();
   }
 
   snapshot(): Snapshot {
@@ -135,6 +143,7 @@ export class Playground {
 
   private recover(): void {
     this.sendAll();
+    this.engine.call("setFiles", this.files).catch(report);
     if (this.crashedAt === this.columns.revision) {
       warn("The assembler fails on this text, which is a fault of ours. It will try again after an edit.");
       return;

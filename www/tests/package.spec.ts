@@ -71,7 +71,7 @@ test("results have the members of their types, and wrong calls are named", async
   write("entry.js", 'export * from "gfxasm";');
   const gfxasm: typeof Package = await import(join(project, "entry.js"));
   const { assemble, disassemble } = gfxasm;
-  expect(Object.keys(gfxasm)).toEqual(["assemble", "disassemble", "init", "targets"]);
+  expect(Object.keys(gfxasm)).toEqual(["assemble", "codeObjects", "decodeInstruction", "disassemble", "init", "targets", "toSource"]);
   expect(() => assemble("")).toThrow("await init()");
   await gfxasm.init();
 
@@ -86,7 +86,7 @@ test("results have the members of their types, and wrong calls are named", async
     ],
     relocations: [{ offset: 0, kind: "R_AMDGPU_ABS32_LO", symbol: "f", addend: 4 }],
     rows: [{ offset: 0, size: 4, isInstruction: false, text: ".long f@abs32@lo+4", line: 2 }],
-  } satisfies Record<keyof Package.Assembly, unknown>);
+  } satisfies Record<Exclude<keyof Package.Assembly, "object">, unknown>);
   expect(disassemble("bf810000", { target: "gfx900", rows: true })).toEqual({
     ok: true,
     code: new Uint8Array([0, 0, 0x81, 0xbf]),
@@ -114,6 +114,36 @@ test("results have the members of their types, and wrong calls are named", async
   expect(assemble("s_endpgm", { input: "asm" }).code).toHaveLength(4);
   expect(() => Reflect.apply(assemble, undefined, ["", { input: "hex" }])).toThrow("`auto` or `asm`");
   expect(() => Reflect.apply(assemble, undefined, [object])).toThrow("must be a string");
+});
+
+test("code objects are listed, turned into source and written", async () => {
+  write("objects.js", 'export * from "gfxasm";');
+  const gfxasm: typeof Package = await import(join(project, "objects.js"));
+  const { assemble, codeObjects, decodeInstruction, disassemble, toSource } = gfxasm;
+  await gfxasm.init();
+
+  const bundle = readFileSync("crates/core/tests/input/objects/zstd.bundle");
+  const [, second] = codeObjects(bundle);
+  expect(second).toMatchObject({ targetId: "gfx900:xnack-", version: 5 });
+  expect(second?.kernels[0]).toMatchObject({ demangledName: "fill(float*, int)", ldsBytes: 256, vgprs: 5 });
+  expect(disassemble(bundle, { target: "gfx900" }).text).toContain("idle:");
+  const source = toSource(second?.bytes ?? bundle, ["idle"]);
+  const { object } = assemble('.include "k.s"', { object: "hsaco", files: () => source });
+  expect(codeObjects(object ?? bundle)[0]?.kernels).toEqual(second?.kernels.slice(1));
+  expect(() => toSource(bundle, ["none"])).toThrow("no function");
+  expect(() => codeObjects(bundle.subarray(0, 100))).toThrow("damaged");
+
+  const bare = assemble(".quad N", { target: "gfx90a:xnack+", object: "obj", symbols: { N: -2n } });
+  expect([bare.code[0], codeObjects(bare.object ?? bundle)[0]?.targetId]).toEqual([254, "gfx90a:xnack+"]);
+  const refuse = (): never => {
+    throw new Error("not today");
+  };
+  expect(assemble('.include "a"', { files: refuse }).diagnostics[0]?.message).toContain("not today");
+  expect(assemble('.incbin "a"', { files: () => undefined }).diagnostics[0]?.message).toContain("no such file");
+
+  const branch = new Uint8Array([0xfd, 0xff, 0x85, 0xbf]);
+  expect(decodeInstruction(branch, { target: "gfx803" })).toMatchObject({ branchTarget: -8, size: 4 });
+  expect(decodeInstruction(branch.subarray(1), { target: "gfx803" })).toBeUndefined();
 });
 
 const app = (): InlineConfig => ({ root: project, configFile: false, logLevel: "error" });

@@ -6,25 +6,34 @@
 
 mod annotate;
 mod cache;
+mod declarations;
 pub mod disassembly;
 pub mod export;
+mod inclusions;
 mod layout;
 pub mod limits;
+mod object;
 mod parsed;
 mod program;
 mod read;
 mod report;
+mod restore;
 mod retarget;
 mod row;
+mod setup;
 pub mod source;
 mod symbols;
+mod vocabulary;
 
 pub use self::cache::EncodingCache;
 pub use self::disassembly::{Disassembly, Item, ItemKind, disassemble};
 pub use self::layout::{FAULTY_OFFSET, needs_padding};
+pub use self::object::{DescriptorBlock, ObjectKind};
 pub use self::program::{Program, assemble};
 pub use self::read::{Block, Conditional, Directive, Visit, symbol_name, visit_instructions};
 pub use self::report::Report;
+pub use self::restore::{Restored, restore};
 pub use self::retarget::RowSummary;
 pub use self::row::{Row, RowKind};
+pub use self::setup::{Files, Setup};
 pub use self::source::Source;

@@ -14,6 +14,9 @@ pub(crate) const USUAL_NESTING: usize = 8;
 pub(crate) const MAX_EXPANDED_BYTES: usize = 64 << 20;
 /// Macros and repeats inside each other.
 pub(crate) const MAX_NESTING: usize = 256;
+/// Files inside each other.
+pub(crate) const MAX_INCLUDE_DEPTH: usize = 64;
+pub(crate) const MAX_INCLUSIONS: usize = 1 << 16;
 /// Symbols, and operators and values that wait for one.
 pub(crate) const MAX_DEFERRED: usize = 1 << 23;
 /// Steps spent on following symbols to their values, beyond a few for each operator.

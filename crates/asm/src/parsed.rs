@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use gfxasm_codec::Target;
 use gfxasm_codec::diagnostic::Span;
+use gfxasm_object::module::{SHF_EXECINSTR, SHT_NOBITS};
 
+use crate::declarations::Declarations;
+use crate::inclusions::Inclusions;
 use crate::row::RowKind;
 use crate::source::Statement;
 use crate::symbols::{SymbolTable, Term};
@@ -24,6 +28,11 @@ pub(crate) struct Parsed {
     pub gaps: Vec<Gap>,
     pub fixups: Vec<Fixup>,
     pub symbols: SymbolTable,
+    pub inclusions: Inclusions,
+    /// The first processor that `.amdgcn_target` named.
+    pub declared: Option<Target>,
+    pub makes_object: bool,
+    pub declarations: Declarations,
 }
 
 /// What each row holds, apart from gaps and fixups.
@@ -59,12 +68,37 @@ impl From<RowKind> for Content {
 
 pub(crate) struct Section {
     pub name: String,
-    /// Only code sections get bytes. The others just place their labels.
+
     pub is_code: bool,
     /// Like `.bss`, it can hold nothing but zeros.
     pub is_zeroed: bool,
     /// The ELF flags, which may be stated again but not changed.
     pub flags: u32,
+    /// The ELF type.
+    pub kind: u32,
+    pub entry_size: u64,
+    /// The signature of its group, and whether that is a COMDAT.
+    pub group: Option<(String, bool)>,
+    /// The symbol whose section it goes with.
+    pub follows: Option<String>,
+}
+
+impl Section {
+    /// With no name yet.
+    pub fn new(flags: u32, kind: u32) -> Section {
+        let is_zeroed = kind == SHT_NOBITS;
+        let is_code = flags & SHF_EXECINSTR != 0 && !is_zeroed;
+        Section {
+            name: String::new(),
+            is_code,
+            is_zeroed,
+            flags,
+            kind,
+            entry_size: 0,
+            group: None,
+            follows: None,
+        }
+    }
 }
 
 /// The rows from here to the next run belong to one section.
@@ -149,6 +183,19 @@ impl Parsed {
     pub fn expansion(&self, row: usize) -> Option<&str> {
         let index = self.expanded.binary_search_by_key(&row, |entry| entry.0 as usize).ok()?;
         Some(&self.expansions[self.expanded[index].1.range()]).filter(|text| !text.is_empty())
+    }
+
+    /// The statement that first chose a section.
+    pub fn span_of_section(&self, section: usize) -> Span {
+        let run = self.runs.iter().find(|run| run.section as usize == section);
+        run.and_then(|run| self.statements.get(run.first_row as usize))
+            .map_or(Span::default(), |row| row.span)
+    }
+
+    /// Unless an object is made, only code sections get bytes, and the others just place their labels.
+    pub fn has_bytes(&self, section: u32) -> bool {
+        let section = &self.sections[section as usize];
+        section.is_code || (self.makes_object && !section.is_zeroed)
     }
 
     pub fn section_of(&self, row: u32) -> u32 {

@@ -12,6 +12,7 @@ use gfxasm_codec::syntax::expression::Symbols;
 use gfxasm_object::Relocation;
 
 use crate::cache::EncodingCache;
+use crate::inclusions::is_included;
 use crate::layout::{Layout, Planner, fill_fixups};
 use crate::parsed::{Contents, Parsed, TEXT};
 use crate::read::read;
@@ -53,13 +54,18 @@ impl Program {
             report.add(error);
         }
         let mut joined = Vec::new();
-        if let Some(other) = layout.sections.iter().skip(1).position(|bytes| !bytes.is_empty()) {
+        let code = || layout.sections.iter().enumerate().filter(|(index, _)| parsed.sections[*index].is_code);
+        if let Some((other, _)) = code().skip(1).find(|(_, bytes)| !bytes.is_empty()) {
             if layout.sections[0].is_empty() {
-                joined = layout.sections.concat();
+                code().for_each(|(_, bytes)| joined.extend_from_slice(bytes));
             }
-            report.add(outside_text(&parsed, other + 1, joined.is_empty()));
+            if !parsed.makes_object {
+                report.add(outside_text(&parsed, other, joined.is_empty()));
+            }
         }
-        Program { parsed, contents, layout, joined, target, relocations, diagnostics: report.finish() }
+        let mut diagnostics = report.finish();
+        parsed.inclusions.bring_home(&mut diagnostics);
+        Program { parsed, contents, layout, joined, target, relocations, diagnostics }
     }
 
     /// The bytes of `.text`, or of the other code sections if that is empty.
@@ -74,6 +80,11 @@ impl Program {
 
     pub fn target(&self) -> Target {
         self.target
+    }
+
+    /// The first processor that an `.amdgcn_target` named, even in a file that was included.
+    pub fn declared_target(&self) -> Option<Target> {
+        self.parsed.declared
     }
 
     /// In the order of the source.
@@ -118,7 +129,9 @@ impl Program {
 
     /// Whether a section is part of [`code`](Self::code).
     pub fn is_output(&self, section: u32) -> bool {
-        section == 0 || !(self.joined.is_empty() || self.layout.sections[section as usize].is_empty())
+        let has_code = self.parsed.sections[section as usize].is_code
+            && !self.layout.sections[section as usize].is_empty();
+        section == 0 || (has_code && !self.joined.is_empty())
     }
 
     /// The indices of the rows of a line, which counts from zero.
@@ -170,6 +183,10 @@ impl Program {
         let spans = parsed.statements.iter_mut().map(|statement| &mut statement.span);
         spans
             .chain(parsed.fixups.iter_mut().map(|fixup| &mut fixup.span))
+            .chain(parsed.inclusions.spans_mut())
+            .chain(parsed.declarations.spans_mut())
+            .chain(parsed.symbols.spans_mut())
+            .filter(|span| !is_included(**span))
             .for_each(|span| *span = original(*span).0);
         self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.trace_back(&original));
     }
@@ -182,10 +199,7 @@ impl Program {
 }
 
 fn outside_text(parsed: &Parsed, section: usize, is_left_out: bool) -> Box<Diagnostic> {
-    let run = parsed.runs.iter().find(|run| run.section as usize == section);
-    let span = run
-        .and_then(|run| parsed.statements.get(run.first_row as usize))
-        .map_or(Span::default(), |row| row.span);
+    let span = parsed.span_of_section(section);
     let name = excerpt(&parsed.sections[section].name);
     if is_left_out {
         return Diagnostic::warning(

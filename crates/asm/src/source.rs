@@ -6,12 +6,17 @@ use gfxasm_codec::diagnostic::{Diagnostic, Kind, Span};
 use gfxasm_codec::syntax::word::is_word_byte;
 use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3, memmem, memrchr};
 
+use crate::setup::Setup;
+
+const MOST_INDENT: usize = 255;
+
 pub struct Source<'a> {
     text: Cow<'a, str>,
     /// The same with `/* */` and `#` comments blanked and a line feed after each statement, if that differs.
     code: Option<String>,
     /// What is wrong or surprising about the comments.
     pub(crate) findings: Vec<Diagnostic>,
+    pub(crate) setup: Setup<'a>,
 }
 
 /// A line, or the part of one up to a carriage return, which also ends a statement.
@@ -50,7 +55,15 @@ impl<'a> Source<'a> {
         }
         blank_comments(&text, &mut code, &mut findings);
         let code = code.map(|code| String::from_utf8(code).expect("only whole characters are blanked"));
-        Source { text, code, findings }
+        Source { text, code, findings, setup: Setup::default() }
+    }
+
+    pub fn with_setup(self, setup: Setup<'a>) -> Self {
+        Source { setup, ..self }
+    }
+
+    pub fn setup(&self) -> Setup<'a> {
+        self.setup
     }
 
     pub fn text(&self) -> &str {
@@ -143,6 +156,11 @@ fn is_inside_statement(code: &[u8], start: usize, end: usize) -> bool {
 }
 
 impl Line<'_> {
+    /// The blanks in front of the statement, up to a bound that no text with a use for them reaches.
+    pub(crate) fn indent(&self) -> u8 {
+        (self.statement_start - self.start).min(MOST_INDENT) as u8
+    }
+
     pub fn statement_span(&self) -> Span {
         Span::new(self.statement_start, self.statement_start + self.statement.len())
     }

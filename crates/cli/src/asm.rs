@@ -5,13 +5,17 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use gfxasm_asm::export;
-use gfxasm_core::{Assembly, Options, Row, RowKind, assemble, assemble_instruction};
+use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::syntax::expression::{NoSymbols, constant};
+use gfxasm_core::{
+    Assembly, Build, ObjectKind, Options, Row, RowKind, assemble, assemble_instruction, assemble_with,
+};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, TargetFlags, TextForm};
 use crate::output::{self, Sink};
-use crate::{json, report};
+use crate::{included, json, report};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,6 +28,12 @@ pub struct Arguments {
     /// How to read the source
     #[arg(long, value_enum, default_value_t = TextForm::Auto)]
     input: TextForm,
+    /// Look for included files here too, after the current folder and before that of FILE
+    #[arg(short = 'I', value_name = "DIR", conflicts_with = "each_line")]
+    folders: Vec<PathBuf>,
+    /// Set a symbol to a number before the first line
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_symbol, conflicts_with = "each_line")]
+    defsym: Vec<(String, i64)>,
     /// Assemble each line on its own, in LLVM's syntax, and answer each with one line
     #[arg(long, conflicts_with = "format")]
     each_line: bool,
@@ -44,6 +54,10 @@ enum Format {
     C,
     /// Every row, relocation and diagnostic
     Json,
+    /// A relocatable object, as llvm-mc writes
+    Obj,
+    /// A code object that a runtime can load, as ld.lld -shared makes of that
+    Hsaco,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -54,7 +68,17 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if arguments.each_line {
         return each_line(&source, &options, &arguments.output);
     }
-    let assembly = assemble(&source, &options);
+    let symbols = Vec::from_iter(arguments.defsym.iter().map(|(name, value)| (name.as_str(), *value)));
+    let files = |name: &str| included::read(name, &arguments.folders, arguments.file.as_deref());
+    let mut build = Build::default();
+    (build.symbols, build.features) = (&symbols, arguments.target.features());
+    build.files = Some(&files);
+    build.object = match arguments.format {
+        Format::Obj => Some(ObjectKind::Relocatable),
+        Format::Hsaco => Some(ObjectKind::Shared),
+        _ => None,
+    };
+    let assembly = assemble_with(&source, &options, &build);
     report::guess(assembly.detection());
     let verdict = report::diagnostics(&input.name, &source, assembly.diagnostics());
     // JSON carries the errors too, but a failed run must not touch a file.
@@ -66,9 +90,19 @@ pub fn run(arguments: &Arguments) -> Outcome {
             Format::Bin => out.write_bytes(assembly.code()),
             Format::C => export::write_c(out, assembly.code().len(), rows),
             Format::Json => document(out, &assembly, &source),
+            Format::Obj | Format::Hsaco => out.write_bytes(assembly.object().ok_or(fmt::Error)?),
         })?;
     }
     verdict
+}
+
+fn parse_symbol(text: &str) -> Result<(String, i64), String> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    let mut cursor = Cursor::new(value, 0);
+    let number =
+        constant(&mut cursor, &NoSymbols).and_then(|(number, _)| cursor.expect_end().map(|()| number));
+    Ok((name.to_owned(), number.map_err(|error| error.message)?))
 }
 
 fn each_line(source: &str, options: &Options, path: &Option<PathBuf>) -> Outcome {

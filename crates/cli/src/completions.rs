@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use gfxasm_core::{Target, Wave};
 
 use crate::failure::Outcome;
+use crate::input::TargetId;
 use crate::output;
 
 #[derive(Args)]
@@ -26,7 +27,7 @@ pub fn run(arguments: &Arguments, command: Command) -> Outcome {
 /// Lists the values of an argument that has a parser of its own.
 fn with_choices(argument: Arg) -> Arg {
     let parsed = argument.get_value_parser().type_id();
-    if parsed == TypeId::of::<Target>() {
+    if parsed == TypeId::of::<Target>() || parsed == TypeId::of::<TargetId>() {
         argument
             .value_parser(PossibleValuesParser::new(Target::all().chain(Target::generic()).map(Target::name)))
     } else if parsed == TypeId::of::<Wave>() {

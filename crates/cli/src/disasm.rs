@@ -8,9 +8,11 @@ use gfxasm_core::{
     ByteOrder, Code, Detection, Diagnostic, Disassembly, ItemKind, Options, Severity, disassemble,
     disassemble_instruction, read_hex,
 };
-use gfxasm_import::{read_text, take_binary};
+use gfxasm_import::read_text;
 use serde::Serialize;
 
+use crate::binary::Binary;
+use crate::choice::Choice;
 use crate::failure::Outcome;
 use crate::input::{Input, TargetFlags};
 use crate::output::{self, Sink};
@@ -29,6 +31,12 @@ pub struct Arguments {
     byte_order: Option<Order>,
     #[arg(short, long, value_enum, default_value_t = Format::Listing)]
     format: Format,
+    /// Decode only this function, by its symbol or its demangled name
+    #[arg(long = "symbol", value_name = "NAME", conflicts_with = "each_line")]
+    symbols: Vec<String>,
+    /// Which of the file's code objects to decode, as `gfxasm info` counts them
+    #[arg(long, value_name = "N", conflicts_with = "each_line")]
+    object: Option<usize>,
     /// Decode each line of dwords on its own, and answer each with one line
     #[arg(long, conflicts_with = "format")]
     each_line: bool,
@@ -63,6 +71,8 @@ enum Format {
     Asm,
     /// Every item and diagnostic
     Json,
+    /// Text that assembles back to an equal code object
+    Source,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -71,9 +81,18 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Order::Little => ByteOrder::Little,
         Order::Big => ByteOrder::Big,
     });
-    let mut input = Input::read(&arguments.file)?;
     if arguments.each_line {
-        return each_line(&input.text()?, options, &arguments.output);
+        return each_line(&Input::read(&arguments.file)?.text()?, options, &arguments.output);
+    }
+    let binary = Binary::open(&arguments.file)?;
+    if let Some(file) = binary.objects()? {
+        return code_object(arguments, &options, file, &binary);
+    }
+    let mut input = binary.input;
+    if arguments.format == Format::Source || !arguments.symbols.is_empty() || arguments.object.is_some() {
+        return Err(
+            input.failure("this is no code object, which --format source, --symbol and --object need")
+        );
     }
     let text = match arguments.input {
         InputForm::Auto => read_text(&input.bytes),
@@ -84,18 +103,36 @@ pub fn run(arguments: &Arguments) -> Outcome {
         let dump = read_hex(&text, &options);
         return decode(arguments, &input, &text, &dump.code, &dump.detection, &dump.diagnostics);
     }
-    let code = take_binary(std::mem::take(&mut input.bytes).into(), options.target)
-        .map_err(|error| input.failure(error))?;
-    if let Some(chosen) = options.target
-        && let Some(stated) = code
-            .object
-            .stated_name
-            .as_ref()
-            .filter(|_| code.object.declared.is_none_or(|declared| declared.name() != chosen.name()))
-    {
-        report::say(Severity::Note, &format!("the code object is for {stated}, but is decoded for {chosen}"));
-    }
+    let code = Code::new(std::mem::take(&mut input.bytes));
     decode(arguments, &input, "", &code, &code.detect(&options), &[])
+}
+
+fn code_object(arguments: &Arguments, options: &Options, file: &[u8], binary: &Binary) -> Outcome {
+    if arguments.input == InputForm::Hex {
+        return Err(binary.input.failure("this is a binary file, not hex; leave out --input"));
+    }
+    let symbols = Vec::from_iter(arguments.symbols.iter().map(String::as_str));
+    let choice = Choice {
+        target: options.target,
+        features: arguments.target.features(),
+        number: arguments.object,
+        symbols: &symbols,
+    };
+    let object = choice.make(file, binary)?;
+    if let Some(chosen) = options.target.filter(|&chosen| !object.description.is_for(chosen)) {
+        let processor = &object.description.processor;
+        report::say(
+            Severity::Note,
+            &format!("the code object is for {processor}, but is decoded for {chosen}"),
+        );
+    }
+    if arguments.format == Format::Source {
+        let restored = object.restore(options, &symbols).map_err(|error| binary.input.failure(error))?;
+        restored.warnings.iter().for_each(|warning| report::say(Severity::Warning, warning));
+        return output::write(&arguments.output, |out| out.write_str(&restored.text));
+    }
+    let code = object.code(options.target, &symbols).map_err(|error| binary.input.failure(error))?;
+    decode(arguments, &binary.input, "", &code, &code.detect(options), &[])
 }
 
 fn decode(
@@ -114,7 +151,7 @@ fn decode(
         let disassembly = disassemble(code, detection.target);
         output::write(&arguments.output, |out| match arguments.format {
             Format::Listing => disassembly.write_listing(out),
-            Format::Asm => disassembly.write_assembly(out),
+            Format::Asm | Format::Source => disassembly.write_assembly(out),
             Format::Json => json::document(out, detection, source, diagnostics, |out| {
                 write!(out, ",\n\"size\":{}", code.bytes().len())?;
                 items(out, &disassembly)

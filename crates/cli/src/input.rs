@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
 use gfxasm_asm::limits::MAX_INPUT_BYTES;
-use gfxasm_core::{Options, Severity, Target, Wave};
+use gfxasm_core::{Features, Options, Severity, Target, Wave};
 use gfxasm_import::{File, open_file, read_file};
 
 use crate::failure::{Failure, Outcome};
@@ -15,10 +16,23 @@ use crate::failure::{Failure, Outcome};
 pub struct TargetFlags {
     /// The processor, by name or code name [default: detected]
     #[arg(short, long, value_name = "T")]
-    target: Option<Target>,
+    target: Option<TargetId>,
     /// The wave size [default: detected]
     #[arg(long, value_name = "32|64", value_parser = parse_wave)]
     wave: Option<Wave>,
+}
+
+/// A processor, with what may follow it: `gfx90a:xnack-`.
+#[derive(Clone, Copy)]
+pub struct TargetId(pub Target, pub Features);
+
+impl FromStr for TargetId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<TargetId, String> {
+        let target = Target::parse(text).map_err(|error| error.to_string())?;
+        Ok(TargetId(target, Features::of(text).ok_or("a feature comes twice")?))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -38,10 +52,14 @@ pub fn parse_wave(text: &str) -> Result<Wave, &'static str> {
 }
 
 impl TargetFlags {
+    pub fn features(&self) -> Features {
+        self.target.map_or(Features::default(), |id| id.1)
+    }
+
     pub fn options(&self) -> Outcome<Options> {
         let mut options = Options::default();
-        (options.target, options.wave) = (self.target, self.wave);
-        if let Some((target, wave)) = self.target.zip(self.wave) {
+        (options.target, options.wave) = (self.target.map(|id| id.0), self.wave);
+        if let Some((target, wave)) = options.target.zip(self.wave) {
             let lacks = || {
                 Failure::Usage(format!(
                     "{target} has no wave{}: that needs {}",

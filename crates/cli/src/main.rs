@@ -1,12 +1,16 @@
 //! The `gfxasm` command. Each subcommand has a file of its own.
 
 mod asm;
+mod binary;
+mod choice;
 mod compare;
 mod completions;
 mod diff;
 mod disasm;
 mod explain;
 mod failure;
+mod included;
+mod info;
 mod input;
 mod json;
 mod link;
@@ -40,6 +44,8 @@ enum Command {
     Asm(asm::Arguments),
     /// Decode hex, a raw binary or a code object
     Disasm(disasm::Arguments),
+    /// List the code objects in a file, and their kernels
+    Info(info::Arguments),
     /// Show assembly or hex on several processors, side by side
     Compare(compare::Arguments),
     /// Take an instruction apart, bit by bit, on several processors
@@ -71,6 +77,7 @@ fn run(command: Command) -> failure::Outcome {
     match command {
         Command::Asm(arguments) => asm::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
+        Command::Info(arguments) => info::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Ref(arguments) => reference::run(&arguments),

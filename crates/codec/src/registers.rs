@@ -54,7 +54,7 @@ pub fn named(name: &str, target: Target) -> Option<&'static NamedRegister> {
 
 /// The numbered registers among which an operand code falls.
 #[inline]
-pub(crate) fn file_at(code: u16, accumulator: bool, target: Target) -> Option<&'static RegisterFile> {
+pub fn file_at(code: u16, accumulator: bool, target: Target) -> Option<&'static RegisterFile> {
     REGISTER_FILES.iter().find(|file| {
         code.wrapping_sub(file.code) < file.count
             && file.processors.contains(target.processor)
@@ -63,7 +63,7 @@ pub(crate) fn file_at(code: u16, accumulator: bool, target: Target) -> Option<&'
 }
 
 #[inline]
-pub(crate) fn named_at(code: u16, dwords: u8, target: Target) -> Option<&'static NamedRegister> {
+pub fn named_at(code: u16, dwords: u8, target: Target) -> Option<&'static NamedRegister> {
     NAMED_REGISTERS.iter().find(|register| {
         register.code == code
             && (register.dwords == dwords || register.dwords == 0)

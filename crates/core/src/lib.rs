@@ -17,7 +17,9 @@
 //! | Assemble a program, or a tool's listing | [`assemble`] |
 //! | Get machine code from bytes, a code object or hex | [`Code::new`], [`read_binary`], [`read_hex`] |
 //! | Decode it | [`disassemble`] |
-//! | Work on one instruction | [`assemble_instruction`], [`disassemble_instruction`] |
+//! | Work on one instruction | [`assemble_instruction`], [`disassemble_instruction`], [`decode_instruction`] |
+//! | Write a code object, or include files | [`assemble_with`] |
+//! | List the code objects in a file, with their kernels and source | [`code_objects`] |
 //!
 //! What is wrong with a text comes back as [`Diagnostic`]s, beside whatever could be done with the rest.
 //!
@@ -32,9 +34,12 @@ pub use gfxasm_codec::{
     disassemble_instruction,
 };
 pub use gfxasm_import::{
-    Assembly, ByteOrder, Code, Detection, Dialect, HexDump, InputError, InputKind, Options, assemble,
-    disassemble, read_binary, read_hex,
+    Assembly, Build, ByteOrder, Code, CodeObject, Detection, Dialect, HexDump, InputError, InputKind,
+    ObjectKind, Options, Resolver, assemble, assemble_with, code_objects, disassemble, read_binary, read_hex,
 };
-pub use gfxasm_object::Relocation;
+pub use gfxasm_object::{Argument, Features, Kernel, Relocation};
 #[doc(hidden)]
 pub use gfxasm_views::compare;
+pub use gfxasm_views::details::{
+    DecodedInstruction, DecodedOperand, Effect, FieldValue, Registers, Role, decode_instruction,
+};

@@ -57,20 +57,26 @@ pub fn assemble_paste(
             format!("{} MiB", most_bytes >> 20),
         ));
     }
-    Assembly { program, detection }
+    Assembly { program, detection, object: None }
 }
 
 /// The machine code of a source text, and what became of each line.
 pub struct Assembly {
     #[doc(hidden)]
     pub program: Program,
-    detection: Detection,
+    pub(crate) detection: Detection,
+    pub(crate) object: Option<Vec<u8>>,
 }
 
 impl Assembly {
     /// The bytes of `.text`, or of the other code sections if that is empty.
     pub fn code(&self) -> &[u8] {
         self.program.code()
+    }
+
+    /// The object file, if [`assemble_with`](crate::assemble_with) was asked for one and there are no errors.
+    pub fn object(&self) -> Option<&[u8]> {
+        self.object.as_deref()
     }
 
     /// What the code is for, as stated or detected.

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use gfxasm_asm::export;
-use gfxasm_asm::limits::{self, MAX_INPUT_BYTES};
-use gfxasm_codec::target::{Target, TargetError, Wave};
-use gfxasm_object::elf::{self, ElfError};
+use gfxasm_asm::limits::MAX_INPUT_BYTES;
+use gfxasm_codec::target::{Target, Wave};
+use gfxasm_object::elf::{self, Objects};
 
 use crate::code::{Code, disassemble};
 use crate::detection::Options;
+use crate::input_error::InputError;
 
 /// The contents of a file.
 #[doc(hidden)]
@@ -17,24 +18,6 @@ pub enum File<'a> {
     Text(Cow<'a, str>),
     /// A code object or a raw binary.
     Code(Code),
-}
-
-/// Why a file cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum InputError {
-    /// It is past the limit of 128 MiB.
-    #[error("{}", limits::input_too_large().message)]
-    TooLarge,
-    /// An ELF file that contradicts itself or is cut off, and how.
-    #[error("this ELF file is damaged or cut off: {0}")]
-    DamagedObject(String),
-    /// An ELF file or a bundle without code that gfxasm reads, and why.
-    #[error("this file holds no AMD GPU code: {0}")]
-    NoCode(&'static str),
-    /// A code object for a processor that gfxasm does not cover.
-    #[error(transparent)]
-    Target(#[from] TargetError),
 }
 
 /// Reads a code object, a raw binary, or text in UTF-8, UTF-16 or a Windows code page.
@@ -53,22 +36,37 @@ pub fn read_binary(bytes: &[u8]) -> Result<Code, InputError> {
 }
 
 /// Like [`read_binary`], and with no copy of bytes that it is given to keep.
-/// With a `chosen` processor, a code object may be for one that is not known.
+/// Of several code objects it takes the first for the `chosen` processor, or else the first of all, which may
+/// then be for a processor that is not known.
 pub fn take_binary(bytes: Cow<[u8]>, chosen: Option<Target>) -> Result<Code, InputError> {
+    take_chosen(bytes, chosen, |file| Objects::new(file))
+}
+
+/// `objects` decides whether compressed bundles are read.
+pub(crate) fn take_chosen(
+    bytes: Cow<[u8]>,
+    chosen: Option<Target>,
+    objects: fn(&[u8]) -> Objects,
+) -> Result<Code, InputError> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(InputError::TooLarge);
     }
     if !elf::is_object(&bytes) {
         return Ok(Code::new(bytes.into_owned()));
     }
-    elf::read(bytes, chosen.is_some()).map(|object| Code { object, hint: None }).map_err(
-        |error| match error {
-            ElfError::TooLarge => InputError::TooLarge,
-            ElfError::Damaged(how) => InputError::DamagedObject(how),
-            ElfError::NoCode(why) => InputError::NoCode(why),
-            ElfError::Target(error) => error.into(),
-        },
-    )
+    let mut objects = objects(&bytes);
+    let mut first = objects.next().expect("there is an object or an error")?;
+    let is_for = |object: &[u8], target| {
+        gfxasm_object::File::parse(object).is_ok_and(|file| file.describe().is_for(target))
+    };
+    if let Some(target) = chosen.filter(|&target| !is_for(&first, target)) {
+        let later = objects.find(|object| object.as_ref().map_or(true, |object| is_for(object, target)));
+        first = later.transpose()?.unwrap_or(first);
+    }
+    let is_whole_file = first.as_ptr() == bytes.as_ptr();
+    let object =
+        if is_whole_file { elf::read(bytes, chosen.is_some()) } else { elf::read(first, chosen.is_some()) }?;
+    Ok(Code { object, hint: None })
 }
 
 /// A file as text to edit: a code object as assembly, with its target, and a raw binary as hex.

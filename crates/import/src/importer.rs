@@ -156,6 +156,8 @@ impl Importer<'_> {
     /// Puts the instructions into LLVM's syntax, and assembles the result.
     fn import(&mut self, extraction: Extraction, mut detection: Detection) -> (Program, Detection) {
         let Extraction { statements, to_paste, edits: found, listed, .. } = extraction;
+        let setup = self.paste.written.setup();
+        let statements = statements.with_setup(setup);
         let wave = self.stated_wave(&detection);
         let conflict = wave.settle(&statements, &mut detection, self.options);
         let mut repair =
@@ -165,7 +167,11 @@ impl Importer<'_> {
         let Repair { edits: mut repaired, branches, .. } = repair.of(&statements);
         let (plain, to_statements) = repaired.apply(statements.text());
 
-        let mut program = assemble(&Source::new(plain), detection.target, self.cache);
+        let mut program = assemble(&Source::new(plain).with_setup(setup), detection.target, self.cache);
+        if setup.makes_object {
+            // The directive has been taken out, in case it names another processor.
+            program.declare_target(self.paste.source());
+        }
         for &(line, was, is) in found.kinds.iter().chain(&repaired.kinds) {
             for row in program.rows_of_line(line as usize) {
                 if program.row(row).kind == was {

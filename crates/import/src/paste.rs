@@ -4,9 +4,9 @@
 
 use std::borrow::Cow;
 
-use gfxasm_asm::Source;
 use gfxasm_asm::limits::MAX_INPUT_BYTES;
 use gfxasm_asm::source::{Line, find_mark, whole_characters};
+use gfxasm_asm::{Setup, Source};
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span};
 use gfxasm_codec::encode::is_mnemonic;
 use memchr::{memchr, memchr_iter, memchr3, memchr3_iter, memmem, memrchr};
@@ -51,6 +51,14 @@ impl<'a> Paste<'a> {
             tidied = with_trailing_comments(tidied.as_deref().unwrap_or(&text)).or(tidied);
         }
         Paste { original, written: Source::new(text), tidied: tidied.map(Source::new), markup, tool }
+    }
+
+    pub fn with_setup(self, setup: Setup<'a>) -> Self {
+        Paste {
+            written: self.written.with_setup(setup),
+            tidied: self.tidied.map(|tidied| tidied.with_setup(setup)),
+            ..self
+        }
     }
 
     pub(crate) fn is_too_large(&self) -> bool {

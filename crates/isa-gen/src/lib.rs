@@ -5,6 +5,7 @@
 mod caveats;
 mod condition;
 mod descriptions;
+mod descriptors;
 mod differences;
 mod effects;
 mod emit;
@@ -48,6 +49,7 @@ pub fn compile(files: &[(String, String)]) -> Result<Generated> {
     packed::emit(&data, &processors, &mut out)?;
     spellings::emit(&data, &mut out)?;
     differences::emit(&data, &processors, &mut out)?;
+    descriptors::emit(&data, &processors, &rows, &mut out)?;
     caveats::emit(&caveats, &mut out);
     glossary::emit(&data, &mut out)?;
     forms.emit(&mut out);

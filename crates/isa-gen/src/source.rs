@@ -10,7 +10,8 @@ pub type Result<T> = std::result::Result<T, String>;
 const KEYWORDS: &str = "feature series processor generic format part file register constant packed symbols type class \
                         modifier flag let list signature family section instead equivalent counterpart policy counted \
                         caveat
-                        glossary vocabulary category describe spellings amend renumber address text";
+                        glossary vocabulary category describe spellings amend renumber address text \
+                        quantity step structure";
 
 #[derive(Debug, Default)]
 pub struct Entry {

@@ -5,6 +5,7 @@
 //! The build resolves every condition in the data for every processor, so nothing here depends on
 //! a generation: a [`Form`] lists exactly the operands and modifiers that its processors take.
 
+mod descriptor;
 mod difference;
 mod effect;
 mod enums;
@@ -22,6 +23,7 @@ mod operation;
 mod packed;
 mod precomputed;
 mod processor;
+mod quantity;
 mod register;
 mod simple;
 mod spelling;
@@ -30,6 +32,7 @@ mod syntax;
 mod tables;
 mod value;
 
+pub use descriptor::*;
 pub use difference::*;
 pub use effect::*;
 pub use enums::*;

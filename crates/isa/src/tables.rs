@@ -1,5 +1,6 @@
 //! The tables that the build makes from the data files.
 
+use crate::descriptor::*;
 use crate::difference::*;
 use crate::effect::*;
 use crate::enums::*;

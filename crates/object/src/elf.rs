@@ -4,15 +4,20 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use gfxasm_codec::target::{Target, TargetError, Wave};
-use memchr::memmem;
+use gfxasm_codec::target::Wave;
+use gfxasm_isa::{KERNEL_DESCRIPTOR, KERNEL_HEADER, KernelRole};
+
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian as LE, U64};
 
-use crate::container::first_object;
-pub use crate::container::{ElfError, is_object};
+pub use crate::container::{Objects, is_object};
+use crate::descriptor::SUFFIX;
+pub use crate::error::ElfError;
+use crate::error::{damaged, shown};
+use crate::module::STT_KERNEL;
 use crate::object::{Mark, MarkKind, Object};
+use crate::processor::{after, processor, readable};
 use crate::relocation::RelocationType;
 
 /// The most code that is read from one file.
@@ -21,35 +26,26 @@ const MAX_CODE_BYTES: usize = 128 << 20;
 type Header = FileHeader64<LE>;
 type Section = SectionHeader64<LE>;
 
-/// The type of a kernel's symbol in code object version 2, where a descriptor precedes the code.
-const HSA_KERNEL: u8 = 10;
-const KERNEL_DESCRIPTOR_BYTES: usize = 256;
-/// In the descriptor of later versions, which is apart from the code.
-const WAVE32_BIT: usize = 458;
-/// Longer names are cut.
-const LONGEST_NAME: usize = 4096;
-
-/// `may_be_unknown` lets it be for a processor that gfxasm does not know.
+/// Reads one of the [`Objects`]. `may_be_unknown` lets it be for a processor that gfxasm does not know.
 pub fn read(file: Cow<[u8]>, may_be_unknown: bool) -> Result<Object, ElfError> {
-    let start = first_object(&file)?;
-    let Reader { mut code, pieces, .. } = read_object(&file[start..], may_be_unknown)?;
+    let Reader { mut code, pieces, .. } = read_object(&file, may_be_unknown)?;
     match (file, &pieces[..]) {
         // Fresh memory is slow to get, so the file's is used again.
         (Cow::Owned(mut file), [only]) => {
-            file.truncate(start + only.end);
-            file.drain(..start + only.start);
+            file.truncate(only.end);
+            file.drain(..only.start);
             code.bytes = file;
         }
-        (file, _) => {
-            pieces.iter().for_each(|piece| code.bytes.extend_from_slice(&file[start..][piece.clone()]))
-        }
+        (file, _) => pieces.iter().for_each(|piece| code.bytes.extend_from_slice(&file[piece.clone()])),
     }
     Ok(code)
 }
 
 fn read_object(data: &[u8], may_be_unknown: bool) -> Result<Reader<'_>, ElfError> {
     let header = Header::parse(data)?;
-    let sections = header.section_headers(header.endian()?, data)?;
+    let sections = header
+        .section_headers(header.endian()?, data)
+        .map_err(|_| damaged("its section table is not all there"))?;
     let (name, target) = processor(header.e_flags(LE) as u8, data);
     let declared = if may_be_unknown { target.ok() } else { Some(target.map_err(ElfError::Target)?) };
     let code = Object { declared, stated_name: Some(name), wave: wave(data), ..Object::default() };
@@ -103,7 +99,8 @@ impl<'d> Reader<'d> {
                 continue;
             }
             let name = self.name(self.section_names, section.sh_name(LE))?;
-            let (start, bytes) = (self.size, section.data(LE, self.data)?);
+            let outside = |_| damaged(format!("its section `{}` is not all there", shown(&name)));
+            let (start, bytes) = (self.size, section.data(LE, self.data).map_err(outside)?);
             if bytes.is_empty() || wants_text != (name == ".text" || name == ".hsatext") {
                 continue;
             }
@@ -129,10 +126,11 @@ impl<'d> Reader<'d> {
                 continue;
             };
             let name = self.name(table.sh_link(LE), symbol.st_name(LE))?;
-            self.mark(offset, MarkKind::Symbol(name));
+            let size = usize::try_from(symbol.st_size(LE)).map_or(room, |size| size.min(room));
+            self.mark(offset, MarkKind::Symbol(name, size));
             let data = match symbol.st_type() {
-                HSA_KERNEL => KERNEL_DESCRIPTOR_BYTES,
-                elf::STT_OBJECT => usize::try_from(symbol.st_size(LE)).unwrap_or(room),
+                STT_KERNEL => KERNEL_HEADER.size,
+                elf::STT_OBJECT => size,
                 _ => continue,
             };
             self.mark(offset, MarkKind::Data { end: offset + data.min(room) });
@@ -150,7 +148,7 @@ impl<'d> Reader<'d> {
         {
             let name = self.name(table.sh_link(LE), symbol.st_name(LE))?;
             let Some((kernel, section)) =
-                name.strip_suffix(".kd").zip(self.sections.get(usize::from(symbol.st_shndx(LE))))
+                name.strip_suffix(SUFFIX).zip(self.sections.get(usize::from(symbol.st_shndx(LE))))
             else {
                 continue;
             };
@@ -158,15 +156,14 @@ impl<'d> Reader<'d> {
                 symbol.st_value(LE).wrapping_sub(if self.is_linked { section.sh_addr(LE) } else { 0 });
             let descriptor =
                 usize::try_from(start).ok().and_then(|start| section.data(LE, self.data).ok()?.get(start..));
-            let is_wave32 = descriptor
-                .and_then(|descriptor| descriptor.get(WAVE32_BIT / 8))
-                .map(|byte| byte >> (WAVE32_BIT % 8) & 1 == 1);
+            let field = KERNEL_DESCRIPTOR.fields.iter().find(|field| field.role == Some(KernelRole::Wave32));
+            let is_wave32 = descriptor.zip(field).map(|(descriptor, field)| field.get(descriptor) == 1);
             waves.extend(
                 is_wave32.map(|is_wave32| (kernel.to_owned(), if is_wave32 { Wave::W32 } else { Wave::W64 })),
             );
         }
         let of_kernel = |mark: &Mark| match &mark.kind {
-            MarkKind::Symbol(name) => Some((mark.offset, *waves.get(name)?)),
+            MarkKind::Symbol(name, _) => Some((mark.offset, *waves.get(name)?)),
             _ => None,
         };
         let kernels = Vec::from_iter(self.code.marks.iter().filter_map(of_kernel));
@@ -237,41 +234,6 @@ impl<'d> Reader<'d> {
     }
 }
 
-fn damaged(problem: &str) -> ElfError {
-    ElfError::Damaged(problem.to_owned())
-}
-
-/// The name that some bytes start with, with nothing in it that could end a line, a string or a comment.
-fn readable(bytes: &[u8], is_part: fn(u8) -> bool) -> String {
-    let is_safe = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && byte != b'"' && byte != b'\\';
-    let mut name =
-        bytes[..bytes.iter().take(LONGEST_NAME).take_while(|&&byte| is_part(byte)).count()].to_vec();
-    name.iter_mut().for_each(|byte| *byte = if is_safe(*byte) { *byte } else { b'?' });
-    String::from_utf8(name).unwrap_or_default()
-}
-
-/// What the file calls its processor, and which one that is.
-fn processor(machine: u8, data: &[u8]) -> (String, Result<Target, TargetError>) {
-    if let Some(target) = Target::from_elf_machine(machine) {
-        return (target.name().to_owned(), Ok(target));
-    }
-    // Generic, very old and newer code objects name their processor in a note.
-    let name = after(data, b"amdhsa--")
-        .map(|rest| readable(rest, |byte| byte.is_ascii_alphanumeric() || byte == b'-'));
-    let old_version = memmem::find(data, b"AMD\0AMDGPU").and_then(|at| data.get(at.checked_sub(12)?..at));
-    let old_name = old_version.map(|version| format!("gfx{}{}{:x}", version[0], version[4], version[8]));
-    match name.or(old_name) {
-        Some(name) => {
-            let target = Target::standing_for(&name.replace("-generic", "").replace('-', "_"));
-            (name, target)
-        }
-        None => {
-            let name = Target::unknown_machine_name(machine);
-            (name.clone(), Err(TargetError::Unsupported(name)))
-        }
-    }
-}
-
 /// The wave size in the first kernel's metadata, which is in MessagePack.
 fn wave(data: &[u8]) -> Option<Wave> {
     match after(data, b"\xaf.wavefront_size")?.first()? {
@@ -279,8 +241,4 @@ fn wave(data: &[u8]) -> Option<Wave> {
         64 => Some(Wave::W64),
         _ => None,
     }
-}
-
-fn after<'d>(data: &'d [u8], marker: &[u8]) -> Option<&'d [u8]> {
-    memmem::find(data, marker).map(|at| &data[at + marker.len()..])
 }

@@ -70,6 +70,12 @@ impl RelocationType {
     pub const REL32: Self = Self(4);
     pub const REL64: Self = Self(5);
     pub const ABS32: Self = Self(6);
+    pub const GOTPCREL: Self = Self(7);
+    pub const GOTPCREL32_LO: Self = Self(8);
+    pub const GOTPCREL32_HI: Self = Self(9);
+    pub const REL32_LO: Self = Self(10);
+    pub const REL32_HI: Self = Self(11);
+    pub const RELATIVE64: Self = Self(13);
     pub const REL16: Self = Self(14);
 
     pub fn parse(text: &str, span: Span) -> Fallible<Self> {
@@ -87,6 +93,30 @@ impl RelocationType {
 
     pub fn name(self) -> &'static str {
         TYPES[usize::from(self.0)].0
+    }
+
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
+    /// What follows `@` in assembly. Empty where the place of a symbol implies the type.
+    pub fn specifier(self) -> &'static str {
+        TYPES[usize::from(self.0)].1
+    }
+
+    /// The bytes of its field.
+    pub fn size(self) -> usize {
+        match self {
+            Self::NONE => 0,
+            Self::REL16 => 2,
+            Self::ABS64 | Self::REL64 | Self::RELATIVE64 => 8,
+            _ => 4,
+        }
+    }
+
+    /// Whether it leads to a slot that holds the symbol's address, and not to the symbol.
+    pub fn uses_table(self) -> bool {
+        [Self::GOTPCREL, Self::GOTPCREL32_LO, Self::GOTPCREL32_HI].contains(&self)
     }
 
     pub fn is_absolute(self) -> bool {

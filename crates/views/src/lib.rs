@@ -4,6 +4,7 @@
 
 mod brief;
 pub mod compare;
+pub mod details;
 mod editor;
 mod inspect;
 pub mod link;
@@ -11,4 +12,5 @@ pub mod reference;
 mod text_index;
 
 pub use brief::Brief;
+pub use inspect::Descriptor;
 pub use text_index::TextIndex;

@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod conformance;
+mod descriptors;
 mod fuzz;
 mod node;
 mod pack;
@@ -36,9 +37,11 @@ enum Task {
     Conformance(conformance::Options),
     /// Compare with llvm-mc 22 on generated programs
     Programs(programs::Options),
+    /// Compare with llvm-mc 22 on each directive of a kernel descriptor
+    Descriptors(descriptors::Options),
     /// Refresh the test vectors with the answers of llvm-mc 22
     Vectors,
-    /// Fuzz the assembler, the importers, the decoder, the ELF reader and the link codec
+    /// Fuzz the assembler, the importers, the decoder, the readers of code objects and the link codec
     Fuzz(fuzz::Options),
 }
 
@@ -53,6 +56,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::Programs(options) => programs::run(&options),
+        Task::Descriptors(options) => descriptors::run(&options),
         Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),
     }
 }

@@ -1,23 +1,48 @@
 //! What the npm package exports, behind js/index.js.
 
+mod objects;
 mod types;
 
 use std::cell::LazyCell;
 use std::convert::Infallible;
 
-use gfxasm_core::{Code, Diagnostic, ItemKind, Options, RowKind, Severity, Target};
+use gfxasm_core::{
+    Build, Code, DecodedInstruction, Diagnostic, Features, ItemKind, Options, RowKind, Severity, Target,
+};
 use gfxasm_views::TextIndex;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+pub use self::types::ObjectFormat;
 use self::types::{AssembledRow, Assembly, DecodedRow, Disassembly, Relocation, Row};
-use crate::convert::{JsResult, error, list};
+use crate::convert::{JsResult, error, list, optional};
 use crate::settings::{Input, WAVES, wave_of};
 
+/// `files` takes a name, and gives its bytes or the reason why there are none.
 #[wasm_bindgen]
-pub fn assemble(source: &str, options: Ts<types::Options>) -> JsResult<Ts<Assembly>> {
+pub fn assemble(
+    source: &str,
+    options: Ts<types::Options>,
+    object: Option<Ts<ObjectFormat>>,
+    names: Option<Vec<String>>,
+    values: Option<Vec<i64>>,
+    files: Option<js_sys::Function>,
+) -> JsResult<Ts<Assembly>> {
+    let (target_id, names) = (options.to_rust()?.target.unwrap_or_default(), names.unwrap_or_default());
     let (options, wants_rows) = read(options)?;
-    let assembly = gfxasm_core::assemble(source, &options);
+    let symbols = Vec::from_iter(names.iter().map(String::as_str).zip(values.unwrap_or_default()));
+    let resolver = |name: &str| {
+        let files = files.as_ref().ok_or("the option `files` is not set")?;
+        let answer = files.call1(&JsValue::NULL, &name.into()).unwrap_or_default();
+        let bytes = answer.dyn_ref().map(js_sys::Uint8Array::to_vec);
+        bytes.ok_or_else(|| answer.as_string().unwrap_or_default())
+    };
+    let mut build = Build::default();
+    build.object = object.map(|format| format.to_rust()).transpose()?.map(Into::into);
+    build.symbols = &symbols;
+    build.files = Some(&resolver);
+    build.features = Features::of(&target_id).unwrap_or_default();
+    let assembly = gfxasm_core::assemble_with(source, &options, &build);
     let (mut rows, mut offset) = (Vec::new(), 0);
     if wants_rows {
         for found in assembly.program.code_rows() {
@@ -34,13 +59,14 @@ pub fn assemble(source: &str, options: Ts<types::Options>) -> JsResult<Ts<Assemb
         addend: one.addend as f64,
     });
     let result = result(assembly.code(), assembly.target(), source, assembly.diagnostics());
-    Ok(Assembly { result, relocations: relocations.collect(), rows }.into_ts()?)
+    let object = assembly.object().map(<[u8]>::to_vec);
+    Ok(Assembly { result, relocations: relocations.collect(), object, rows }.into_ts()?)
 }
 
 #[wasm_bindgen]
 pub fn disassemble(bytes: &[u8], options: Ts<types::Options>) -> JsResult<Ts<Disassembly>> {
     let (options, wants_rows) = read(options)?;
-    let code = gfxasm_core::read_binary(bytes)?;
+    let code = gfxasm_import::take_binary(bytes.into(), options.target)?;
     Ok(decode(&code, code.detect(&options).target, wants_rows, "", &[]).into_ts()?)
 }
 
@@ -49,6 +75,18 @@ pub fn disassemble_hex(hex: &str, options: Ts<types::Options>) -> JsResult<Ts<Di
     let (options, wants_rows) = read(options)?;
     let dump = gfxasm_core::read_hex(hex, &options);
     Ok(decode(&dump.code, dump.detection.target, wants_rows, hex, &dump.diagnostics).into_ts()?)
+}
+
+#[wasm_bindgen(js_name = decodeInstruction)]
+pub fn decode_instruction(
+    code: &[u8],
+    options: Ts<types::Options>,
+) -> JsResult<Option<Ts<DecodedInstruction>>> {
+    let (options, _) = read(options)?;
+    let target = options.target.ok_or_else(|| error("one instruction is too little to detect its target"))?;
+    let target = options.wave.and_then(|wave| target.with_wave(wave)).unwrap_or(target);
+    let words = Vec::from_iter(code.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+    optional(gfxasm_core::decode_instruction(&words, target))
 }
 
 #[wasm_bindgen]

@@ -1,5 +1,6 @@
 //! The data that the npm package takes and returns. This is public: js/types.d.ts is made from it.
 
+use gfxasm_core::ObjectKind;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -20,6 +21,23 @@ pub struct Options {
     /// Whether to fill in `rows`, which takes an object for each instruction.
     #[tsify(type = "boolean | undefined")]
     pub rows: bool,
+}
+
+/// `obj` is a relocatable object, and `hsaco` the shared object that a runtime loads.
+#[derive(Clone, Copy, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum ObjectFormat {
+    Obj,
+    Hsaco,
+}
+
+impl From<ObjectFormat> for ObjectKind {
+    fn from(format: ObjectFormat) -> ObjectKind {
+        match format {
+            ObjectFormat::Obj => ObjectKind::Relocatable,
+            ObjectFormat::Hsaco => ObjectKind::Shared,
+        }
+    }
 }
 
 #[derive(Serialize, Tsify)]
@@ -43,6 +61,10 @@ pub struct Assembly {
     #[serde(flatten)]
     pub result: Result,
     pub relocations: Vec<Relocation>,
+    /// The file, if the option `object` asked for one and there are no errors.
+    #[serde(with = "serde_bytes", skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Uint8Array")]
+    pub object: Option<Vec<u8>>,
     /// Empty unless the option `rows` is set.
     pub rows: Vec<AssembledRow>,
 }
@@ -131,6 +153,60 @@ pub struct Target {
     pub waves: Vec<u32>,
 }
 
+/// One ELF file for one processor.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct CodeObject {
+    /// The processor and its features, such as `gfx90a:xnack-`.
+    pub target_id: String,
+    /// Only those for HSA have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u8>,
+    pub kernels: Vec<Kernel>,
+    /// For `toSource` and `disassemble`.
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Kernel {
+    /// The symbol of its code.
+    pub name: String,
+    /// The name as C++ has it, if it is a mangled one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub demangled_name: Option<String>,
+    /// Without those that a runtime adds by itself.
+    pub arguments: Vec<Argument>,
+    /// With those of the runtime.
+    pub argument_bytes: f64,
+    /// Where accumulation registers share their file, they are counted in.
+    pub vgprs: f64,
+    pub agprs: f64,
+    /// Zero if the object does not say.
+    pub sgprs: f64,
+    /// For each group.
+    pub lds_bytes: f64,
+    /// For each lane.
+    pub scratch_bytes: f64,
+    pub wave: f64,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Argument {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
+    /// The metadata's word, such as `by_value` or `global_buffer`.
+    pub kind: String,
+    /// In bytes, like `size`.
+    pub offset: f64,
+    pub size: f64,
+}
+
 /// The module's own declarations also hold the page's types, so the package ships these apart.
 #[test]
 fn the_packages_declarations_are_current() {
@@ -147,6 +223,16 @@ fn the_packages_declarations_are_current() {
         AssembledRow::DECL,
         DecodedRow::DECL,
         Target::DECL,
+        ObjectFormat::DECL,
+        CodeObject::DECL,
+        Kernel::DECL,
+        Argument::DECL,
+        gfxasm_core::DecodedInstruction::DECL,
+        gfxasm_core::DecodedOperand::DECL,
+        gfxasm_core::Role::DECL,
+        gfxasm_core::Registers::DECL,
+        gfxasm_core::FieldValue::DECL,
+        gfxasm_core::Effect::DECL,
     ];
     let header = "// Generated from src/api/types.rs by `UPDATE_EXPECT=1 cargo test -p gfxasm-web`.";
     expect_test::expect_file!["../../js/types.d.ts"]

@@ -1,4 +1,4 @@
-import type { ExportFormat } from "../core";
+import type { ExportFormat, ObjectFormat } from "../core";
 import type { Playground } from "../playground";
 import { copy } from "../ui/clipboard";
 import { button, count, h } from "../ui/dom";
@@ -16,6 +16,10 @@ const COLUMN_FORMATS: Format[] = [
   ["binary", "Binary", "bin"],
 ];
 const MARKDOWN: Format = ["markdown", "Markdown", "md"];
+const OBJECT_FORMATS: [format: ObjectFormat, label: string, extension: string][] = [
+  ["obj", "Relocatable", "o"],
+  ["hsaco", "Loadable", "hsaco"],
+];
 
 export function exportMenu(playground: Playground): HTMLElement {
   return menu("Export", (close) => {
@@ -69,8 +73,29 @@ export function exportMenu(playground: Playground): HTMLElement {
     return [
       choice("One column", options, column, choose),
       ...COLUMN_FORMATS.map(entry),
+      ...(summary.kind === "hex" ? [] : objectEntries(playground, summary.source, close)),
       h("h2", {}, "The whole comparison"),
       entry(MARKDOWN),
     ];
   });
+}
+
+/** Only for the source's processor, since descriptors and metadata are not carried to others. */
+function objectEntries({ engine }: Playground, target: string, close: () => void): HTMLElement[] {
+  const entries = OBJECT_FORMATS.map(([format, label, extension]) => {
+    const run = async (): Promise<void> => {
+      close();
+      const { bytes, warnings } = await engine.call("saveObject", format);
+      save(bytes as Uint8Array<ArrayBuffer>, `${target}.${extension}`);
+      const more = warnings.length > 1 ? ` There are ${count(warnings.length, "warning")} in all.` : "";
+      if (warnings.length > 0) warn(`Saved, with a warning on ${warnings[0]}.${more}`);
+    };
+    return h(
+      "div.export",
+      {},
+      h("span.name", {}, `${label} `, h("small", {}, `.${extension}`)),
+      button("Save", () => void attempt("Nothing was exported", run), { "aria-label": `Save ${label}` }),
+    );
+  });
+  return [h("h2", {}, `A code object for ${target}`), ...entries];
 }

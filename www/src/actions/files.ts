@@ -1,23 +1,64 @@
+import type { NamedFile } from "../core";
 import type { Playground } from "../playground";
 import type { Workspace } from "../state/workspace";
-import { button, h } from "../ui/dom";
-import { attempt } from "../ui/notices";
+import { button, count, h } from "../ui/dom";
+import { attempt, confirm } from "../ui/notices";
+import { chooseKernel } from "./kernels";
 
-/** The "Open file" button. A file dropped anywhere on the page opens in the same way. */
+/** The "Open file" button. Files dropped anywhere on the page open in the same way. */
 export function fileOpener(playground: Playground, workspace: Workspace): HTMLElement {
-  const open = async (file: File | undefined): Promise<void> => {
-    if (!file) return;
-    await attempt(`${file.name} could not be opened`, async () => {
-      // One byte over the limit is enough for the core to refuse the file.
-      const limit = await playground.engine.call("inputLimit");
-      const bytes = new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
-      workspace.create(await playground.engine.call("openFile", file.name, bytes));
+  const { engine } = playground;
+  const again = button("Kernels", () => chooseAgain?.(), { hidden: true });
+  let chooseAgain: (() => void) | undefined;
+
+  const read = async (files: File[]): Promise<NamedFile[]> => {
+    // One byte over the limit is enough for the core to refuse a file.
+    const limit = await engine.call("inputLimit");
+    if (files.length > 1 && files.reduce((sum, { size }) => sum + size, 0) > limit) {
+      throw new Error(`together they are too large: the limit is ${limit / 2 ** 20} MiB`);
+    }
+    const one = async (file: File): Promise<NamedFile> => ({
+      name: file.name,
+      bytes: new Uint8Array(await file.slice(0, limit + 1).arrayBuffer()),
+    });
+    return Promise.all(files.map(one));
+  };
+
+  const openOne = async ({ name, bytes }: NamedFile): Promise<void> => {
+    const objects = await engine.call("listObjects", bytes);
+    const openObject = async (index: number, symbol?: string): Promise<void> =>
+      workspace.create(await engine.call("openObject", bytes, index, symbol));
+    const hasChoice = objects.length > 1 || objects.some(({ kernels }) => kernels.length > 1);
+    if (objects.length === 0) workspace.create(await engine.call("openFile", name, bytes));
+    else if (!hasChoice) await openObject(0);
+    const choose = (): void =>
+      chooseKernel(name, objects, (index, symbol) => {
+        void attempt(`${name} could not be opened`, () => openObject(index, symbol));
+      });
+    chooseAgain = hasChoice ? choose : undefined;
+    again.hidden = !hasChoice;
+    chooseAgain?.();
+  };
+
+  const open = async (list: FileList | null): Promise<void> => {
+    const given = [...(list ?? [])];
+    if (given.length === 0) return;
+    await attempt(`${given.length > 1 ? "The files" : given[0]?.name} could not be opened`, async () => {
+      const files = await read(given);
+      const main = files[(await engine.call("mainFile", files)) ?? -1];
+      if (main) await openOne(main);
+      const kept = main ? [] : playground.files.filter((old) => files.every(({ name }) => name !== old.name));
+      const others = files.length - (main ? 1 : 0);
+      playground.setFiles(others > 0 ? [...kept, ...files] : []);
+      if (others === 0) return;
+      const opened = main ? `Opened ${main.name}. ` : "";
+      confirm(`${opened}The text can include ${count(others, "more file")}, which links and drafts do not hold.`);
     });
   };
 
-  const input = h("input", { type: "file", hidden: true });
+  const input = h("input", { type: "file", multiple: true, hidden: true });
   input.addEventListener("change", async () => {
-    await open(input.files?.[0]);
+    await open(input.files);
     input.value = "";
   });
 
@@ -34,12 +75,13 @@ export function fileOpener(playground: Playground, workspace: Workspace): HTMLEl
   };
   onFiles("dragover");
   onFiles("dragleave");
-  onFiles("drop", (files) => void open(files[0]));
+  onFiles("drop", (files) => void open(files));
 
   return h(
-    "div",
+    "div.opener",
     {},
     button("Open file", () => input.click()),
+    again,
     input,
   );
 }

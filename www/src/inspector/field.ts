@@ -25,7 +25,8 @@ export function abbreviations(fields: Field[]): HTMLElement | undefined {
   return keys.size > 0 ? h("p.abbreviations", {}, ...[...keys].map((key) => h("span", {}, key))) : undefined;
 }
 
-function caption({ name, bits }: Field): { short: string; full: string } {
+function caption({ name, short, bits }: Field): { short: string; full: string } {
+  if (short) return { short, full: name };
   // In a single bit, the letters after `src0_` say more than those before.
   const full = bits.length === 1 ? name.replace(/^[a-z]+\d_/, "") : name;
   const room = LETTERS_PER_BIT * bits.length;

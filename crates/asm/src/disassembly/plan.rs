@@ -60,7 +60,7 @@ pub fn disassemble(code: &Object, target: Target) -> Disassembly<'_> {
     labels.0.iter_mut().zip(starts.0).for_each(|(labels, starts)| *labels &= starts);
     let (mut is_label, mut symbols, mut taken) = (vec![false; code.marks.len()], Vec::new(), HashSet::new());
     for (index, mark) in code.marks.iter().enumerate() {
-        if let MarkKind::Symbol(name) = &mark.kind
+        if let MarkKind::Symbol(name, _) = &mark.kind
             && is_plain_label(name)
             && taken.insert(name)
         {
@@ -76,13 +76,14 @@ fn segments(code: &Object) -> Vec<Segment> {
     for mark in &code.marks {
         match mark.kind {
             MarkKind::Section(_) => sections.push(mark.offset),
-            MarkKind::Symbol(_) => cuts.push(mark.offset),
+            MarkKind::Symbol(..) => cuts.push(mark.offset),
             MarkKind::Data { end } => cuts.extend([mark.offset, end]),
             MarkKind::Relocation { .. } | MarkKind::Wave(_) => {}
         }
     }
     sections.push(code.bytes.len());
     cuts.extend(&sections);
+    cuts.extend(code.picked.iter().flat_map(|range| [range.start, range.end]));
     cuts.sort_unstable();
     cuts.dedup();
     let (mut marks, mut data_end, mut wave) = (code.marks.iter().peekable(), 0, None);
@@ -102,7 +103,15 @@ fn segments(code: &Object) -> Vec<Segment> {
             wave,
         }
     };
-    cuts.windows(2).map(segment).collect()
+    // What was picked stands alone, so a branch out of it gets no label.
+    let narrowed = |segment: Segment| {
+        let picked = code.picked.get(code.picked.partition_point(|range| range.end <= segment.bytes.start));
+        match picked.filter(|range| range.start <= segment.bytes.start) {
+            Some(range) => Some(Segment { section: range.clone(), ..segment }),
+            None => code.picked.is_empty().then_some(segment),
+        }
+    };
+    cuts.windows(2).map(segment).filter_map(narrowed).collect()
 }
 
 /// Whether a name reads as a label, and not as a register or as one of the assembler's own.

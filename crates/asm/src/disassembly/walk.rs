@@ -246,8 +246,8 @@ impl Walk<'_> {
                     if *wave == Wave::W32 { "wavefront_size 32" } else { "wavefront_size 64" },
                 ),
                 MarkKind::Section(name) => (ItemKind::Section, name.as_str(), ""),
-                MarkKind::Symbol(name) if is_label[self.next_mark] => (ItemKind::Label, name.as_str(), ""),
-                MarkKind::Symbol(name) => (ItemKind::Comment, "", name.as_str()),
+                MarkKind::Symbol(name, _) if is_label[self.next_mark] => (ItemKind::Label, name.as_str(), ""),
+                MarkKind::Symbol(name, _) => (ItemKind::Comment, "", name.as_str()),
                 MarkKind::Data { .. } => (ItemKind::Comment, "", "data, not code"),
             };
             self.start = self.text.len();

@@ -5,7 +5,7 @@ use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span, closest, excerp
 use gfxasm_codec::encode::explain;
 use gfxasm_object::{Relocation, RelocationType};
 
-use super::offsets::{Layout, Planner, locate};
+use super::offsets::{Layout, OpenField, Planner, locate};
 use crate::limits::MAX_ERRORS;
 use crate::parsed::{Field, Fixup, Parsed};
 use crate::report::Report;
@@ -17,6 +17,8 @@ const SUGGESTIONS: usize = 20;
 /// A field of the laid-out program.
 struct Site<'a> {
     fixup: &'a Fixup,
+    /// Its place among the fixups.
+    index: usize,
     section: u32,
     offset: u32,
     is_code: bool,
@@ -28,16 +30,23 @@ struct Resolver<'a> {
     target: Target,
     report: &'a mut Report,
     relocations: Vec<Relocation>,
+    open_fields: Vec<OpenField>,
     suggestions: usize,
 }
 
 pub(crate) fn fill_fixups(planner: &Planner, layout: &mut Layout, report: &mut Report) -> Vec<Relocation> {
     let parsed = planner.parsed;
-    let mut resolver =
-        Resolver { parsed, target: planner.target, report, relocations: Vec::new(), suggestions: 0 };
+    let mut resolver = Resolver {
+        parsed,
+        target: planner.target,
+        report,
+        relocations: Vec::new(),
+        open_fields: Vec::new(),
+        suggestions: 0,
+    };
     let locate = |place| locate(parsed, &layout.offsets, place);
     let mut evaluator = Evaluator::new(&parsed.symbols.store, Stage::LaidOut(&locate));
-    for fixup in &parsed.fixups {
+    for (index, fixup) in parsed.fixups.iter().enumerate() {
         let row = fixup.row as usize;
         let length = planner.contents.of(row).len() as u32;
         if length == 0 || layout.sizes[row] == 0 {
@@ -49,11 +58,14 @@ pub(crate) fn fill_fixups(planner: &Planner, layout: &mut Layout, report: &mut R
             Field::Data { inside, size } => (inside, usize::from(size)),
         };
         let (section, offset) = (parsed.section_of(fixup.row), layout.offsets[row] + inside);
-        // Only code has bytes, but a field elsewhere has to have a value all the same.
+        // A field in a section without bytes has to have a value all the same.
         let (is_code, mut unused) = (parsed.sections[section as usize].is_code, [0; 8]);
-        let bytes =
-            if is_code { &mut layout.sections[section as usize][offset as usize..] } else { &mut unused[..] };
-        let site = Site { fixup, section, offset, is_code, bytes: &mut bytes[..size] };
+        let bytes = if parsed.has_bytes(section) {
+            &mut layout.sections[section as usize][offset as usize..]
+        } else {
+            &mut unused[..]
+        };
+        let site = Site { fixup, index, section, offset, is_code, bytes: &mut bytes[..size] };
         let value =
             evaluator.value(fixup.term).map_err(|failure| parsed.symbols.explain(failure, fixup.span));
         if let Err(error) = value.and_then(|value| resolver.resolve(site, value)) {
@@ -67,6 +79,7 @@ pub(crate) fn fill_fixups(planner: &Planner, layout: &mut Layout, report: &mut R
     if layout.errors.is_empty() {
         check_for_circles(parsed, &mut evaluator, resolver.report);
     }
+    layout.open_fields = resolver.open_fields;
     resolver.relocations
 }
 
@@ -236,6 +249,13 @@ impl Resolver<'_> {
         let symbol = address.map_or("", |address| self.parsed.symbols.name(address.symbol));
         let (row, offset) = (site.fixup.row as usize, site.offset as usize);
         self.relocations.extend(site.is_code.then(|| Relocation::new(row, offset, kind, symbol, addend)));
+        if self.parsed.makes_object {
+            let named = address.map(|address| address.alias.unwrap_or((address.symbol, 0)));
+            let (symbol, addend) =
+                (named.map(|named| named.0), addend.wrapping_sub(named.map_or(0, |named| named.1)));
+            let &Site { index: fixup, section, offset, .. } = site;
+            self.open_fields.push(OpenField { fixup, section, offset, kind, symbol, addend });
+        }
     }
 }
 

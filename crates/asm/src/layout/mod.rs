@@ -7,4 +7,4 @@ mod offsets;
 pub(crate) use self::fixups::{check_fits, fill_fixups};
 pub(crate) use self::gaps::leb128;
 pub use self::offsets::{FAULTY_OFFSET, needs_padding};
-pub(crate) use self::offsets::{Layout, Planner};
+pub(crate) use self::offsets::{Layout, Planner, locate};

@@ -4,10 +4,11 @@ use gfxasm_codec::Target;
 use gfxasm_codec::decode::{self, Decoded};
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind};
 use gfxasm_isa::Feature;
+use gfxasm_object::RelocationType;
 
 use crate::limits::{self, MAX_LAYOUT_STEPS, MAX_OUTPUT_BYTES};
 use crate::parsed::{Contents, Extent, Field, Fixup, Gap, Parsed, Pattern, RunRows};
-use crate::symbols::{Address, Evaluator, Place, Stage};
+use crate::symbols::{Address, Evaluator, Place, Stage, SymbolId};
 
 /// The branch offset that GFX10.1 gets wrong.
 pub const FAULTY_OFFSET: i16 = 0x3f;
@@ -17,10 +18,23 @@ pub(crate) struct Layout {
     /// For each row, where it starts in its section.
     pub offsets: Vec<u32>,
     pub sizes: Vec<u32>,
-    /// The bytes of each section; none unless it holds code.
+    /// The bytes of each section; none unless it holds code, or an object is made.
     pub sections: Vec<Vec<u8>>,
     /// The rows that have errors, and those errors.
     pub errors: Vec<(u32, Box<Diagnostic>)>,
+    pub lengths: Vec<u64>,
+    /// The fields that are left for a linker, if an object is made.
+    pub open_fields: Vec<OpenField>,
+}
+
+pub(crate) struct OpenField {
+    /// Its place among the fixups.
+    pub fixup: usize,
+    pub section: u32,
+    pub offset: u32,
+    pub kind: RelocationType,
+    pub symbol: Option<SymbolId>,
+    pub addend: i64,
 }
 
 impl Layout {
@@ -124,7 +138,7 @@ impl Planner<'_> {
         layout.errors.clear();
 
         for RunRows { section, rows, .. } in order {
-            let is_code = self.parsed.sections[*section as usize].is_code;
+            let has_bytes = self.parsed.has_bytes(*section);
             let offset = &mut lengths[*section as usize];
             let mut next_gap = gaps.partition_point(|gap| (gap.row as usize) < rows.start);
             for row in rows.clone() {
@@ -143,18 +157,19 @@ impl Planner<'_> {
                 }
                 (layout.offsets[row], layout.sizes[row]) = (*offset as u32, size as u32);
                 *offset = offset.saturating_add(size);
-                code = code.saturating_add(if is_code { size } else { 0 });
+                code = code.saturating_add(if has_bytes { size } else { 0 });
                 if code > MAX_OUTPUT_BYTES || *offset > u32::MAX.into() {
                     let span = self.parsed.statements[row].span;
                     let section =
                         || limits::exceeded(span, "this makes its section too large", "4 GiB".into());
                     return Err((
                         row as u32,
-                        if is_code { limits::output_too_large(span) } else { section() },
+                        if has_bytes { limits::output_too_large(span) } else { section() },
                     ));
                 }
             }
         }
+        layout.lengths = lengths;
         Ok(())
     }
 
@@ -195,9 +210,7 @@ impl Planner<'_> {
         let mut sections = vec![Vec::new(); self.parsed.sections.len()];
         sections[0].reserve(self.contents.bytes.len());
         let gaps = &self.parsed.gaps;
-        for RunRows { section, rows, .. } in
-            order.iter().filter(|run| self.parsed.sections[run.section as usize].is_code)
-        {
+        for RunRows { section, rows, .. } in order.iter().filter(|run| self.parsed.has_bytes(run.section)) {
             let bytes = &mut sections[*section as usize];
             // The rows between two paddings are copied in one go.
             let mut uncopied = self.contents.start(rows.start);
@@ -227,7 +240,7 @@ pub fn needs_padding(words: &[u32], target: Target) -> bool {
         && matches!(decode::decode(words, target), Decoded::Instruction(branch) if branch.syntax().operands.len() == 1)
 }
 
-pub(super) fn locate(parsed: &Parsed, offsets: &[u32], place: Place) -> (u32, u32) {
+pub(crate) fn locate(parsed: &Parsed, offsets: &[u32], place: Place) -> (u32, u32) {
     let offset = offsets.get(place.row as usize).map_or(0, |offset| offset.wrapping_add(place.inside));
     (parsed.section_of(place.row), offset)
 }

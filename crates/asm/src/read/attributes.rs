@@ -4,14 +4,17 @@ use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::syntax::expression::{NoSymbols, evaluate};
 use gfxasm_codec::{Target, TargetError};
+use gfxasm_object::module::SHT_NOBITS;
 
 use super::arguments::{expect_symbol, symbol_name};
 use super::builder::Builder;
-use super::data;
 use super::directive::{Attribute, Data};
 use super::sections::Identity;
+use super::{data, declare};
+use crate::parsed::Section;
 use crate::row::RowKind;
 use crate::symbols::Binding;
+use crate::vocabulary;
 
 /// `.set name, value`
 pub(super) fn set(is_final: bool, mut operands: Cursor, out: &mut Builder) -> Fallible<RowKind> {
@@ -41,15 +44,11 @@ pub(super) fn describe(attribute: Attribute, mut operands: Cursor, out: &mut Bui
         Attribute::Global => Some(Binding::Global),
         Attribute::Weak => Some(Binding::Weak),
         Attribute::Local => Some(Binding::Local),
-        Attribute::Visibility => None,
+        Attribute::Visibility(_) => None,
+        Attribute::Reserved if out.parsed.makes_object => return declare::common(operands, true, out),
         Attribute::Reserved => return reserve(operands, out),
-        Attribute::Type => return check_type(operands),
-        Attribute::Size => {
-            expect_symbol(&mut operands)?;
-            operands.expect(b',')?;
-            evaluate(&mut operands, &NoSymbols)?;
-            return operands.expect_end();
-        }
+        Attribute::Type => return set_type(operands, out),
+        Attribute::Size => return set_size(operands, out),
     };
     let mut has_more = !operands.at_end();
     while has_more {
@@ -62,6 +61,9 @@ pub(super) fn describe(attribute: Attribute, mut operands: Cursor, out: &mut Bui
             ));
         }
         binding.map_or(Ok(()), |binding| out.parsed.symbols.bind(name, binding, span))?;
+        if let (Attribute::Visibility(visibility), true) = (attribute, out.parsed.makes_object) {
+            out.parsed.symbols.attributes_mut(name).visibility = visibility;
+        }
         has_more = operands.eat(b',');
     }
     operands.expect_end()
@@ -75,8 +77,7 @@ fn reserve(mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
     let (part, previous, row) = (out.sections.part(), out.sections.previous, out.next_row());
     let section = out.sections.index(
         Identity { name: ".bss".to_owned(), group: name.to_owned(), unique: None },
-        0,
-        true,
+        Section::new(0, SHT_NOBITS),
     );
     out.sections.switch_to((section, 0), row);
     let result = out.define_label(name, span);
@@ -87,28 +88,58 @@ fn reserve(mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
 }
 
 /// `.type name, @function`
-fn check_type(mut operands: Cursor) -> Fallible<()> {
-    expect_symbol(&mut operands)?;
+fn set_type(mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
+    let (name, _) = expect_symbol(&mut operands)?;
     operands.eat(b',');
     _ = b"@%#".iter().any(|&mark| operands.eat(mark));
-    symbol_name(&mut operands).ok_or_else(|| operands.expected("a type such as `@function`"))?;
+    let span = operands.rest_span();
+    let word = symbol_name(&mut operands).ok_or_else(|| operands.expected("a type such as `@function`"))?;
+    if out.parsed.makes_object {
+        let unknown =
+            || Diagnostic::error(Kind::Directive, span, format!("a symbol has no type `{}`", excerpt(word)));
+        let kind = vocabulary::symbol_type(word).ok_or_else(unknown)?;
+        let attributes = out.parsed.symbols.attributes_mut(name);
+        attributes.kind = vocabulary::stronger_type(attributes.kind, kind);
+        if word == vocabulary::UNIQUE_OBJECT {
+            attributes.binding = Some(Binding::Unique);
+        }
+    }
+    operands.expect_end()
+}
+
+/// `.size name, value`
+fn set_size(mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
+    let (name, _) = expect_symbol(&mut operands)?;
+    operands.expect(b',')?;
+    if out.parsed.makes_object {
+        let (size, statement) = (out.expression(&mut operands)?.0.term, out.reporter.statement);
+        let attributes = out.parsed.symbols.attributes_mut(name);
+        (attributes.size, attributes.size_span) = (Some(size), statement.span);
+    } else {
+        evaluate(&mut operands, &NoSymbols)?;
+    }
     operands.expect_end()
 }
 
 /// `.amdgcn_target "amdgcn-amd-amdhsa--gfx900:xnack+"`. Only the processor is checked.
-pub(super) fn check_target(mut operands: Cursor, target: Target) -> Fallible<()> {
+pub(super) fn check_target(mut operands: Cursor, target: Target, out: &mut Builder) -> Fallible<()> {
     let span = operands.rest_span();
     let text = operands.string()?;
     let name = text.find("gfx").and_then(|at| text[at..].split([':', '+']).next()).unwrap_or_default();
-    match Target::parse(name) {
+    let named = Target::parse(name);
+    out.parsed.declared = out.parsed.declared.or(named.as_ref().ok().copied());
+    match named {
         // Code for a generic processor runs on several.
-        _ if name.ends_with("generic") => Ok(()),
+        _ if name.ends_with("generic") && !out.parsed.makes_object => Ok(()),
         Ok(named) if named.name() == target.name() => Ok(()),
         Ok(_) | Err(TargetError::Unsupported(_)) => Err(Diagnostic::error(
             Kind::Directive,
             span,
             format!("this is for {}, not for {}", excerpt(name), target.name()),
         )),
+        Err(error) if out.parsed.makes_object => {
+            Err(Diagnostic::error(Kind::Directive, span, error.to_string()))
+        }
         Err(_) => Ok(()),
     }
 }

@@ -105,16 +105,7 @@ fn value(unit: Unit, operands: &mut Cursor, out: &mut Builder) -> Fallible<()> {
         }
         Unit::Text { is_terminated } => {
             loop {
-                let start = operands.position();
-                let text = operands.string()?;
-                let error = || {
-                    Diagnostic::error(
-                        Kind::Syntax,
-                        operands.since(start),
-                        "this string has an unknown escape",
-                    )
-                };
-                unescape(text.as_bytes(), &mut out.contents.bytes).ok_or_else(error)?;
+                out.contents.bytes.extend(text_of(operands)?);
                 if is_terminated || operands.peek() != b'"' {
                     break;
                 }
@@ -185,7 +176,9 @@ fn align(mut operands: Cursor, is_exponent: bool, size: u8, out: &mut Builder) -
         }
         most => most.map_or(u64::MAX, |(most, _)| most as u64),
     };
-    let pattern = value.map_or(Pattern::Padding, |(value, _)| Pattern::Value { value: value as u64, size });
+    let usual =
+        if out.sections.current().is_code { Pattern::Padding } else { Pattern::Value { value: 0, size: 1 } };
+    let pattern = value.map_or(usual, |(value, _)| Pattern::Value { value: value as u64, size });
     Ok(add_gap(Extent::Align { boundary, most }, pattern, out))
 }
 
@@ -238,6 +231,15 @@ fn real<F: Float>(operands: &mut Cursor, bytes: &mut Vec<u8>) -> Fallible<()> {
     let bits = if is_negative { -value } else { value }.to_bits();
     bytes.extend_from_slice(&bits.to_le_bytes()[..F::BITS / 8]);
     Ok(())
+}
+
+/// Takes a string, and gives the bytes that it stands for.
+pub(super) fn text_of(operands: &mut Cursor) -> Fallible<Vec<u8>> {
+    let (start, mut bytes) = (operands.position(), Vec::new());
+    let text = operands.string()?;
+    let error =
+        || Diagnostic::error(Kind::Syntax, operands.since(start), "this string has an unknown escape");
+    unescape(text.as_bytes(), &mut bytes).ok_or_else(error).map(|()| bytes)
 }
 
 fn unescape(mut text: &[u8], bytes: &mut Vec<u8>) -> Option<()> {

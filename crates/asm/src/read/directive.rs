@@ -1,6 +1,7 @@
 //! Every directive by name.
 
 use gfxasm_codec::diagnostic::{Diagnostic, Kind, Severity, Span, closest, excerpt};
+use gfxasm_object::module::{STV_HIDDEN, STV_INTERNAL, STV_PROTECTED};
 
 #[derive(Clone, Copy)]
 pub enum Directive {
@@ -21,13 +22,30 @@ pub enum Directive {
     AlternateMacros(bool),
     Message(Severity),
     End,
-    /// It reads another file.
     Include,
+    IncludeBytes,
+    Declaration(Declaration),
     /// `.amdgcn_target`, which has to name the processor that is assembled for.
     Target,
     Block(Block),
     /// It says nothing about the code.
     Ignored,
+}
+
+/// What only an object file needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Declaration {
+    Version,
+    Comment,
+    File,
+    Lines,
+    Frames,
+    Significant,
+    SignificantSymbol,
+    Common,
+    Lds,
+    /// It asks for something that gfxasm does not write.
+    Unwritable,
 }
 
 /// What a directive says about a symbol.
@@ -36,7 +54,7 @@ pub enum Attribute {
     Global,
     Weak,
     Local,
-    Visibility,
+    Visibility(u8),
     Type,
     Size,
     /// `.lcomm`, which gives it room of its own.
@@ -105,24 +123,37 @@ pub enum Repeat {
 pub struct Block {
     start: &'static str,
     pub end: &'static str,
+    pub(super) holds: Holds,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Holds {
+    Descriptor,
+    Metadata,
+    /// What earlier versions and other systems have.
+    Other,
 }
 
 const BLOCKS: [Block; 7] = [
-    Block { start: ".amdhsa_kernel", end: ".end_amdhsa_kernel" },
-    Block { start: ".amd_kernel_code_t", end: ".end_amd_kernel_code_t" },
-    Block { start: ".amdgpu_metadata", end: ".end_amdgpu_metadata" },
-    Block { start: ".amdgpu_pal_metadata", end: ".end_amdgpu_pal_metadata" },
-    Block { start: ".amd_amdgpu_hsa_metadata", end: ".end_amd_amdgpu_hsa_metadata" },
-    Block { start: ".amdgpu_code_object_metadata", end: ".end_amdgpu_code_object_metadata" },
-    Block { start: ".amdgpu_runtime_metadata", end: ".end_amdgpu_runtime_metadata" },
+    Block { start: ".amdhsa_kernel", end: ".end_amdhsa_kernel", holds: Holds::Descriptor },
+    Block { start: ".amdgpu_metadata", end: ".end_amdgpu_metadata", holds: Holds::Metadata },
+    Block::other(".amd_kernel_code_t", ".end_amd_kernel_code_t"),
+    Block::other(".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata"),
+    Block::other(".amd_amdgpu_hsa_metadata", ".end_amd_amdgpu_hsa_metadata"),
+    Block::other(".amdgpu_code_object_metadata", ".end_amdgpu_code_object_metadata"),
+    Block::other(".amdgpu_runtime_metadata", ".end_amdgpu_runtime_metadata"),
 ];
 
 /// Offered in place of a misspelt directive.
 const COMMON: &str = ".align .ascii .asciz .balign .byte .data .double .else .elseif .endif .endm .endr .equ .error \
-    .exitm .fill .float .global .globl .if .ifdef .ifndef .int .irp .irpc .long .macro .org .p2align .quad .rept \
+    .exitm .fill .float .global .globl .if .ifdef .ifndef .incbin .include .int .irp .irpc .long .macro .org .p2align .quad .rept \
     .rodata .section .set .short .size .skip .space .text .type .zero .amdgcn_target .amdhsa_kernel .amdgpu_metadata";
 
 impl Block {
+    const fn other(start: &'static str, end: &'static str) -> Block {
+        Block { start, end, holds: Holds::Other }
+    }
+
     /// Whether a directive can only stand inside a block, or end one.
     pub fn holds(name: &str) -> bool {
         Directive::named(name).is_none()
@@ -162,24 +193,26 @@ impl Directive {
             ".previous" => Directive::Switch(Switch::Previous),
             ".weak" => Directive::Attribute(Attribute::Weak),
             ".local" => Directive::Attribute(Attribute::Local),
-            ".hidden" | ".protected" | ".internal" => Directive::Attribute(Attribute::Visibility),
+            ".hidden" => Directive::Attribute(Attribute::Visibility(STV_HIDDEN)),
+            ".protected" => Directive::Attribute(Attribute::Visibility(STV_PROTECTED)),
+            ".internal" => Directive::Attribute(Attribute::Visibility(STV_INTERNAL)),
             ".type" => Directive::Attribute(Attribute::Type),
             ".size" => Directive::Attribute(Attribute::Size),
             ".amdgcn_target" => Directive::Target,
+            ".amdhsa_code_object_version" => Directive::Declaration(Declaration::Version),
+            ".ident" => Directive::Declaration(Declaration::Comment),
+            ".amdgpu_lds" => Directive::Declaration(Declaration::Lds),
+            ".cg_profile" => Directive::Ignored,
             ".weakref"
             | ".symver"
-            | ".ident"
-            | ".cg_profile"
             | ".version"
             | ".amd_amdgpu_isa"
-            | ".amdhsa_code_object_version"
             | ".hsa_code_object_version"
             | ".hsa_code_object_isa"
-            | ".amdgpu_lds"
             | ".amdgpu_hsa_kernel"
             | ".amdgpu_hsa_module_global"
             | ".amdgpu_hsa_program_global"
-            | ".amd_amdgpu_pal_metadata" => Directive::Ignored,
+            | ".amd_amdgpu_pal_metadata" => Directive::Declaration(Declaration::Unwritable),
             _ => Directive::Block(*BLOCKS.iter().find(|block| block.start == name)?),
         })
     }
@@ -201,11 +234,17 @@ impl Directive {
             ".warning" => Directive::Message(Severity::Warning),
             ".print" => Directive::Message(Severity::Note),
             ".end" => Directive::End,
-            ".include" | ".incbin" => Directive::Include,
+            ".include" => Directive::Include,
+            ".incbin" => Directive::IncludeBytes,
             ".lcomm" => Directive::Attribute(Attribute::Reserved),
-            ".comm" | ".extern" | ".file" | ".loc" | ".loc_label" | ".line" | ".addrsig" | ".addrsig_sym"
-            | ".pseudoprobe" | ".reloc" => Directive::Ignored,
-            _ if name.starts_with(".cfi_") => Directive::Ignored,
+            ".comm" => Directive::Declaration(Declaration::Common),
+            ".file" => Directive::Declaration(Declaration::File),
+            ".loc" | ".loc_label" => Directive::Declaration(Declaration::Lines),
+            ".addrsig" => Directive::Declaration(Declaration::Significant),
+            ".addrsig_sym" => Directive::Declaration(Declaration::SignificantSymbol),
+            ".reloc" => Directive::Declaration(Declaration::Unwritable),
+            ".extern" | ".line" | ".pseudoprobe" => Directive::Ignored,
+            _ if name.starts_with(".cfi_") => Directive::Declaration(Declaration::Frames),
             _ => {
                 return Data::named(name)
                     .map(Directive::Data)

@@ -28,6 +28,8 @@ pub(super) enum Rounds {
     Count(u64),
     /// One round for each value of the only parameter.
     Each(Vec<String>),
+    /// An included file, which is played as it stands.
+    File,
 }
 
 struct Frame {
@@ -78,7 +80,7 @@ impl Body {
 impl Rounds {
     fn count(&self) -> u64 {
         match self {
-            Rounds::Call { .. } => 1,
+            Rounds::Call { .. } | Rounds::File => 1,
             Rounds::Count(count) => *count,
             Rounds::Each(values) => values.len() as u64,
         }
@@ -163,7 +165,8 @@ impl Expander {
 
     /// Leaves the innermost macro or repeat. Returns how many conditions were open at its start.
     pub fn exit(&mut self) -> Option<usize> {
-        self.frames.pop().map(|frame| frame.open_conditions)
+        let innermost = self.frames.iter().rposition(|frame| !matches!(frame.rounds, Rounds::File))?;
+        self.frames.drain(innermost..).next().map(|frame| frame.open_conditions)
     }
 
     /// Writes the next line. A frame stays until the line after its last, so that recursion nests.
@@ -188,6 +191,10 @@ impl Expander {
         frame.next_line += 1;
         let text = &frame.body.text[range];
         line.clear();
+        if let Rounds::File = frame.rounds {
+            line.push_str(text);
+            return Some(Ok(origin));
+        }
         frame.substitute(text, self.is_alternate, MAX_EXPANDED_BYTES.saturating_sub(self.bytes), line);
         self.bytes += line.len().max(text.len());
         origin.written = origin.written.filter(|_| line == text);
@@ -241,7 +248,7 @@ impl Frame {
         match &self.rounds {
             Rounds::Call { arguments, .. } => Some(&arguments[self.body.parameter(name)?]),
             Rounds::Each(values) => self.body.parameter(name).map(|_| &*values[self.round as usize]),
-            Rounds::Count(_) => None,
+            Rounds::Count(_) | Rounds::File => None,
         }
     }
 

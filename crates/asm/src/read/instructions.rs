@@ -158,6 +158,9 @@ fn outside_code(statement: &Cursor, out: &mut Builder) -> Fallible<RowKind> {
     if out.sections.current().is_zeroed {
         check_zeros(statement.rest_span(), out)?;
     }
+    if out.parsed.makes_object {
+        return Ok(RowKind::Skipped);
+    }
     let message = "this instruction is in a section that holds no code, so it is left out";
     let warning = Diagnostic::warning(Kind::Directive, statement.rest_span(), message)
         .with_help("switch back with `.text`");

@@ -3,11 +3,15 @@
 
 mod arguments;
 mod attributes;
+mod blocks;
 mod builder;
 mod conditions;
 mod data;
+mod declare;
 mod directive;
 mod expansion;
+mod files;
+mod functions;
 mod instructions;
 mod macros;
 mod predefined;

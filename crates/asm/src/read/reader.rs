@@ -1,6 +1,7 @@
 //! Reads the source line by line, and sends each statement to the part that knows it.
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use gfxasm_codec::Target;
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Severity, Span, closest};
@@ -10,21 +11,27 @@ use super::arguments::symbol_name;
 use super::builder::Builder;
 use super::conditions::Conditions;
 use super::directive::{self, Block, Directive};
+use super::expansion::Rounds;
 use super::instructions::{Instructions, Visit, Visitor};
 use super::macros::Macros;
-use super::predefined::{mentions_next_free, predefine_symbols};
-use super::{attributes, data, switching};
+use super::predefined::{mentions_include, mentions_next_free, predefine_symbols};
+use super::{attributes, blocks, data, declare, files, switching};
 use crate::cache::EncodingCache;
+use crate::inclusions::is_included;
 use crate::parsed::{Content, Contents, Parsed};
 use crate::report::Report;
 use crate::row::RowKind;
+use crate::setup::{Files, Setup};
 use crate::source::{Source, Statement, without_comment};
 
 /// Room is made in advance for no more rows than this, since lines may be blank.
 const MOST_ROWS_AHEAD: usize = 1 << 22;
 
 pub(crate) fn read(source: &Source, target: Target, cache: &mut EncodingCache) -> (Parsed, Contents, Report) {
-    let mut reader = Reader::new(Instructions::new(target, cache, mentions_next_free(source.code())), None);
+    // An included file may ask for the registers that were used before it.
+    let may_include = source.setup.files.is_some() && mentions_include(source.code());
+    let counts_registers = mentions_next_free(source.code()) || may_include;
+    let mut reader = Reader::new(Instructions::new(target, cache, counts_registers), source.setup, None);
     // Growing by steps would copy the rows, and touch twice the memory.
     let rows = memchr::memchr_iter(b'\n', source.code().as_bytes()).count().min(MOST_ROWS_AHEAD);
     reader.out.parsed.statements.reserve(rows);
@@ -37,7 +44,12 @@ pub(crate) fn read(source: &Source, target: Target, cache: &mut EncodingCache) -
 /// take up no room for a condition that measures code.
 pub fn visit_instructions(source: &Source, target: Target, mut visit: impl FnMut(Visit) -> ControlFlow<()>) {
     let mut cache = EncodingCache::default();
-    Reader::new(Instructions::new(target, &mut cache, false), Some(&mut visit)).read(source);
+    Reader::new(
+        Instructions::new(target, &mut cache, false),
+        Setup { makes_object: false, ..source.setup },
+        Some(&mut visit),
+    )
+    .read(source);
 }
 
 struct Reader<'a> {
@@ -47,22 +59,26 @@ struct Reader<'a> {
     instructions: Instructions<'a>,
     /// Takes the instructions in place of the encoder.
     visitor: Option<Visitor<'a>>,
-    /// The block that is being stepped over, and its first line.
+    files: Option<&'a dyn Files>,
+    /// The block that is being read or stepped over, and its first line.
     block: Option<(Block, Span)>,
     /// Set by `.end`.
     has_ended: bool,
 }
 
 impl<'a> Reader<'a> {
-    fn new(instructions: Instructions<'a>, visitor: Option<Visitor<'a>>) -> Self {
+    fn new(instructions: Instructions<'a>, setup: Setup<'a>, visitor: Option<Visitor<'a>>) -> Self {
         let mut out = Builder::default();
         predefine_symbols(instructions.target(), &mut out.parsed.symbols);
+        setup.symbols.iter().for_each(|&(name, value)| out.parsed.symbols.define_outside(name, value));
+        (out.parsed.makes_object, out.parsed.declarations.features) = (setup.makes_object, setup.features);
         Reader {
             out,
             conditions: Conditions::default(),
             macros: Macros::default(),
             instructions,
             visitor,
+            files: setup.files,
             block: None,
             has_ended: false,
         }
@@ -76,6 +92,7 @@ impl<'a> Reader<'a> {
             if self.has_ended {
                 self.out.add_row(RowKind::Skipped.into(), "");
             } else if !(is_plain && self.instructions.add_known(line.statement, &mut self.out)) {
+                self.out.reporter.indent = line.indent();
                 self.statement(Cursor::new(line.statement, line.statement_start));
                 self.instructions.forget_statement();
                 if self.macros.expander.is_active() {
@@ -134,7 +151,12 @@ impl<'a> Reader<'a> {
             self.macros.record(cursor, self.conditions.depth(), &self.out).map(|()| RowKind::Directive.into())
         } else if let Some((block, _)) = self.block {
             self.block.take_if(|_| cursor.peek_word() == block.end);
-            Ok(RowKind::Skipped.into())
+            match self.out.parsed.makes_object {
+                true => {
+                    blocks::line(block, cursor, self.instructions.target(), &mut self.out).map(Content::from)
+                }
+                false => Ok(RowKind::Skipped.into()),
+            }
         } else if !self.conditions.is_active() {
             self.conditions.inactive_statement(cursor, &mut self.out).map(Content::from)
         } else {
@@ -209,11 +231,12 @@ impl<'a> Reader<'a> {
     fn instruction(&mut self, mnemonic: &str, statement: &Cursor, operands: Cursor) -> Content {
         if let Some(visitor) = &mut self.visitor {
             let Builder { reporter, parsed, .. } = &mut self.out;
-            let (line, is_written) = (reporter.statement.line, reporter.whole().written.is_some());
+            let (line, is_written) =
+                (reporter.statement.line, reporter.whole().written.is_some_and(|span| !is_included(span)));
             let visit = Visit {
                 statement: *statement,
                 line,
-                place: reporter.whole().span,
+                place: parsed.inclusions.in_source(reporter.whole().span),
                 is_written,
                 is_expansion: reporter.origin.is_some(),
                 symbols: &parsed.symbols,
@@ -259,12 +282,20 @@ impl<'a> Reader<'a> {
                 return attributes::describe(attribute, operands, out).map(|()| RowKind::Skipped);
             }
             Directive::Target => {
-                return attributes::check_target(operands, self.instructions.target())
-                    .map(|()| RowKind::Skipped);
+                attributes::check_target(operands, self.instructions.target(), out)?;
+                out.parsed.makes_object.then(|| declare::target(operands, out)).transpose()?;
+                return Ok(RowKind::Skipped);
             }
-            Directive::Ignored => return Ok(RowKind::Skipped),
+            Directive::Declaration(declaration) if out.parsed.makes_object => {
+                return declare::read(declaration, name, span, operands, out).map(|()| RowKind::Skipped);
+            }
+            Directive::Declaration(_) | Directive::Ignored => return Ok(RowKind::Skipped),
             Directive::Block(block) => {
                 self.block = Some((block, out.reporter.source_span(span)));
+                out.parsed
+                    .makes_object
+                    .then(|| blocks::open(block, name, span, operands, out))
+                    .transpose()?;
                 return Ok(RowKind::Skipped);
             }
             Directive::Switch(switch) => switching::switch(switch, name, span, operands, out)?,
@@ -283,10 +314,16 @@ impl<'a> Reader<'a> {
                 .add(Diagnostic::new(severity, Kind::Directive, span, message(name, operands)), name),
             Directive::End => self.has_ended = true,
             Directive::Include => {
-                let error =
-                    error(&format!("`{name}` is not supported: gfxasm reads one text and no other files"));
-                return Err(error.with_help("paste the file's contents in place of this line"));
+                let body = files::include(operands, self.files, out)?;
+
+                self.macros.expander.begin(
+                    Rc::new(body),
+                    Rounds::File,
+                    out.reporter.whole().span,
+                    self.conditions.depth(),
+                )?;
             }
+            Directive::IncludeBytes => return files::insert(operands, self.files, out),
         }
         Ok(RowKind::Directive)
     }

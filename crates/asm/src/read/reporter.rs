@@ -13,6 +13,8 @@ pub(super) struct Origin {
     pub span: Span,
     /// The line in the body, if that has this very text, so that spans inside it hold.
     pub written: Option<Span>,
+    /// The blanks in front of it, which matter in YAML.
+    pub indent: u8,
 }
 
 #[derive(Default)]
@@ -20,6 +22,7 @@ pub(super) struct Reporter {
     pub report: Report,
     /// What rows are filed under.
     pub statement: Statement,
+    pub indent: u8,
     /// Present while an expansion is read.
     pub origin: Option<Origin>,
 }
@@ -27,7 +30,11 @@ pub(super) struct Reporter {
 impl Reporter {
     /// The origin of the statement being read, which may be the source itself.
     pub fn whole(&self) -> Origin {
-        self.origin.unwrap_or(Origin { span: self.statement.span, written: Some(self.statement.span) })
+        self.origin.unwrap_or(Origin {
+            span: self.statement.span,
+            written: Some(self.statement.span),
+            indent: self.indent,
+        })
     }
 
     /// What stands for all spans in the statement, unless they can be pointed at.

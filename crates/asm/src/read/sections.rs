@@ -1,12 +1,9 @@
 //! Keeps track of the section that statements go to.
 
 use foldhash::HashMap;
+use gfxasm_object::module::{SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS};
 
 use crate::parsed::{Run, Section, TEXT};
-
-pub(super) const WRITABLE: u32 = 1;
-pub(super) const ALLOCATED: u32 = 2;
-pub(super) const EXECUTABLE: u32 = 4;
 
 /// The index of a section, and a subsection.
 pub(super) type Part = (u32, u32);
@@ -37,8 +34,7 @@ pub(super) struct Sections {
 
 impl Default for Sections {
     fn default() -> Self {
-        let text =
-            Section { name: TEXT.to_owned(), is_code: true, is_zeroed: false, flags: ALLOCATED | EXECUTABLE };
+        let text = Section { name: TEXT.to_owned(), ..Section::new(SHF_ALLOC | SHF_EXECINSTR, SHT_PROGBITS) };
         Sections {
             all: vec![text],
             indices: HashMap::from_iter([(Identity { name: TEXT.to_owned(), ..Identity::default() }, 0)]),
@@ -85,10 +81,9 @@ impl Sections {
     }
 
     /// The index of a section. The attributes count only if it is new.
-    pub fn index(&mut self, identity: Identity, flags: u32, is_zeroed: bool) -> u32 {
+    pub fn index(&mut self, identity: Identity, attributes: Section) -> u32 {
         *self.indices.entry(identity).or_insert_with_key(|identity| {
-            let is_code = flags & EXECUTABLE != 0 && !is_zeroed;
-            self.all.push(Section { name: identity.name.clone(), is_code, is_zeroed, flags });
+            self.all.push(Section { name: identity.name.clone(), ..attributes });
             self.all.len() as u32 - 1
         })
     }

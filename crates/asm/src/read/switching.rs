@@ -2,44 +2,15 @@
 
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
+use gfxasm_codec::syntax::number::parse_integer;
+use gfxasm_object::module::{SHF_GROUP, SHF_LINK_ORDER, SHF_MERGE, SHT_NOBITS, SHT_PROGBITS};
 
 use super::arguments::symbol_name;
 use super::builder::Builder;
 use super::directive::Switch;
-use super::sections::{ALLOCATED, EXECUTABLE, Identity, Part, WRITABLE};
-use crate::parsed::TEXT;
-
-const MERGED: u32 = 0x10;
-const ORDERED: u32 = 0x80;
-const GROUPED: u32 = 0x200;
-const THREAD_LOCAL: u32 = 0x400;
-
-/// Each flag's letter, its word in the older syntax, and its bit in an ELF file.
-const FLAGS: [(char, &str, u32); 11] = [
-    ('?', "", 0),
-    ('w', "write", WRITABLE),
-    ('a', "alloc", ALLOCATED),
-    ('x', "execinstr", EXECUTABLE),
-    ('M', "", MERGED),
-    ('S', "", 0x20),
-    ('o', "", ORDERED),
-    ('G', "", GROUPED),
-    ('T', "tls", THREAD_LOCAL),
-    ('R', "", 0x20_0000),
-    ('e', "", 0x8000_0000),
-];
-
-/// The flags that a name implies, alone or with more after a dot, and whether it holds only zeros.
-const CONVENTIONS: [(&str, u32, bool); 8] = [
-    (TEXT, ALLOCATED | EXECUTABLE, false),
-    (".init", ALLOCATED | EXECUTABLE, false),
-    (".fini", ALLOCATED | EXECUTABLE, false),
-    (".rodata", ALLOCATED, false),
-    (".data", ALLOCATED | WRITABLE, false),
-    (".bss", ALLOCATED | WRITABLE, true),
-    (".tdata", ALLOCATED | WRITABLE | THREAD_LOCAL, false),
-    (".tbss", ALLOCATED | WRITABLE | THREAD_LOCAL, true),
-];
+use super::sections::{Identity, Part};
+use crate::parsed::{Section, TEXT};
+use crate::vocabulary::{SECTION_FLAGS, SECTION_TYPES, implied_by};
 
 pub(super) fn switch(
     switch: Switch,
@@ -54,8 +25,8 @@ pub(super) fn switch(
     let mut restored = None;
     let part = match switch {
         Switch::Named => {
-            let (identity, flags, is_zeroed) = by_convention(name);
-            (out.sections.index(identity, flags, is_zeroed), subsection(&mut operands, out)?)
+            let (identity, flags, kind) = by_convention(name);
+            (out.sections.index(identity, Section::new(flags, kind)), subsection(&mut operands, out)?)
         }
         Switch::Section | Switch::Push => section(&mut operands, switch == Switch::Push, out)?,
         Switch::Subsection => (current.0, subsection(&mut operands, out)?),
@@ -71,13 +42,11 @@ pub(super) fn switch(
     Ok(())
 }
 
-fn by_convention(name: &str) -> (Identity, u32, bool) {
+fn by_convention(name: &str) -> (Identity, u32, u32) {
     // The name that code had in the first code objects.
     let name = if name == ".hsatext" { TEXT } else { name };
-    let is_it =
-        |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    let (_, flags, is_zeroed) = CONVENTIONS.into_iter().find(|entry| is_it(entry.0)).unwrap_or_default();
-    (Identity { name: name.to_owned(), ..Identity::default() }, flags, is_zeroed)
+    let (flags, kind) = implied_by(name);
+    (Identity { name: name.to_owned(), ..Identity::default() }, flags, kind)
 }
 
 fn subsection(operands: &mut Cursor, out: &mut Builder) -> Fallible<u32> {
@@ -103,31 +72,54 @@ fn section(operands: &mut Cursor, pushes: bool, out: &mut Builder) -> Fallible<P
     if name.is_empty() {
         return Err(operands.expected("the name of a section"));
     }
-    let (mut identity, implied, mut is_zeroed) = by_convention(name);
+    let (mut identity, implied, mut kind) = by_convention(name);
 
     let (mut number, mut has_more) = (0, operands.eat(b','));
     if has_more && pushes && operands.peek() != b'"' {
         number = subsection(operands, out)?;
         has_more = operands.eat(b',');
     }
+    let shares_group = has_more && operands.clone().string().is_ok_and(|letters| letters.contains('?'));
     let stated = if has_more { flags(operands)? } else { 0 };
     let has_type = operands.eat(b',');
     if has_type {
         _ = operands.eat(b'@') || operands.eat(b'%');
-        is_zeroed =
-            symbol_name(operands).ok_or_else(|| operands.expected("a type such as `@progbits`"))? == "nobits";
+        kind = section_type(operands, out.parsed.makes_object)?;
     }
-    identify(&mut identity, stated, operands, out)?;
-
-    let index = out.sections.index(identity, implied | stated, is_zeroed);
-    let known = out.sections.at(index);
-    if (stated != 0 || has_type)
-        && (known.flags != implied | stated || (has_type && known.is_zeroed != is_zeroed))
+    let mut section = Section::new(implied | stated, kind);
+    identify(&mut identity, &mut section, operands, out)?;
+    if let Some(group) =
+        out.sections.current().group.clone().filter(|_| shares_group && out.parsed.makes_object)
     {
+        identity.group += &group.0;
+        (section.group, section.flags) = (Some(group), section.flags | SHF_GROUP);
+    }
+
+    let (flags, is_zeroed) = (section.flags, kind == SHT_NOBITS);
+    let index = out.sections.index(identity, section);
+    let known = out.sections.at(index);
+    if (stated != 0 || has_type) && (known.flags != flags || (has_type && known.is_zeroed != is_zeroed)) {
         let message = format!("`{}` had other flags or another type before", excerpt(name));
         return Err(Diagnostic::error(Kind::Directive, operands.since(start), message));
     }
     Ok((index, number))
+}
+
+/// Unless an object needs it, a type that is not known passes for the usual one.
+fn section_type(operands: &mut Cursor, must_be_known: bool) -> Fallible<u32> {
+    let start = operands.position();
+    if operands.at_number() {
+        return operands.number_as(parse_integer).map(|number: u128| number as u32);
+    }
+    let word = symbol_name(operands).ok_or_else(|| operands.expected("a type such as `@progbits`"))?;
+    let known = SECTION_TYPES.iter().find(|entry| entry.0 == word).map(|entry| entry.1);
+    known.or((!must_be_known).then_some(SHT_PROGBITS)).ok_or_else(|| {
+        Diagnostic::error(
+            Kind::Directive,
+            operands.since(start),
+            format!("a section has no type `{}`", excerpt(word)),
+        )
+    })
 }
 
 fn flags(operands: &mut Cursor) -> Fallible<u32> {
@@ -137,31 +129,43 @@ fn flags(operands: &mut Cursor) -> Fallible<u32> {
     };
     while operands.eat(b'#') {
         let word = operands.identifier().ok_or_else(|| operands.expected("a flag"))?;
-        bits |= FLAGS.iter().find(|flag| flag.1 == word).ok_or_else(|| unknown(operands))?.2;
+        bits |= SECTION_FLAGS.iter().find(|flag| flag.1 == word).ok_or_else(|| unknown(operands))?.2;
         if !operands.eat(b',') {
             return Ok(bits);
         }
     }
     for letter in operands.string()?.chars() {
-        bits |= FLAGS.iter().find(|flag| flag.0 == letter).ok_or_else(|| unknown(operands))?.2;
+        bits |= SECTION_FLAGS.iter().find(|flag| flag.0 == letter).ok_or_else(|| unknown(operands))?.2;
     }
     Ok(bits)
 }
 
 /// Reads what follows the type, which depends on the flags.
-fn identify(identity: &mut Identity, flags: u32, operands: &mut Cursor, out: &mut Builder) -> Fallible<()> {
-    if flags & MERGED != 0 {
+fn identify(
+    identity: &mut Identity,
+    section: &mut Section,
+    operands: &mut Cursor,
+    out: &mut Builder,
+) -> Fallible<()> {
+    let name = |operands: &mut Cursor| {
         operands.expect(b',')?;
-        out.constant(operands)?;
+        symbol_name(operands).map(str::to_owned).ok_or_else(|| operands.expected("a name"))
+    };
+    if section.flags & SHF_MERGE != 0 {
+        operands.expect(b',')?;
+        section.entry_size = out.constant(operands)?.0 as u64;
     }
-    for flag in [ORDERED, GROUPED].into_iter().filter(|flag| flags & flag != 0) {
-        operands.expect(b',')?;
-        identity.group += symbol_name(operands).ok_or_else(|| operands.expected("a name"))?;
-        identity.group.extend((flag == ORDERED).then_some(','));
+    if section.flags & SHF_LINK_ORDER != 0 {
+        identity.group = section.follows.insert(name(operands)?).clone() + ",";
+    }
+    if section.flags & SHF_GROUP != 0 {
+        identity.group += &section.group.insert((name(operands)?, false)).0;
     }
     while operands.eat(b',') {
         match operands.identifier() {
-            Some("comdat") if flags & GROUPED != 0 => {}
+            Some("comdat") if section.group.is_some() => {
+                section.group.iter_mut().for_each(|group| group.1 = true)
+            }
             Some("unique") => {
                 operands.expect(b',')?;
                 identity.unique = Some(out.constant(operands)?.0);

@@ -21,6 +21,8 @@ pub(crate) struct Address {
     pub specifier: Option<RelocationType>,
     /// A section or stretch and the offset in it, unless the symbol is undefined.
     pub location: Option<(u32, u32)>,
+    /// The symbol that was set to this address and named in its place, and how far past it that lies.
+    pub alias: Option<(SymbolId, i64)>,
 }
 
 /// `plus - minus + addend`.
@@ -77,7 +79,7 @@ pub(crate) struct Evaluator<'a> {
 enum Task {
     Evaluate(Term),
     Apply(Operator),
-    Remember(NodeId),
+    Remember(NodeId, SymbolId),
 }
 
 impl<'a> Evaluator<'a> {
@@ -95,11 +97,11 @@ impl<'a> Evaluator<'a> {
             match task {
                 Task::Evaluate(term) => match (self.leaf(term), term) {
                     (Ok(value), _) => values.push(Ok(value)),
-                    (Err(root), Term::Symbol(..)) => match self.known.get(&root) {
+                    (Err(root), Term::Symbol(symbol, _)) => match self.known.get(&root) {
                         Some(&value) => values.push(value),
                         None => {
                             self.known.insert(root, Err(Failure::Circular));
-                            tasks.extend([Task::Remember(root), Task::Evaluate(Term::Node(root))]);
+                            tasks.extend([Task::Remember(root, symbol), Task::Evaluate(Term::Node(root))]);
                         }
                     },
                     (Err(node), _) => {
@@ -117,7 +119,16 @@ impl<'a> Evaluator<'a> {
                         *left = left.and_then(|left| combine(operator, left, right?));
                     }
                 }
-                Task::Remember(root) => self.known.extend(values.last().map(|&value| (root, value))),
+                Task::Remember(root, symbol) => {
+                    if let Some(Ok(Value { plus: Some(address), minus: None, addend, .. })) =
+                        values.last_mut()
+                        && address.location.is_some()
+                        && address.specifier.is_none()
+                    {
+                        address.alias = Some((symbol, *addend));
+                    }
+                    self.known.extend(values.last().map(|&value| (root, value)));
+                }
             }
         }
         values.pop().unwrap_or(Err(Failure::NotLinear))
@@ -141,7 +152,7 @@ impl<'a> Evaluator<'a> {
             _ => None,
         };
         Ok(Value {
-            plus: Some(Address { symbol, specifier, location }),
+            plus: Some(Address { symbol, specifier, location, alias: None }),
             uses_labels: true,
             ..Value::default()
         })

@@ -3,6 +3,7 @@
 use foldhash::fast::RandomState;
 use gfxasm_codec::diagnostic::{Diagnostic, Fallible, Kind, Span, excerpt};
 use gfxasm_codec::syntax::expression::{Operator, Symbols};
+use gfxasm_object::module::Home;
 use indexmap::IndexMap;
 
 use super::evaluate::{Evaluator, Failure, Stage};
@@ -15,6 +16,30 @@ pub(crate) enum Binding {
     Local,
     Global,
     Weak,
+    Unique,
+}
+
+/// What directives have said about a name. All but the binding is kept only for an object file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Attributes {
+    pub binding: Option<Binding>,
+    pub visibility: u8,
+    /// The ELF type.
+    pub kind: u8,
+    pub size: Option<Term>,
+    pub size_span: Span,
+    /// Where a linker is to find room for it, and the alignment.
+    pub room: Option<(Home, u32)>,
+}
+
+/// A name as an object file sees it.
+pub(crate) struct Entry<'a> {
+    pub name: &'a str,
+    /// Its last definition, or else the one that something waits for.
+    pub symbol: Option<SymbolId>,
+    pub attributes: Attributes,
+    /// Whether it is one of the assembler's own.
+    pub is_predefined: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -22,14 +47,17 @@ struct Name {
     latest: Option<SymbolId>,
     /// The definition that is still to come, if something refers to it.
     coming: Option<SymbolId>,
-    binding: Option<Binding>,
+    /// Its place among the table's attributes, if it has any.
+    attributes: Option<u32>,
     /// Set by `.equiv`.
     is_final: bool,
+    is_predefined: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct SymbolTable {
     names: IndexMap<Box<str>, Name, RandomState>,
+    attributes: Vec<Attributes>,
     pub store: Store,
 }
 
@@ -72,14 +100,44 @@ impl SymbolTable {
 
     /// Whether a linker may put another definition in its place.
     pub fn is_global(&self, id: SymbolId) -> bool {
-        self.names[self.store.symbol(id).name as usize]
-            .binding
+        let attributes = self.names[self.store.symbol(id).name as usize].attributes;
+        attributes
+            .and_then(|at| self.attributes[at as usize].binding)
             .is_some_and(|binding| binding != Binding::Local)
     }
 
-    pub fn bind(&mut self, name: &str, binding: Binding, span: Span) -> Fallible<()> {
+    pub fn attributes_mut(&mut self, name: &str) -> &mut Attributes {
         let index = self.index(name);
-        let earlier = self.names[index as usize].binding.replace(binding);
+        let at = *self.names[index as usize].attributes.get_or_insert_with(|| {
+            self.attributes.push(Attributes::default());
+            self.attributes.len() as u32 - 1
+        });
+        &mut self.attributes[at as usize]
+    }
+
+    /// Every name, in the order in which the source first has it.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
+        self.names.iter().map(|(name, entry)| Entry {
+            name,
+            symbol: entry.latest.or(entry.coming),
+            attributes: entry.attributes.map_or(Attributes::default(), |at| self.attributes[at as usize]),
+            is_predefined: entry.is_predefined,
+        })
+    }
+
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let statements = self.store.symbols.iter_mut().filter_map(|symbol| symbol.statement.as_mut());
+        let sizes = self.attributes.iter_mut().map(|attributes| &mut attributes.size_span);
+        statements.map(|statement| &mut statement.span).chain(sizes)
+    }
+
+    /// The place of a name among the [`entries`](Self::entries).
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.names.get_index_of(name)
+    }
+
+    pub fn bind(&mut self, name: &str, binding: Binding, span: Span) -> Fallible<()> {
+        let earlier = self.attributes_mut(name).binding.replace(binding);
         if binding == Binding::Weak || earlier.is_none_or(|earlier| earlier == binding) {
             return Ok(());
         }
@@ -158,6 +216,13 @@ impl SymbolTable {
 
     /// Sets one of the assembler's own symbols.
     pub fn predefine(&mut self, name: &str, value: i64) {
+        let index = self.index(name);
+        self.names[index as usize].is_predefined = true;
+        self.define_indexed(index, Definition::Constant(value), None);
+    }
+
+    /// Sets a symbol for the caller, as if a line before the first did.
+    pub fn define_outside(&mut self, name: &str, value: i64) {
         let index = self.index(name);
         self.define_indexed(index, Definition::Constant(value), None);
     }

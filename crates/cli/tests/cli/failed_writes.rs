@@ -2,8 +2,8 @@
 
 use crate::*;
 
-/// Each succeeds with `SOURCE` as its input.
-const CALLS: [&str; 21] = [
+/// Each succeeds with its `input`.
+const CALLS: [&str; 23] = [
     "asm",
     "asm --format hex",
     "asm --format bin",
@@ -13,6 +13,8 @@ const CALLS: [&str; 21] = [
     "disasm --input bin",
     "disasm --input bin --format asm",
     "disasm --input bin --format json",
+    "info",
+    "info --format json",
     "compare",
     "compare --format markdown",
     "compare --format json",
@@ -27,8 +29,10 @@ const CALLS: [&str; 21] = [
     "--version",
 ];
 
-/// It names no processor, so a note goes to standard error.
-const SOURCE: &str = "v_mov_b32 v0, v1\n";
+/// The source names no processor, so a note goes to standard error.
+fn input(call: &str) -> Vec<u8> {
+    if call.starts_with("info") { fixture("plain.bundle") } else { b"v_mov_b32 v0, v1\n".to_vec() }
+}
 
 fn closed_pipe() -> Stdio {
     std::io::pipe().unwrap().1.into()
@@ -55,7 +59,7 @@ fn the_calls_cover_every_subcommand() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     for call in CALLS {
-        let run = run_into(call.split(' '), SOURCE, closed_pipe(), Stdio::piped());
+        let run = run_into(call.split(' '), input(call), closed_pipe(), Stdio::piped());
         assert!(run.status == 0 && !run.err.contains("error"), "{call}: {run:?}");
     }
     let long =
@@ -67,12 +71,12 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn a_full_disk_is_reported() {
     for call in CALLS {
-        let redirected = run_into(call.split(' '), SOURCE, full_disk(), Stdio::piped());
-        let named = call.contains("asm").then(|| run(&format!("{call} -o /dev/full"), SOURCE));
+        let redirected = run_into(call.split(' '), input(call), full_disk(), Stdio::piped());
+        let named = call.contains("asm").then(|| run(&format!("{call} -o /dev/full"), input(call)));
         for run in named.into_iter().chain([redirected]) {
             assert!(run.status == 1 && run.err.contains("cannot write"), "{call}: {run:?}");
         }
-        assert_eq!(run_into(call.split(' '), SOURCE, full_disk(), full_disk()).status, 1, "{call}");
+        assert_eq!(run_into(call.split(' '), input(call), full_disk(), full_disk()).status, 1, "{call}");
     }
 }
 
@@ -84,8 +88,9 @@ fn a_broken_standard_error_changes_nothing_else() {
         full_disk,
     ];
     let failing = [("asm", "oops"), ("compare", "v_mov_b32 v0"), ("link --open x", ""), ("asm --oops", "")];
-    for (call, input) in CALLS.map(|call| (call, SOURCE)).into_iter().chain(failing) {
-        let with = |err| run_into(call.split(' '), input, Stdio::piped(), err);
+    let failing = failing.map(|(call, text)| (call, text.into()));
+    for (call, input) in CALLS.map(|call| (call, input(call))).into_iter().chain(failing) {
+        let with = |err| run_into(call.split(' '), &input, Stdio::piped(), err);
         let expected = with(Stdio::null());
         streams.iter().for_each(|broken| assert_eq!(with(broken()), expected, "{call}"));
     }

@@ -1,6 +1,7 @@
 //! The command, run as a process.
 
 mod asm_and_disasm;
+mod code_objects;
 mod compare;
 mod completions;
 mod failed_writes;
@@ -38,6 +39,10 @@ fn run_into<'a>(
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     let (out, err) = (text(&output.stdout), text(&output.stderr));
     Run { status: output.status.code().expect("no signal ended it"), bytes: output.stdout, out, err }
+}
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../core/tests/input/objects/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 #[test]

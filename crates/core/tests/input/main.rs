@@ -1,5 +1,6 @@
 //! Whole inputs: programs, listings, hex, files and the limits on them.
 
+mod code_objects;
 mod containers;
 mod detection;
 mod disassembly;
@@ -7,6 +8,7 @@ mod files;
 mod forms;
 mod guessing;
 mod hex;
+mod included;
 mod limits;
 mod listings;
 mod programs;

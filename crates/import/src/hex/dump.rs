@@ -11,7 +11,7 @@ use super::reader::HexReader;
 use crate::code::{Code, footer};
 use crate::detect::{Survey, infer_order};
 use crate::detection::{ByteOrder, Detection, Dialect, InputKind, Options};
-use crate::file::take_binary;
+use crate::file::take_chosen;
 use crate::importer::{as_listing, find_target};
 use crate::paste::Paste;
 
@@ -122,10 +122,11 @@ fn order_of_object(bytes: &[u8]) -> Option<ByteOrder> {
 /// The first code section of a code object that was written as hex.
 fn inner_code(file: &[u8], options: &Options, origins: &mut Origins, report: &mut Report) -> Code {
     let first = origins.span_of(0);
-    let mut code = take_binary(file.into(), options.target).unwrap_or_else(|error| {
-        report.add(Diagnostic::error(Kind::Input, first, error.to_string()));
-        Code::default()
-    });
+    let mut code = take_chosen(file.into(), options.target, |file| elf::Objects::uncompressed(file))
+        .unwrap_or_else(|error| {
+            report.add(Diagnostic::error(Kind::Input, first, error.to_string()));
+            Code::default()
+        });
     let Object { bytes, marks, .. } = &mut code.object;
     let end = marks
         .iter()

@@ -41,11 +41,13 @@ pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 use crate::text_index::TextIndex;
-use gfxasm_asm::{EncodingCache, RowKind};
+use gfxasm_asm::{EncodingCache, RowKind, Setup};
 use gfxasm_codec::Diagnostic;
 
 pub use gfxasm_codec::translate::{Status, Translation, translate};
-use gfxasm_import::{Detection, InputKind, Paste, Survey, assemble_paste, read_pasted_hex};
+use gfxasm_import::{
+    Detection, Fetched, FileSet, InputKind, Paste, Survey, assemble_declared, assemble_paste, read_pasted_hex,
+};
 
 /// Each column holds the code again, and each cell shows its bytes.
 const MOST_CODE_BYTES: usize = 32 << 20;
@@ -87,11 +89,16 @@ pub struct Row<'a> {
 pub struct Memory {
     encodings: EncodingCache,
     counterparts: Counterparts,
+    /// For `.include` and `.incbin`, which `Comparison::new` has none for.
+    pub files: FileSet,
 }
 
 impl Memory {
     pub fn compare(&mut self, source: &str, settings: &Settings) -> Comparison {
-        let paste = Paste::new(source, settings.source.strict);
+        let resolver = |name: &str| self.files.read(name);
+        let fetched = Fetched::new(&resolver, &settings.source);
+        let setup = Setup { files: (!self.files.is_empty()).then_some(&fetched), ..Setup::default() };
+        let paste = Paste::new(source, settings.source.strict).with_setup(setup);
         let survey = Survey::of(&paste);
         let (text, whole) = (paste.source().code().to_owned(), paste.source().text());
         let commented = (whole != text).then(|| whole.to_owned());
@@ -99,8 +106,9 @@ impl Memory {
         let (body, columns) = match settings.kind.unwrap_or(detected) {
             InputKind::Assembly => {
                 self.encodings.make_room(source.len());
+                let assemble = if self.files.is_empty() { assemble_paste } else { assemble_declared };
                 let assembly =
-                    assemble_paste(&paste, &survey, &settings.source, &mut self.encodings, MOST_CODE_BYTES);
+                    assemble(&paste, &survey, &settings.source, &mut self.encodings, MOST_CODE_BYTES);
                 let (program, columns) = Programs::new(assembly, &text, settings, &mut self.counterparts);
                 (Body::Program(Box::new(program)), columns)
             }

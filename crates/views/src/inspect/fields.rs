@@ -25,7 +25,7 @@ pub(crate) struct SourceText<'a> {
     pub symbol: Option<&'a str>,
 }
 
-struct Region {
+pub(super) struct Region {
     name: &'static str,
     field: Field,
     value: String,
@@ -34,11 +34,11 @@ struct Region {
 }
 
 impl Region {
-    fn new(name: &'static str, field: Field, value: String, role: FieldRole) -> Region {
+    pub fn new(name: &'static str, field: Field, value: String, role: FieldRole) -> Region {
         Region { name, field, value, role, span: None }
     }
 
-    fn at(self, span: Option<Span>) -> Region {
+    pub fn at(self, span: Option<Span>) -> Region {
         Region { span, ..self }
     }
 }
@@ -117,7 +117,7 @@ pub(crate) fn layout_fields(format: &Format) -> Vec<Vec<BitField>> {
     layout
 }
 
-fn split_word(value: u32, word: usize, regions: &[Region], spare: &'static str) -> Vec<BitField> {
+pub(super) fn split_word(value: u32, word: usize, regions: &[Region], spare: &'static str) -> Vec<BitField> {
     let masks: Vec<u32> = regions.iter().map(|region| region.field.mask()[word]).collect();
     let (mut fields, mut last): (Vec<BitField>, _) = (Vec::new(), None);
     for bit in (0..32).rev() {
@@ -126,6 +126,7 @@ fn split_word(value: u32, word: usize, regions: &[Region], spare: &'static str) 
             let region = owner.map(|owner| &regions[owner]);
             fields.push(BitField {
                 name: region.map_or(spare, |region| region.name),
+                short: "",
                 value: region.map(|region| region.value.clone()).unwrap_or_default(),
                 role: region.map_or(FieldRole::Unused, |region| region.role),
                 bits: String::new(),

@@ -34,6 +34,8 @@ pub struct Encoding {
 #[non_exhaustive]
 pub struct BitField {
     pub name: &'static str,
+    /// A caption that fits the bits, where cutting the name short would say nothing. Otherwise empty.
+    pub short: &'static str,
     /// What the bits say, such as `v1`. Empty for a modifier at its default.
     pub value: String,
     pub role: FieldRole,

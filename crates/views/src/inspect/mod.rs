@@ -1,11 +1,13 @@
 //! Takes an instruction apart: its bits by field, its packed operands, and its history.
 
+mod descriptor;
 mod fields;
 mod history;
 mod inspection;
 pub(crate) mod layout;
 mod packed;
 
+pub use self::descriptor::Descriptor;
 pub(crate) use self::fields::{SourceText, bit_fields, later_fields, layout_fields};
 pub(crate) use self::history::{life, sentences};
 pub use self::inspection::{BitField, Encoding, FieldRole, Inspection, PackedOperand};

@@ -77,9 +77,15 @@ impl Input {
     }
 }
 
+pub fn lld(object: &Path, shared: &Path) -> Command {
+    let mut command = llvm("ld.lld");
+    command.args(["-shared", "-o"]).args([shared, object]);
+    command
+}
+
 /// One of LLVM's programs. A variable such as `LLVM_MC` may name it.
 fn llvm(name: &str) -> Command {
-    let chosen = std::env::var_os(name.to_ascii_uppercase().replace('-', "_"));
+    let chosen = std::env::var_os(name.to_ascii_uppercase().replace(['-', '.'], "_"));
     Command::new(chosen.unwrap_or_else(|| format!("{name}-22").into()))
 }
 

@@ -32,6 +32,8 @@ pub struct Options {
 enum Row {
     /// `gfxasm asm` beside llvm-mc
     Asm,
+    /// `gfxasm asm --format hsaco` beside llvm-mc and ld.lld
+    Hsaco,
     /// `gfxasm disasm` beside llvm-objdump
     Disasm,
     /// The assembler in Chromium beside llvm-mc
@@ -54,7 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
     let rows = if options.rows.is_empty() { Row::value_variants() } else { &options.rows };
     let wants = |any: &[Row]| any.iter().any(|row| rows.contains(row));
     // Everything is built first, so that no build runs between two measurements.
-    if wants(&[Row::Asm, Row::Disasm, Row::Scale]) {
+    if wants(&[Row::Asm, Row::Hsaco, Row::Disasm, Row::Scale]) {
         native::build()?;
     }
     if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Search, Row::Scale, Row::Cold]) {
@@ -65,6 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
     for row in rows {
         match row {
             Row::Asm => native.beside_llvm(Work::Assemble, &mut table)?,
+            Row::Hsaco => native.beside_llvm_and_lld(&mut table)?,
             Row::Disasm => native.beside_llvm(Work::Decode, &mut table)?,
             Row::Wasm => page::wasm(options.runs, &mut table)?,
             Row::Keys => page::keys(&mut table)?,

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::input::{FOLDER, Input, LATER_PROCESSOR};
+use super::input::{FOLDER, Input, LATER_PROCESSOR, PROCESSOR, lld};
 use super::samples::median;
 use super::table::{Bar, Table};
 use crate::shell;
@@ -72,6 +72,22 @@ impl Native {
         Ok(())
     }
 
+    pub fn beside_llvm_and_lld(&self, table: &mut Table) -> Result<()> {
+        let (input, [own, object, shared]) = (Input::once()?, ["hsaco", "o", "so"].map(output));
+        let mut command = gfxasm("asm", &input.source);
+        command.args(["--format", "hsaco", "-o"]).arg(&own);
+        let [ours, assembler, linker] =
+            self.costs_on_one_core(&mut [command, input.llvm_mc(&object), lld(&object, &shared)])?;
+        ensure!(linked_code(&own)? == linked_code(&shared)?, "{} has not the code of ld.lld", own.display());
+        let [ours, assembler, linker] = [ours, assembler, linker].map(|cost| cost.milliseconds);
+        let (row, detail) = (
+            "`gfxasm asm --format hsaco`, speed over llvm-mc and ld.lld",
+            format!("{ours:.1} ms, and {assembler:.1} ms plus {linker:.1} ms"),
+        );
+        table.add(row, (assembler + linker) / ours, "x", Bar::AtLeast(12.0), &detail);
+        Ok(())
+    }
+
     pub fn tenfold(&self, table: &mut Table) -> Result<()> {
         for work in [Work::Assemble, Work::Decode] {
             let [large, small] = self.costs_on_one_core(&mut [
@@ -91,7 +107,7 @@ impl Native {
     }
 
     /// Cores differ in speed from moment to moment, and a short process feels that more than a long one.
-    fn costs_on_one_core(&self, commands: &mut [Command; 2]) -> Result<[Cost; 2]> {
+    fn costs_on_one_core<const N: usize>(&self, commands: &mut [Command; N]) -> Result<[Cost; N]> {
         let core = core_affinity::get_core_ids().and_then(|cores| cores.first().copied());
         // A process keeps to the core of the thread that starts it.
         let pinned = || {
@@ -101,11 +117,11 @@ impl Native {
         std::thread::scope(|scope| scope.spawn(pinned).join().expect("measuring does not panic"))
     }
 
-    /// The two take turns, so that a change in the machine's load falls on both.
-    fn costs(&self, commands: &mut [Command; 2]) -> Result<[Cost; 2]> {
+    /// They take turns, so that a change in the machine's load falls on all.
+    fn costs<const N: usize>(&self, commands: &mut [Command; N]) -> Result<[Cost; N]> {
         // These runs also warm the caches.
-        let megabytes = [peak_megabytes(&commands[0])?, peak_megabytes(&commands[1])?];
-        let mut times = [Vec::new(), Vec::new()];
+        let megabytes = commands.iter().map(peak_megabytes).collect::<Result<Vec<_>>>()?;
+        let mut times = [const { Vec::new() }; N];
         for _ in 0..self.runs {
             for (command, times) in commands.iter_mut().zip(&mut times) {
                 let start = Instant::now();
@@ -114,7 +130,7 @@ impl Native {
                 ensure!(status.success(), "{command:?} failed ({status})");
             }
         }
-        Ok([0, 1].map(|at| Cost { milliseconds: median(&times[at]), megabytes: megabytes[at] }))
+        Ok(std::array::from_fn(|at| Cost { milliseconds: median(&times[at]), megabytes: megabytes[at] }))
     }
 }
 
@@ -140,6 +156,10 @@ impl Work {
         ensure!(is_same, "{} does not assemble to {}", source.display(), input.code.display());
         Ok(if self == Work::Decode { gfxasm("disasm", &input.object) } else { assemble(source) })
     }
+}
+
+fn linked_code(path: &Path) -> Result<Vec<u8>> {
+    Ok(gfxasm_core::read_binary(&fs::read(path)?)?.bytes().to_vec())
 }
 
 fn gfxasm(task: &str, file: &Path) -> Command {
