@@ -51,7 +51,7 @@ pub fn run(options: &Options) -> Result<()> {
         let (cases, mut shown) = (cases::all(setting.target, options.mixtures, &mut random), 0);
         for (case, expected) in cases.iter().zip(setting.ask_llvm(&cases)?) {
             let found = setting.ask_gfxasm(case)?;
-            let verdict = verdict(case, &expected, &found);
+            let verdict = verdict(&expected, &found);
             *counts.entry(verdict).or_default() += 1;
             if verdict == DIFFERENT && shown < options.show {
                 shown += 1;
@@ -67,8 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 const DIFFERENT: &str = "other differences";
 
-fn verdict(case: &Case, expected: &Answer, found: &Answer) -> &'static str {
-    let _ = case;
+fn verdict(expected: &Answer, found: &Answer) -> &'static str {
     match (expected, found) {
         (Ok(expected), Ok(found)) if expected == found => "both give the same bytes",
         (Err(_), Err(_)) => "both reject",
