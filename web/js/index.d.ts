@@ -1,4 +1,12 @@
-import type { Assembly, CodeObject, DecodedInstruction, Disassembly, ObjectFormat, Options, Target } from "./types.js";
+import type {
+  Assembly,
+  CodeObject,
+  DecodedInstruction,
+  Disassembly,
+  ObjectFormat,
+  Options,
+  Target,
+} from "./types.js";
 
 export type * from "./types.js";
 

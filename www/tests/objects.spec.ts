@@ -11,7 +11,11 @@ const READELF = process.env.LLVM_READELF ?? "llvm-readelf-22";
 test.use({ viewport: { width: 1440, height: 2000 } });
 
 async function open(page: Page, files: Record<string, Buffer | string>) {
-  const given = Object.entries(files).map(([name, data]) => ({ name, mimeType: "", buffer: Buffer.from(data) }));
+  const given = Object.entries(files).map(([name, data]) => ({
+    name,
+    mimeType: "",
+    buffer: Buffer.from(data),
+  }));
   await page.locator("input[type=file]").setInputFiles(given);
 }
 
@@ -68,7 +72,9 @@ for (const [label, type] of [
   test(`llvm-readelf reads an edited ${label} file cleanly`, async ({ app }) => {
     test.skip(spawnSync(READELF, ["--version"]).status !== 0, `${READELF} is not installed`);
     const path = await (await editAndSave(app, label)).path();
-    const { status, stdout, stderr } = spawnSync(READELF, ["--all", "-x", ".text", path], { encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync(READELF, ["--all", "-x", ".text", path], {
+      encoding: "utf8",
+    });
     expect([status, stderr]).toEqual([0, ""]);
     expect(stdout).toMatch(new RegExp(`Type: +${type}`));
     expect(stdout).toMatch(/\.symbol: +idle\.kd/);
@@ -79,7 +85,9 @@ for (const [label, type] of [
 test("a descriptor is drawn as bit fields, and a flipped bit changes its directive", async ({ app }) => {
   await pickIdle(app);
   await app.lines.filter({ hasText: ".amdhsa_kernel idle" }).click();
-  await expect(app.inspector.locator(".label strong")).toHaveText([0, 8, 16, 48, 56].map((at) => `Byte ${at}`));
+  await expect(app.inspector.locator(".label strong")).toHaveText(
+    [0, 8, 16, 48, 56].map((at) => `Byte ${at}`),
+  );
   await app.lines.filter({ hasText: ".amdhsa_next_free_vgpr" }).click();
   await expect(app.inspector.locator(".label strong")).toHaveText(["Byte 48"]);
   await expect(app.field("gfx900", "float_denorm_mode_16_64").locator(".bits")).toHaveText("11");
@@ -97,7 +105,10 @@ test("a text that makes no object says why", async ({ app }) => {
   await expect(app.inspector).toContainText("the most is 256");
 });
 
-test("files that are opened together include each other, and a missing one can follow", async ({ app, page }) => {
+test("files that are opened together include each other, and a missing one can follow", async ({
+  app,
+  page,
+}) => {
   await open(page, {
     "nap.inc": ".macro nap n\ns_sleep \\n\n.endm",
     "main.s": '; target: gfx900, wave64\n.include "lib/nap.inc"\nnap 5\n.include "end.inc"',

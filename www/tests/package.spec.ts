@@ -71,7 +71,15 @@ test("results have the members of their types, and wrong calls are named", async
   write("entry.js", 'export * from "gfxasm";');
   const gfxasm: typeof Package = await import(join(project, "entry.js"));
   const { assemble, disassemble } = gfxasm;
-  expect(Object.keys(gfxasm)).toEqual(["assemble", "codeObjects", "decodeInstruction", "disassemble", "init", "targets", "toSource"]);
+  expect(Object.keys(gfxasm)).toEqual([
+    "assemble",
+    "codeObjects",
+    "decodeInstruction",
+    "disassemble",
+    "init",
+    "targets",
+    "toSource",
+  ]);
   expect(() => assemble("")).toThrow("await init()");
   await gfxasm.init();
 
@@ -139,7 +147,9 @@ test("code objects are listed, turned into source and written", async () => {
     throw new Error("not today");
   };
   expect(assemble('.include "a"', { files: refuse }).diagnostics[0]?.message).toContain("not today");
-  expect(assemble('.incbin "a"', { files: () => undefined }).diagnostics[0]?.message).toContain("no such file");
+  expect(assemble('.incbin "a"', { files: () => undefined }).diagnostics[0]?.message).toContain(
+    "no such file",
+  );
 
   const branch = new Uint8Array([0xfd, 0xff, 0x85, 0xbf]);
   expect(decodeInstruction(branch, { target: "gfx803" })).toMatchObject({ branchTarget: -8, size: 4 });

@@ -52,7 +52,9 @@ export function fileOpener(playground: Playground, workspace: Workspace): HTMLEl
       playground.setFiles(others > 0 ? [...kept, ...files] : []);
       if (others === 0) return;
       const opened = main ? `Opened ${main.name}. ` : "";
-      confirm(`${opened}The text can include ${count(others, "more file")}, which links and drafts do not hold.`);
+      confirm(
+        `${opened}The text can include ${count(others, "more file")}, which links and drafts do not hold.`,
+      );
     });
   };
 

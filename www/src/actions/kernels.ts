@@ -24,14 +24,23 @@ type Pick = (index: number, symbol: string | undefined) => void;
 export function chooseKernel(file: string, objects: ListedObject[], pick: Pick): void {
   const entries = objects.flatMap(entriesOf);
   const targets = [...new Set(objects.map(({ target }) => target))];
-  const search = h("input", { type: "search", "aria-label": "Search kernels", placeholder: "Search kernels" });
+  const search = h("input", {
+    type: "search",
+    "aria-label": "Search kernels",
+    placeholder: "Search kernels",
+  });
   const options = [option("", "All targets"), ...targets.map((target) => option(target, target))];
   const target = h("select", { "aria-label": "Target", hidden: targets.length < 2 }, ...options);
   const [list, tally] = [h("div.entries"), h("small", { role: "status" })];
   const dialog = h(
     "dialog.kernels",
     { "aria-label": `Kernels in ${file}` },
-    h("div.title", {}, h("h2", {}, file), button("Close", () => dialog.close())),
+    h(
+      "div.title",
+      {},
+      h("h2", {}, file),
+      button("Close", () => dialog.close()),
+    ),
     h("div.filters", {}, search, target),
     list,
     tally,
@@ -49,7 +58,8 @@ export function chooseKernel(file: string, objects: ListedObject[], pick: Pick):
   const refresh = (): void => {
     const words = search.value.toLowerCase().split(/\s+/);
     const found = entries.filter(
-      (entry) => (!target.value || entry.target === target.value) && words.every((word) => entry.key.includes(word)),
+      (entry) =>
+        (!target.value || entry.target === target.value) && words.every((word) => entry.key.includes(word)),
     );
     fill(list, ...found.slice(0, MOST_SHOWN).map(draw));
     list.scrollTop = 0;

@@ -29,7 +29,7 @@ pub(super) fn with_reference(
     let (mut printed, targeted) = (instruction.printed(target), TargetInstruction::new(*instruction, target));
     let is_literal = |index: usize| {
         matches!(
-            targeted.operand_value(&instruction.syntax().operands[index]),
+            targeted.operand_value(instruction.syntax().operands[index]),
             Some((OperandValue::Literal(_), _))
         )
     };
