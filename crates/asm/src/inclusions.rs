@@ -34,6 +34,10 @@ impl Inclusions {
         self.0.len()
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|inclusion| &*inclusion.text)
+    }
+
     /// Their sizes together.
     pub fn bytes(&self) -> usize {
         (self.next_base() - FIRST_BASE) as usize

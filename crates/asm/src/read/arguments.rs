@@ -10,7 +10,7 @@ use gfxasm_codec::syntax::word::is_word_byte;
 use crate::symbols::is_numeric;
 
 /// Takes a name, a quoted name or the digits of a numeric label.
-#[inline]
+#[inline(always)]
 pub fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     if cursor.peek() == b'"' {
         return cursor.string().ok();

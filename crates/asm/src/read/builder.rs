@@ -29,7 +29,7 @@ impl Builder {
     }
 
     /// Ends the row of the statement being read. `text` is kept if it is an expansion.
-    #[inline]
+    #[inline(always)]
     pub fn add_row(&mut self, content: Content, text: &str) {
         if self.reporter.origin.is_some() {
             let start = self.parsed.expansions.len();

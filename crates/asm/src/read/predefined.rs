@@ -14,12 +14,6 @@ pub(super) fn mentions_next_free(text: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), b".amdgcn.next_free_").is_some()
 }
 
-pub(super) fn mentions_include(text: &str) -> bool {
-    [".include", ".INCLUDE"]
-        .iter()
-        .any(|name| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some())
-}
-
 pub(super) fn count_registers(mut cursor: Cursor, symbols: &mut SymbolTable) {
     while !cursor.at_end() {
         let Ok(Some(Register::Numbered { file, first, count })) = register(&mut cursor, symbols) else {

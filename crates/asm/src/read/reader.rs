@@ -14,7 +14,7 @@ use super::directive::{self, Block, Directive};
 use super::expansion::Rounds;
 use super::instructions::{Instructions, Visit, Visitor};
 use super::macros::Macros;
-use super::predefined::{mentions_include, mentions_next_free, predefine_symbols};
+use super::predefined::{mentions_next_free, predefine_symbols};
 use super::{attributes, blocks, data, declare, files, switching};
 use crate::cache::EncodingCache;
 use crate::inclusions::is_included;
@@ -28,9 +28,21 @@ use crate::source::{Source, Statement, without_comment};
 const MOST_ROWS_AHEAD: usize = 1 << 22;
 
 pub(crate) fn read(source: &Source, target: Target, cache: &mut EncodingCache) -> (Parsed, Contents, Report) {
+    let counts_registers = mentions_next_free(source.code());
+    let first = read_once(source, target, cache, counts_registers);
     // An included file may ask for the registers that were used before it.
-    let may_include = source.setup.files.is_some() && mentions_include(source.code());
-    let counts_registers = mentions_next_free(source.code()) || may_include;
+    if !counts_registers && first.0.inclusions.texts().any(mentions_next_free) {
+        return read_once(source, target, cache, true);
+    }
+    first
+}
+
+fn read_once(
+    source: &Source,
+    target: Target,
+    cache: &mut EncodingCache,
+    counts_registers: bool,
+) -> (Parsed, Contents, Report) {
     let mut reader = Reader::new(Instructions::new(target, cache, counts_registers), source.setup, None);
     // Growing by steps would copy the rows, and touch twice the memory.
     let rows = memchr::memchr_iter(b'\n', source.code().as_bytes()).count().min(MOST_ROWS_AHEAD);
@@ -315,7 +327,6 @@ impl<'a> Reader<'a> {
             Directive::End => self.has_ended = true,
             Directive::Include => {
                 let body = files::include(operands, self.files, out)?;
-
                 self.macros.expander.begin(
                     Rc::new(body),
                     Rounds::File,

@@ -14,7 +14,7 @@ use crate::target::Target;
 
 impl Attempt<'_> {
     /// The register or tuple that an item names on the target, or `None` if it is no register.
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(&self, item: &Item) -> FitResult<Option<RegisterRange>> {
         Ok(Some(match item.content {
             Content::Register(register) => self.locate_register(register, item.inner)?,
@@ -23,7 +23,7 @@ impl Attempt<'_> {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate_register(&self, register: Register, span: Span) -> FitResult<RegisterRange> {
         match registers::locate(register, self.target) {
             Some(found) => Ok(found),

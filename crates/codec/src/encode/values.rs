@@ -11,7 +11,7 @@ use crate::syntax::register::Register;
 use crate::syntax::statement::{Content, Item};
 
 impl Attempt<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, index: usize, operand: &Operand, value: &Value, item: &Item) -> FitResult {
         let takes_literal = value.groups.contains(Group::Literal);
         let code = match item.content {
@@ -81,7 +81,7 @@ impl Attempt<'_> {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn register(
         &mut self,
         index: usize,

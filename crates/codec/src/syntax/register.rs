@@ -39,7 +39,7 @@ pub fn register(cursor: &mut Cursor, symbols: &dyn Symbols) -> Fallible<Option<R
 }
 
 /// Like [`register`], with the word that is all of the register, or nothing for a range.
-#[inline]
+#[inline(always)]
 pub(super) fn register_and_word<'a>(
     cursor: &mut Cursor<'a>,
     symbols: &dyn Symbols,

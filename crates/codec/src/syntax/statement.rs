@@ -125,7 +125,7 @@ impl<'a> Statement<'a> {
 }
 
 /// Takes an item that is just a register or an integer, and returns it with its word.
-#[inline]
+#[inline(always)]
 fn simple_item<'a>(cursor: &mut Cursor<'a>, symbols: &dyn Symbols) -> Fallible<Option<(Content, &'a str)>> {
     let before = cursor.mark();
     Ok(match register_and_word(cursor, symbols)? {
