@@ -44,6 +44,10 @@ export interface Result {
 export interface Assembly extends Result {
     relocations: Relocation[];
     /**
+     * The file, if the option `object` asked for one and there are no errors.
+     */
+    object?: Uint8Array;
+    /**
      * Empty unless the option `rows` is set.
      */
     rows: AssembledRow[];
@@ -135,4 +139,194 @@ export interface Target {
     series: string;
     codeNames: string[];
     waves: (32 | 64)[];
+}
+
+/**
+ * `obj` is a relocatable object, and `hsaco` the shared object that a runtime loads.
+ */
+export type ObjectFormat = "obj" | "hsaco";
+
+/**
+ * One ELF file for one processor.
+ */
+export interface CodeObject {
+    /**
+     * The processor and its features, such as `gfx90a:xnack-`.
+     */
+    targetId: string;
+    /**
+     * Only those for HSA have one.
+     */
+    version?: number;
+    kernels: Kernel[];
+    /**
+     * For `toSource` and `disassemble`.
+     */
+    bytes: Uint8Array;
+}
+
+export interface Kernel {
+    /**
+     * The symbol of its code.
+     */
+    name: string;
+    /**
+     * The name as C++ has it, if it is a mangled one.
+     */
+    demangledName?: string;
+    /**
+     * Without those that a runtime adds by itself.
+     */
+    arguments: Argument[];
+    /**
+     * With those of the runtime.
+     */
+    argumentBytes: number;
+    /**
+     * Where accumulation registers share their file, they are counted in.
+     */
+    vgprs: number;
+    agprs: number;
+    /**
+     * Zero if the object does not say.
+     */
+    sgprs: number;
+    /**
+     * For each group.
+     */
+    ldsBytes: number;
+    /**
+     * For each lane.
+     */
+    scratchBytes: number;
+    wave: number;
+}
+
+export interface Argument {
+    name?: string;
+    typeName?: string;
+    /**
+     * The metadata's word, such as `by_value` or `global_buffer`.
+     */
+    kind: string;
+    /**
+     * In bytes, like `size`.
+     */
+    offset: number;
+    size: number;
+}
+
+/**
+ * What an instruction's words say.
+ */
+export interface DecodedInstruction {
+    /**
+     * As LLVM prints it.
+     */
+    text: string;
+    /**
+     * Without a suffix such as `_e32`.
+     */
+    mnemonic: string;
+    /**
+     * The reference's name for what it does, which is the same on all processors.
+     */
+    operation: string;
+    /**
+     * Such as `VOP3` or `SMEM`.
+     */
+    format: string;
+    /**
+     * In bytes.
+     */
+    size: number;
+    /**
+     * Those in the text. The mnemonic of a pair's second half counts as one.
+     */
+    operands: DecodedOperand[];
+    /**
+     * Those in the text, each as it is printed, such as `offset:16`.
+     */
+    modifiers: string[];
+    /**
+     * Those of its format.
+     */
+    fields: FieldValue[];
+    /**
+     * What it does besides using its operands.
+     */
+    effects: Effect[];
+    /**
+     * Where a branch goes, in bytes from its own start.
+     */
+    branchTarget?: number;
+}
+
+/**
+ * One operand of a [`DecodedInstruction`].
+ */
+export interface DecodedOperand {
+    /**
+     * As it is printed, such as `-v1`.
+     */
+    text: string;
+    /**
+     * What the instruction does with it.
+     */
+    role: Role;
+    /**
+     * Empty for a constant. An image address may have several.
+     */
+    registers: Registers[];
+}
+
+/**
+ * What an instruction does with an operand.
+ */
+export type Role = "read" | "written" | "both";
+
+/**
+ * Registers in a row.
+ */
+export interface Registers {
+    /**
+     * `v`, `s`, `a` or `ttmp`, or the name of a register such as `vcc`.
+     */
+    file: string;
+    /**
+     * Zero for a register with a name.
+     */
+    first: number;
+    /**
+     * In dwords.
+     */
+    count: number;
+}
+
+/**
+ * A field of an instruction's format.
+ */
+export interface FieldValue {
+    /**
+     * As the reference has it.
+     */
+    name: string;
+    /**
+     * Its bits, as a number.
+     */
+    value: number;
+}
+
+/**
+ * Something that an instruction does besides using its operands.
+ */
+export interface Effect {
+    /**
+     * `reads` or `writes` a register, `loads` or `stores` memory, `counts` on a wait counter, or `branches`.
+     */
+    action: string;
+    /**
+     * The register, memory or counter. Empty for `branches`.
+     */
+    object: string;
 }

@@ -54,7 +54,7 @@ fn effects_and_branches() {
     assert!(has_effect(&found, "reads", "scc") && has_effect(&found, "branches", ""));
     assert_eq!(found.branch_target, Some(-8));
     let found = decoded("gfx803", "ds_write_b32 v0, v1");
-    assert!(has_effect(&found, "stores", "lds") && found.branch_target.is_none());
+    assert!(has_effect(&found, "stores", "LDS") && found.branch_target.is_none());
 }
 
 #[test]
@@ -70,5 +70,16 @@ fn words_that_no_text_gives_are_no_instruction() {
     let target = Target::parse("gfx803").unwrap();
     for words in [&[][..], &[0xbe801c80], &[0xd1cb0001], &[0xffffffff]] {
         assert_eq!(decode_instruction(words, target), None);
+    }
+}
+
+#[test]
+fn a_matrix_addend_is_spelled_as_llvm_reads_it() {
+    for (target, factors, constant) in [
+        ("gfx1100", "v[8:15], v[16:23]", "0.15915494309189532"),
+        ("gfx1200", "v[8:11], v[16:19]", "0.15915494"),
+    ] {
+        let found = decoded(target, &format!("v_wmma_f32_16x16x16_f16 v[0:7], {factors}, 0.15915494"));
+        assert_eq!(found.operands[3].text, constant);
     }
 }

@@ -16,6 +16,7 @@ const VALUE_OPTIONS: &[&str] = &[
     "modifiers",
     "folding",
     "either_width",
+    "all_digits",
     "shift",
     "m0_is_free",
     "even",
@@ -176,8 +177,8 @@ impl<'a> Items<'a> {
         Ok(format!(
             "Value(Value {{ groups: Groups::of(&{}), width: Width::{width}, constants: Constants::{}, \
              type_name: {type_name:?}, shift: {}, base: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
-             folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, whole_or_apart: {}, \
-             half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
+             folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, all_digits: {}, \
+             whole_or_apart: {}, half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
             emit::list(&groups),
             named_type.map_or(Ok("Bits32"), |named| named.word(3))?,
             options.number("shift", opposite.width().into())?,
@@ -195,6 +196,7 @@ impl<'a> Items<'a> {
             options.has("m0_is_free"),
             options.has("even"),
             options.has("either_width"),
+            options.has("all_digits"),
             options.has("whole_or_apart"),
             emit::optional(half),
             emit::optional(bank),

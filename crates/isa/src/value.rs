@@ -33,6 +33,8 @@ pub struct Value {
     pub even: bool,
     /// LLVM lets a pair stand for one register here, and one for a pair.
     pub either_width: bool,
+    /// LLVM knows an inline float here only by its spelling as an f64.
+    pub all_digits: bool,
     /// Must be the same registers as the first operand, or share none with it.
     pub whole_or_apart: bool,
     pub half: Option<Half>,

@@ -153,11 +153,15 @@ fn operand(text: String, index: usize, uses: &[RegisterUse], targeted: &TargetIn
         false if is_written || !operand.access.reads() => Role::Written,
         false => Role::Read,
     };
-    let is_partner = matches!(operand.kind, OperandKind::Partner { .. });
+    let mut registers = Vec::from_iter(own.filter_map(|one| named(one.registers, targeted.target)));
+    if let OperandKind::Vcc { .. } = operand.kind {
+        let count = targeted.target.wave().mask_dwords();
+        registers.push(Registers { file: registers::implied_mask(count).name, first: 0, count });
+    }
     DecodedOperand {
-        text: if is_partner { text.trim_start_matches([':', ' ']).to_owned() } else { text },
+        text: if operand.is_partner() { text.trim_start_matches([':', ' ']).to_owned() } else { text },
         role,
-        registers: own.filter_map(|one| named(one.registers, targeted.target)).collect(),
+        registers,
     }
 }
 

@@ -165,14 +165,13 @@ impl Restorer<'_> {
     }
 
     fn comments(&mut self, section: &Section) {
-        self.out.push('\n');
         // Another linker will have made the next file.
         for comment in section
             .bytes
             .split(|&byte| byte == 0)
             .filter(|text| !text.is_empty() && !text.starts_with(b"Linker: "))
         {
-            _ = writeln!(self.out, "\t.ident {}", data::string(comment));
+            _ = writeln!(self.out, "\n\t.ident {}", data::string(comment));
         }
     }
 

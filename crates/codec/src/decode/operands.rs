@@ -152,7 +152,8 @@ impl Printer<'_> {
             match value.constants {
                 // Its name would be read as a literal for the low half alone.
                 Constants::SplatFloat16 => self.out.hex(constants::float_bits(float, value.constants) as u32),
-                kind => self.out.push_str(if constants::is_wide(kind) { float.f64_text } else { float.text }),
+                kind if constants::is_wide(kind) || value.all_digits => self.out.push_str(float.f64_text),
+                _ => self.out.push_str(float.text),
             }
             return Some(Group::Inline);
         }

@@ -34,6 +34,15 @@ fn files_give_text_and_bytes() {
 }
 
 #[test]
+fn a_file_sees_the_registers_that_were_used_before_it() {
+    let files = [("count.inc", ".long .amdgcn.next_free_vgpr")];
+    assert_eq!(
+        hex(with_files("v_mov_b32 v4, 0\n.Include \"count.inc\"", &files).code()),
+        "7e080280 00000005"
+    );
+}
+
+#[test]
 fn an_error_in_a_file_names_its_place_there() {
     let source = "s_nop 0\n.include \"a.inc\"";
     let assembly = with_files(source, &[("a.inc", "\n  v_mov_b32 v999, 0")]);

@@ -33,7 +33,7 @@ fn each_mistake_gets_one_error_at_its_place() {
         (".byte 256", "256", "does not fit in 8 bits"),
         ("s_mov_b32 s0, x@rel33", "x@rel33", "not a relocation"),
         (".lnog 1", ".lnog", "not a directive"),
-        (".include \"a.s\"", ".include", "reads one text"),
+        (".include \"a.s\"", "\"a.s\"", "no other files"),
         (".error \"too old\"", ".error", "too old"),
         (".if 1\ns_nop 0", ".if", "no matching `.endif`"),
         (".macro m\ns_nop 0", ".macro", "no matching `.endm`"),
