@@ -51,7 +51,7 @@ pub fn run(options: &Options) -> Result<()> {
         let (cases, mut shown) = (cases::all(setting.target, options.mixtures, &mut random), 0);
         for (case, expected) in cases.iter().zip(setting.ask_llvm(&cases)?) {
             let found = setting.ask_gfxasm(case)?;
-            let verdict = verdict(&expected, &found);
+            let verdict = verdict(case, &expected, &found);
             *counts.entry(verdict).or_default() += 1;
             if verdict == DIFFERENT && shown < options.show {
                 shown += 1;
@@ -67,10 +67,12 @@ pub fn run(options: &Options) -> Result<()> {
 
 const DIFFERENT: &str = "other differences";
 
-fn verdict(expected: &Answer, found: &Answer) -> &'static str {
+fn verdict(case: &Case, expected: &Answer, found: &Answer) -> &'static str {
+    let wraps = case.iter().any(|&(name, value)| name == "user_sgpr_count" && value >= 1 << 32);
     match (expected, found) {
         (Ok(expected), Ok(found)) if expected == found => "both give the same bytes",
         (Err(_), Err(_)) => "both reject",
+        (Ok(_), Err(_)) if wraps => "deliberate: a count of user registers that LLVM cuts to 32 bits",
         _ => DIFFERENT,
     }
 }
