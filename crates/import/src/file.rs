@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use gfxasm_asm::export;
 use gfxasm_asm::limits::MAX_INPUT_BYTES;
 use gfxasm_codec::target::{Target, Wave};
 use gfxasm_object::elf::{self, Objects};
+use yore::code_pages::CP1252;
 
 use crate::code::{Code, disassemble};
 use crate::detection::Options;
@@ -108,18 +108,19 @@ fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
             |pair: &&[u8; 2]| pair[1 - low] == 0 && is_text_byte(pair[low]) && pair[low].is_ascii();
         head.len() >= 8 && head.as_chunks::<2>().0.iter().filter(is_ascii).count() * 10 >= head.len() * 4
     };
-    let utf16 = |bytes: &[u8], encoding: &'static Encoding| {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?.into_owned();
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        let text = String::from_utf16(&Vec::from_iter(pairs.iter().copied().map(unit))).ok()?;
         (text.bytes().all(is_text_byte) && text.bytes().any(|byte| byte.is_ascii()))
             .then_some(Cow::Owned(text))
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => {
-            return utf16(rest, UTF_16LE).or(rest.is_empty().then_some("".into()));
+            return utf16(rest, u16::from_le_bytes).or(rest.is_empty().then_some("".into()));
         }
-        [0xfe, 0xff, rest @ ..] => return utf16(rest, UTF_16BE),
-        _ if is_utf16(0) => return utf16(bytes, UTF_16LE),
-        _ if is_utf16(1) => return utf16(bytes, UTF_16BE),
+        [0xfe, 0xff, rest @ ..] => return utf16(rest, u16::from_be_bytes),
+        _ if is_utf16(0) => return utf16(bytes, u16::from_le_bytes),
+        _ if is_utf16(1) => return utf16(bytes, u16::from_be_bytes),
         _ => {}
     }
     // A stray control character in a long text is the assembler's to point at.
@@ -134,9 +135,8 @@ fn text(bytes: &[u8]) -> Option<Cow<'_, str>> {
         head.len() >= 32 && head.contains(&b'\n') && head.iter().all(|&byte| is_text_byte(byte));
     (is_mostly_ascii || has_only_lines).then(|| {
         // A file may be UTF-8 but for a few bytes that another editor added.
-        let chunks = bytes.utf8_chunks().flat_map(|chunk| {
-            [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
-        });
+        let chunks =
+            bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), CP1252.decode(chunk.invalid())]);
         Cow::Owned(chunks.collect())
     })
 }
