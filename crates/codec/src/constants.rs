@@ -73,6 +73,13 @@ pub(crate) fn convert_for(number: Number, value: &Value, target: Target) -> Resu
             constant.literal = Some(integer as u32);
         }
     }
+    // Rounding 1/(2*pi) does not give its bf16 constant, so the spelling has to.
+    if value.all_digits
+        && let Number::Float(float) = number
+    {
+        constant.inline = constant.inline.or(inline_float(float.to_bits(), Constants::Float64, target));
+        constant.is_exactly_inline = constant.inline.is_some();
+    }
     // The addend of a matrix product takes no constant by its high half alone.
     constant.inline = constant.inline.filter(|_| value.read || constant.is_exactly_inline);
     constant.literal = constant.literal.filter(|_| value.groups.contains(Group::Literal));

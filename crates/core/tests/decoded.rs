@@ -83,3 +83,9 @@ fn a_matrix_addend_is_spelled_as_llvm_reads_it() {
         assert_eq!(found.operands[3].text, constant);
     }
 }
+
+#[test]
+fn a_bf16_addend_is_read_by_all_its_digits() {
+    let line = "v_wmma_bf16_16x16x16_bf16 v[0:7], v[8:15], v[16:23], 0.15915494309189532";
+    assert_eq!(decoded("gfx1152", line).operands[3].text, "0.15915494309189532");
+}

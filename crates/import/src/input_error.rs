@@ -31,7 +31,7 @@ pub enum InputError {
 
 impl InputError {
     pub(crate) fn no_symbol(name: &str) -> InputError {
-        InputError::NoSymbol(excerpt(name))
+        InputError::NoSymbol(excerpt(name).replace(char::is_control, "?"))
     }
 
     /// Says which of a file's code objects is damaged. They count from 1.

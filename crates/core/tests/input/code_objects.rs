@@ -111,6 +111,7 @@ fn one_kernel_comes_with_what_it_needs() {
     }
     assert!(!first(&file).to_source(&["idle"]).unwrap().contains("twice"));
     assert_has(&first(&file).to_source(&["fil"]).unwrap_err().to_string(), "no function `fil`");
+    assert_has(&first(&file).to_source(&["\x1b[2J"]).unwrap_err().to_string(), "no function `?[2J`");
 }
 
 #[test]
