@@ -30,7 +30,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Assembles and decodes AMD GPU machine code, GFX6 to GFX10.
+/// Assembles and decodes AMD GPU machine code, GFX6 to GFX12.
 #[derive(Parser)]
 #[command(name = "gfxasm", version)]
 struct Arguments {

@@ -1,4 +1,4 @@
-//! An assembler and decoder for AMD GPU machine code, GFX6 to GFX10 and CDNA. It does no I/O.
+//! An assembler and decoder for AMD GPU machine code, GFX6 to GFX12 and CDNA. It does no I/O.
 //!
 //! ```
 //! use gfxasm_core::{Code, Options, Target, assemble, disassemble};
