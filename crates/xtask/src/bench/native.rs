@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::input::{FOLDER, Input, LATER_PROCESSOR, PROCESSOR, lld};
+use super::input::{FOLDER, Input, LATER_PROCESSOR, lld};
 use super::samples::median;
 use super::table::{Bar, Table};
 use crate::shell;
