@@ -7,7 +7,10 @@ fn decoded(target: &str, text: &str) -> DecodedInstruction {
     decode_instruction(assemble_instruction(text, target).unwrap().0.words(), target).unwrap()
 }
 
-fn operands(found: &DecodedInstruction) -> Vec<(&str, Role, Vec<(&str, u16, u8)>)> {
+/// A register file, the first register and their count.
+type Run = (&'static str, u16, u8);
+
+fn operands(found: &DecodedInstruction) -> Vec<(&str, Role, Vec<Run>)> {
     let registers =
         |all: &[gfxasm_core::Registers]| all.iter().map(|one| (one.file, one.first, one.count)).collect();
     found.operands.iter().map(|one| (one.text.as_str(), one.role, registers(&one.registers))).collect()
