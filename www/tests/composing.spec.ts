@@ -21,21 +21,21 @@ for (const [layout, viewport] of Object.entries(LAYOUTS)) {
       touch: (page: Page) => page.keyboard.type("1"),
       IME: (page: Page) => compose(page, "1"),
     })) {
-      test(`typing by ${way} keeps the line breaks`, async ({ app, page }) => {
-        for (const lines of TEXTS) {
+      // Each text gets its own page, since a second tap this soon would count as a double tap.
+      for (const lines of TEXTS) {
+        test(`typing by ${way} after ${lines[1]} keeps the line breaks`, async ({ app, page }) => {
           await app.open(linkTo(lines.join("\n"), "source=gfx900 line=2"));
           await expect(app.lines).toHaveText(lines);
           await app.settled();
           // To the right of the text, and to the left of any column.
           await app.lines.nth(1).tap({ position: { x: 180, y: 10 } });
-          await app.settled();
           await type(page);
           await app.settled();
           await page.keyboard.press("ArrowRight");
           await type(page);
           await expect(app.lines).toHaveText(typedInto(lines));
-        }
-      });
+        });
+      }
     }
   });
 }
