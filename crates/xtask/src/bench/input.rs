@@ -18,6 +18,8 @@ const TRIPLE: &str = "amdgcn-amd-amdhsa";
 const LIBRARY: &str = "/usr/lib/clc/tahiti-amdgcn--.bc";
 /// The built-in functions with short names, on vectors of two or three numbers.
 const FUNCTIONS: &str = "^_Z[0-9][a-z].*Dv[23]_(f|d|i|l|Dh)";
+/// The tables of constants that those functions read.
+const TABLES: &str = "_TBL|_JBY64_";
 const NEEDS: &str = "the benchmark needs LLVM 22 and its libclc, which are llvm-22 and libclc-22 on Debian";
 
 pub struct Input {
@@ -35,7 +37,13 @@ impl Input {
     }
 
     pub fn compiled_for(processor: &'static str) -> Result<Input> {
-        Input::cached(processor, processor, &|source| compile(source, processor)).context(NEEDS)
+        Input::cached(processor, processor, &|source| compile(source, processor, None)).context(NEEDS)
+    }
+
+    /// With the tables, without which it has undefined symbols.
+    pub fn linkable() -> Result<Input> {
+        Input::cached("linkable", PROCESSOR, &|source| compile(source, PROCESSOR, Some(TABLES)))
+            .context(NEEDS)
     }
 
     pub fn tenfold() -> Result<Input> {
@@ -89,11 +97,12 @@ fn llvm(name: &str) -> Command {
     Command::new(chosen.unwrap_or_else(|| format!("{name}-22").into()))
 }
 
-fn compile(source: &Path, processor: &str) -> Result<()> {
+fn compile(source: &Path, processor: &str, data: Option<&str>) -> Result<()> {
     let (library, module) =
         (std::env::var_os("LIBCLC").unwrap_or(LIBRARY.into()), source.with_extension("ll"));
-    let functions = format!("--rfunc={FUNCTIONS}");
-    shell::run(llvm("llvm-extract").args(["--recursive", &functions, "-S", "-o"]).arg(&module).arg(library))?;
+    let mut extract = llvm("llvm-extract");
+    extract.arg(format!("--rfunc={FUNCTIONS}")).args(data.map(|names| format!("--rglob={names}")));
+    shell::run(extract.args(["--recursive", "-S", "-o"]).arg(&module).arg(library))?;
     // Each function names the processor that the library was built for, which would win over -mcpu.
     let mut text = fs::read_to_string(&module)?;
     for attribute in ["target-cpu", "target-features"] {

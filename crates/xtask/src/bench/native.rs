@@ -73,7 +73,7 @@ impl Native {
     }
 
     pub fn beside_llvm_and_lld(&self, table: &mut Table) -> Result<()> {
-        let (input, [own, object, shared]) = (Input::once()?, ["hsaco", "o", "so"].map(output));
+        let (input, [own, object, shared]) = (Input::linkable()?, ["hsaco", "o", "so"].map(output));
         let mut command = gfxasm("asm", &input.source);
         command.args(["--format", "hsaco", "-o"]).arg(&own);
         let [ours, assembler, linker] =
