@@ -80,10 +80,22 @@ pub(crate) fn convert_for(number: Number, value: &Value, target: Target) -> Resu
         constant.inline = constant.inline.or(inline_float(float.to_bits(), Constants::Float64, target));
         constant.is_exactly_inline = constant.inline.is_some();
     }
+    if value.exact_half {
+        constant.inline = constant.inline.filter(|&code| !is_rounded_away(code, value));
+    }
     // The addend of a matrix product takes no constant by its high half alone.
     constant.inline = constant.inline.filter(|_| value.read || constant.is_exactly_inline);
     constant.literal = constant.literal.filter(|_| value.groups.contains(Group::Literal));
     Ok(constant)
+}
+
+/// Whether the code is that of an inline float which no number gives in this operand.
+pub(crate) fn is_rounded_away(code: u16, value: &Value) -> bool {
+    /// The bits of an f32's fraction that an f16 lacks.
+    const LOST: u32 = 0x1fff;
+    value.exact_half
+        && value.constants == Constants::Int16
+        && INLINE_FLOATS.iter().any(|float| float.code == code && float.f32 & LOST != 0)
 }
 
 #[inline]

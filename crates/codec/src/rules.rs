@@ -62,7 +62,10 @@ fn same_bank(instruction: &Instruction) -> Option<Violation> {
         let OperandKind::Value(value @ Value { bank: Some(bank), .. }) = &syntax.operands[index].kind else {
             return None;
         };
-        let number = instruction.code(syntax.operands[index], value).checked_sub(VECTOR_CODE)?;
+        let code = instruction.code(syntax.operands[index], value);
+        // LLVM lets `lds_direct` through by mistake, and counts it as a register of bank 1.
+        let mistaken = || value.mistaken.iter().any(|one| one.1 == code).then_some(1);
+        let number = code.checked_sub(VECTOR_CODE).or_else(mistaken)?;
         Some((bank.port, bank.count, number % u16::from(bank.count)))
     };
     (second..syntax.operands.len()).find_map(|operand| {

@@ -94,3 +94,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn words_that_llvm_has_no_text_for_are_data() {
+    let target = Target::parse("gfx1150").unwrap();
+    for (text, words) in [
+        ("v_dual_subrev_f32 v6, v1, v5 :: v_dual_mul_f32 v9, lds_direct, v7", &[0xc9860b01, 0x06080efe][..]),
+        (
+            "v_sub_nc_i16_e64_dpp v4.l, v2.l, 0.15915494 dpp8:[7,6,5,4,3,2,1,0]",
+            &[0xd70e0004, 0x0001f0e9, 0x05397702],
+        ),
+    ] {
+        assert!(assemble_instruction(text, target).is_err(), "{text}");
+        assert!(disassemble_instruction(words, target).unwrap().0.starts_with(".long"), "{text}");
+    }
+}
+
+#[test]
+fn a_source_that_is_cut_to_m0_comes_back_as_a_lane_mask() {
+    let (text, target) =
+        ("v_sub_co_u32 v0, src_scc, v2, s0", in_wave(Target::parse("gfx1100").unwrap(), false));
+    let (instruction, warnings) = assemble_instruction(text, target).unwrap();
+    assert_eq!((instruction.words(), warnings.len()), (&[0xd7017d00, 0x00000102][..], 1));
+    assert_eq!(disassemble_instruction(instruction.words(), target).unwrap().0, text);
+}

@@ -17,6 +17,7 @@ const VALUE_OPTIONS: &[&str] = &[
     "folding",
     "either_width",
     "all_digits",
+    "exact_half",
     "shift",
     "m0_is_free",
     "even",
@@ -178,7 +179,7 @@ impl<'a> Items<'a> {
             "Value(Value {{ groups: Groups::of(&{}), width: Width::{width}, constants: Constants::{}, \
              type_name: {type_name:?}, shift: {}, base: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
              folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, all_digits: {}, \
-             whole_or_apart: {}, half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
+             exact_half: {}, whole_or_apart: {}, half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
             emit::list(&groups),
             named_type.map_or(Ok("Bits32"), |named| named.word(3))?,
             options.number("shift", opposite.width().into())?,
@@ -197,6 +198,7 @@ impl<'a> Items<'a> {
             options.has("even"),
             options.has("either_width"),
             options.has("all_digits"),
+            options.has("exact_half"),
             options.has("whole_or_apart"),
             emit::optional(half),
             emit::optional(bank),

@@ -35,6 +35,8 @@ pub struct Value {
     pub either_width: bool,
     /// LLVM knows an inline float here only by its spelling as an f64.
     pub all_digits: bool,
+    /// LLVM rounds a float for a 16-bit integer to f16 before it looks for the inline constant.
+    pub exact_half: bool,
     /// Must be the same registers as the first operand, or share none with it.
     pub whole_or_apart: bool,
     pub half: Option<Half>,

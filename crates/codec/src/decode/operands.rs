@@ -1,8 +1,8 @@
 //! Prints each kind of operand.
 
 use gfxasm_isa::{
-    ATTRIBUTES, CHANNELS, Constants, Field, Group, Half, ImageAddress, LITERAL_CODE, Modifier, Number,
-    Operand, OperandKind, Symbol, Symbols, VECTOR_CODE, Value, coded_integer, joined,
+    ATTRIBUTES, CHANNELS, Constants, Field, Group, Half, ImageAddress, LITERAL_CODE, Modifier, NamedRegister,
+    Number, Operand, OperandKind, Symbol, Symbols, VECTOR_CODE, Value, Width, coded_integer, joined,
 };
 
 use super::printer::Printer;
@@ -155,11 +155,18 @@ impl Printer<'_> {
                 kind if constants::is_wide(kind) || value.all_digits => self.out.push_str(float.f64_text),
                 _ => self.out.push_str(float.text),
             }
+            if constants::is_rounded_away(code.code, value) {
+                self.reject(operand.name, u32::from(code.code), "no text gives for this operand");
+            }
             return Some(Group::Inline);
         }
         if let Some((group, fault)) = spelling::spell(code, self.target, self.out) {
             self.reject_tuple(operand.name, fault);
             return Some(group);
+        }
+        if let Some(register) = self.cut_to_m0(operand, value, code) {
+            self.out.push_str(register.name);
+            return Some(register.group);
         }
 
         self.out.push('?');
@@ -169,6 +176,15 @@ impl Printer<'_> {
         };
         self.reject(operand.name, u32::from(code.code), reason);
         None
+    }
+
+    /// `m0` starts no pair. LLVM still writes its code for a lane mask, by cutting that of a source.
+    fn cut_to_m0(&self, operand: &Operand, value: &Value, code: Code) -> Option<&'static NamedRegister> {
+        registers::named_at(code.code, 1, self.target)
+            .filter(|alone| alone.group == Group::M0 && matches!(value.width, Width::LaneMask))?;
+        let uncut = code.code + u16::try_from(operand.field.max()).ok()? + 1;
+        registers::named_at(uncut, code.dwords, self.target)
+            .filter(|source| registers::is_allowed(source.group, value, code.dwords))
     }
 
     fn reject_tuple(&mut self, name: &'static str, fault: Option<spelling::Fault>) {

@@ -116,12 +116,10 @@ fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
     };
     if is_mistyped_sdwa(decoded) {
         Some(SDWA_CONSTANT)
-    } else if decoded.contains("_e64_dpp ") && (decoded.contains("0.15915494") || is_respelled("16"))
+    } else if decoded.contains("_e64_dpp ") && is_respelled("16")
         || starts(line, &["v_wmma_"]) && (decoded.contains("0.15915494") || is_respelled(""))
     {
         Some("an inline constant in some sources that take no literal")
-    } else if starts(line, &["v_dual_"]) && line.contains("lds_direct") {
-        Some("lds_direct in a pair, beside a register of bank 1")
     } else if decoded.contains("_b96 ttmp[") {
         Some("three ttmp registers")
     } else if decoded.contains("th:TH_ATOMIC_NT_RETURN scope:SCOPE_SYS") {
