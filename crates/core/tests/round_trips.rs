@@ -117,4 +117,6 @@ fn a_source_that_is_cut_to_m0_comes_back_as_a_lane_mask() {
     let (instruction, warnings) = assemble_instruction(text, target).unwrap();
     assert_eq!((instruction.words(), warnings.len()), (&[0xd7017d00, 0x00000102][..], 1));
     assert_eq!(disassemble_instruction(instruction.words(), target).unwrap().0, text);
+    let earlier = disassemble_instruction(&[0xd11a7c00, 0x00000102], Target::parse("gfx900").unwrap());
+    assert!(earlier.unwrap().0.starts_with(".long"));
 }

@@ -18,6 +18,7 @@ const VALUE_OPTIONS: &[&str] = &[
     "either_width",
     "all_digits",
     "exact_half",
+    "cut_to_m0",
     "shift",
     "m0_is_free",
     "even",
@@ -179,7 +180,7 @@ impl<'a> Items<'a> {
             "Value(Value {{ groups: Groups::of(&{}), width: Width::{width}, constants: Constants::{}, \
              type_name: {type_name:?}, shift: {}, base: {}, scalar: {}, acc: {}, neg: {}, abs: {}, sext: {}, folds_sign: {}, \
              folds_sext: {}, read: {}, m0_is_free: {}, even: {}, either_width: {}, all_digits: {}, \
-             exact_half: {}, whole_or_apart: {}, half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
+             exact_half: {}, cut_to_m0: {}, whole_or_apart: {}, half: {}, bank: {}, opposite: {}, mistaken: &{mistaken:?} }})",
             emit::list(&groups),
             named_type.map_or(Ok("Bits32"), |named| named.word(3))?,
             options.number("shift", opposite.width().into())?,
@@ -199,6 +200,7 @@ impl<'a> Items<'a> {
             options.has("either_width"),
             options.has("all_digits"),
             options.has("exact_half"),
+            options.has("cut_to_m0"),
             options.has("whole_or_apart"),
             emit::optional(half),
             emit::optional(bank),

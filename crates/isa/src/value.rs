@@ -37,6 +37,8 @@ pub struct Value {
     pub all_digits: bool,
     /// LLVM rounds a float for a 16-bit integer to f16 before it looks for the inline constant.
     pub exact_half: bool,
+    /// The code of `m0` in place of a pair is printed as the source whose code LLVM cuts to it.
+    pub cut_to_m0: bool,
     /// Must be the same registers as the first operand, or share none with it.
     pub whole_or_apart: bool,
     pub half: Option<Half>,

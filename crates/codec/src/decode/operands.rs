@@ -2,7 +2,7 @@
 
 use gfxasm_isa::{
     ATTRIBUTES, CHANNELS, Constants, Field, Group, Half, ImageAddress, LITERAL_CODE, Modifier, NamedRegister,
-    Number, Operand, OperandKind, Symbol, Symbols, VECTOR_CODE, Value, Width, coded_integer, joined,
+    Number, Operand, OperandKind, Symbol, Symbols, VECTOR_CODE, Value, coded_integer, joined,
 };
 
 use super::printer::Printer;
@@ -181,7 +181,7 @@ impl Printer<'_> {
     /// `m0` starts no pair. LLVM still writes its code for a lane mask, by cutting that of a source.
     fn cut_to_m0(&self, operand: &Operand, value: &Value, code: Code) -> Option<&'static NamedRegister> {
         registers::named_at(code.code, 1, self.target)
-            .filter(|alone| alone.group == Group::M0 && matches!(value.width, Width::LaneMask))?;
+            .filter(|alone| alone.group == Group::M0 && value.cut_to_m0)?;
         let uncut = code.code + u16::try_from(operand.field.max()).ok()? + 1;
         registers::named_at(uncut, code.dwords, self.target)
             .filter(|source| registers::is_allowed(source.group, value, code.dwords))
