@@ -116,7 +116,7 @@ fn leniency(line: &str, decoded: &str) -> Option<&'static str> {
     };
     if is_mistyped_sdwa(decoded) {
         Some(SDWA_CONSTANT)
-    } else if decoded.contains("_e64_dpp ") && is_respelled("16")
+    } else if decoded.contains("_e64_dpp ") && (decoded.contains("0.15915494") || is_respelled("16"))
         || starts(line, &["v_wmma_"]) && (decoded.contains("0.15915494") || is_respelled(""))
     {
         Some("an inline constant in some sources that take no literal")
