@@ -45,16 +45,7 @@ pub struct Build<'a> {
 /// assert!(assembly.object().is_some_and(|file| file.starts_with(b"\x7fELF")));
 /// ```
 pub fn assemble_with(source: &str, options: &Options, build: &Build) -> Assembly {
-    let files = build.files.map(|resolver| Fetched::new(resolver, options));
-    let setup = Setup {
-        makes_object: build.object.is_some(),
-        features: build.features,
-        symbols: build.symbols,
-        files: files.as_ref().map(|files| files as &dyn Files),
-    };
-    let paste = Paste::new(source, options.strict).with_setup(setup);
-    let mut cache = EncodingCache::for_one_reading(source.len());
-    let mut assembly = assemble_declared(&paste, &Survey::of(&paste), options, &mut cache, usize::MAX);
+    let mut assembly = assemble_for(source, options, build, build.object.is_some());
     if let Some(kind) = build.object {
         let detection = assembly.detection();
         if detection.is_guess && !assembly.has_errors() {
@@ -72,6 +63,20 @@ pub fn assemble_with(source: &str, options: &Options, build: &Build) -> Assembly
         assembly.object = assembly.program.object_file(kind);
     }
     assembly
+}
+
+/// Writes no file. With `makes_object` it reads all that one needs, so that the caller can.
+pub fn assemble_for(source: &str, options: &Options, build: &Build, makes_object: bool) -> Assembly {
+    let files = build.files.map(|resolver| Fetched::new(resolver, options));
+    let setup = Setup {
+        makes_object,
+        features: build.features,
+        symbols: build.symbols,
+        files: files.as_ref().map(|files| files as &dyn Files),
+    };
+    let paste = Paste::new(source, options.strict).with_setup(setup);
+    let mut cache = EncodingCache::for_one_reading(source.len());
+    assemble_declared(&paste, &Survey::of(&paste), options, &mut cache, usize::MAX)
 }
 
 /// Like [`assemble_paste`], but an `.amdgcn_target` also counts where detection does not look: in included

@@ -101,7 +101,7 @@ impl<'a> File<'a> {
     }
 
     /// The contents of each note that holds metadata.
-    pub(crate) fn metadata(&self) -> Result<Vec<&'a [u8]>, ElfError> {
+    pub fn metadata(&self) -> Result<Vec<&'a [u8]>, ElfError> {
         let (mut found, mut read) = (Vec::new(), 0);
         for section in self.sections.iter().filter(|section| section.sh_type(LE) == elf::SHT_NOTE) {
             let contents = self.contents(section)?;

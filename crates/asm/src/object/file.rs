@@ -6,7 +6,7 @@ use gfxasm_object::System;
 use gfxasm_object::module::{
     Home, Module, Reference, SHF_ALLOC, SHF_MERGE, SHF_STRINGS, SHT_PROGBITS, Section, Symbol,
 };
-use gfxasm_object::write::{self, LinkError};
+use gfxasm_object::write::{self, LinkError, Linked};
 
 use super::notes;
 use super::symbols::Symbols;
@@ -15,6 +15,7 @@ use crate::limits::MAX_ERRORS;
 use crate::parsed::Extent;
 use crate::program::Program;
 use crate::report::Report;
+use crate::row::Row;
 use crate::symbols::{Evaluator, Stage};
 
 /// That of `.text`, before any directive asks for more.
@@ -33,17 +34,38 @@ pub enum ObjectKind {
 impl Program {
     /// The file, unless there are errors, which join the diagnostics. The program must have been read for it.
     pub fn object_file(&mut self, kind: ObjectKind) -> Option<Vec<u8>> {
+        self.written(kind, |module| match kind {
+            ObjectKind::Relocatable => Ok(write::relocatable(&module)),
+            ObjectKind::Shared => write::shared(&module),
+        })
+    }
+
+    /// Like [`object_file`](Self::object_file), for a file that is to be run by itself.
+    pub fn self_contained_file(&mut self) -> Option<Linked> {
+        self.written(ObjectKind::Shared, write::self_contained)
+    }
+
+    /// The rows that hold code, each with its address in that file.
+    pub fn linked_rows<'a>(&'a self, linked: &'a Linked) -> impl Iterator<Item = (u64, Row<'a>)> {
+        (0..self.row_count()).filter_map(|index| {
+            let (section, row) = (self.parsed.section_of(index as u32) as usize, self.row(index));
+            let is_code = self.parsed.sections[section].is_code && !row.bytes.is_empty();
+            Some((linked.addresses[section].filter(|_| is_code)? + row.offset as u64, row))
+        })
+    }
+
+    fn written<T>(
+        &mut self,
+        kind: ObjectKind,
+        write: impl FnOnce(Module) -> Result<T, Vec<LinkError>>,
+    ) -> Option<T> {
         if self.error_count() > 0 {
             return None;
         }
         let mut report = Report::default();
         let module = self.module(kind, &mut report);
-        let file = (report.errors == 0).then(|| match kind {
-            ObjectKind::Relocatable => Some(write::relocatable(&module)),
-            ObjectKind::Shared => {
-                write::shared(&module).map_err(|errors| self.explain(errors, &mut report)).ok()
-            }
-        });
+        let file = (report.errors == 0)
+            .then(|| write(module).map_err(|errors| self.explain(errors, &mut report)).ok());
         let mut found = report.finish();
         self.parsed.inclusions.bring_home(&mut found);
         self.edit_diagnostics(|diagnostics| diagnostics.extend(found));

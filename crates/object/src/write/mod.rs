@@ -10,4 +10,4 @@ mod shared;
 
 pub use self::link::LinkError;
 pub use self::relocatable::relocatable;
-pub use self::shared::shared;
+pub use self::shared::{Linked, self_contained, shared};

@@ -30,8 +30,28 @@ enum Part {
     Slots,
 }
 
+/// A shared object, and where the parts of its module went.
+pub struct Linked {
+    pub file: Vec<u8>,
+    /// Of each of the module's sections, unless it was left out.
+    pub addresses: Vec<Option<u64>>,
+}
+
 /// Links one module by itself.
 pub fn shared(module: &Module) -> Result<Vec<u8>, Vec<LinkError>> {
+    link(module).map(|linked| linked.file)
+}
+
+/// The same, for a file that is loaded alone, so that nothing can take the place of its symbols.
+pub fn self_contained(mut module: Module) -> Result<Linked, Vec<LinkError>> {
+    let defined = module.symbols.iter_mut().filter(|symbol| symbol.home != Home::Undefined);
+    defined
+        .filter(|symbol| symbol.is_preemptible())
+        .for_each(|symbol| symbol.visibility = elf::STV_PROTECTED);
+    link(&module)
+}
+
+fn link(module: &Module) -> Result<Linked, Vec<LinkError>> {
     let mut outputs = Outputs::gather(module);
     let link = Link::plan(module, &outputs)?;
     check_size(&outputs)?;
@@ -108,6 +128,8 @@ pub fn shared(module: &Module) -> Result<Vec<u8>, Vec<LinkError>> {
         parts.iter().position(|&one| one == part).map_or(Piece::default(), |at| segments.pieces[at])
     };
     let contents = link.fill(&outputs, piece(Part::Slots).address)?;
+    let address = |(output, start): (usize, u64)| outputs.all[output].section.address + start;
+    let addresses = outputs.of_section.iter().map(|place| place.map(address)).collect();
     write_header(&mut writer, module.identity, elf::ET_DYN);
     writer.write_align_program_headers();
     let headers: Vec<ProgramHeader> =
@@ -155,7 +177,7 @@ pub fn shared(module: &Module) -> Result<Vec<u8>, Vec<LinkError>> {
     writer.write_symtab_shndx_section_header();
     writer.write_strtab_section_header();
     writer.write_shstrtab_section_header();
-    Ok(file)
+    Ok(Linked { file, addresses })
 }
 
 fn check_size(outputs: &Outputs) -> Result<(), Vec<LinkError>> {
