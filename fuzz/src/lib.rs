@@ -12,6 +12,7 @@ pub mod import;
 pub mod link;
 mod material;
 pub mod metadata;
+pub mod run;
 #[cfg(test)]
 mod seeded;
 
@@ -21,7 +22,7 @@ pub type Seeds = Vec<Vec<u8>>;
 
 /// The name of each fuzz target, and the inputs that it starts from.
 #[allow(clippy::type_complexity)]
-pub const TARGETS: [(&str, fn() -> Seeds); 7] = [
+pub const TARGETS: [(&str, fn() -> Seeds); 8] = [
     ("link", link::seeds),
     ("elf", elf::seeds),
     ("bundle", bundle::seeds),
@@ -29,6 +30,7 @@ pub const TARGETS: [(&str, fn() -> Seeds); 7] = [
     ("import", import::seeds),
     ("assemble", assemble::seeds),
     ("decode", decode::seeds),
+    ("run", run::seeds),
 ];
 
 /// The entry of a fuzz target. Built without cargo-fuzz, it checks the files named as its arguments.

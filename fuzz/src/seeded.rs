@@ -66,3 +66,8 @@ fn metadata() {
 fn links() {
     run(link::check, link::seeds(), 200);
 }
+
+#[test]
+fn emulator() {
+    run(run::check, run::seeds(), 1000);
+}

@@ -18,7 +18,9 @@ mod output;
 mod page;
 mod reference;
 mod report;
+mod run;
 mod targets;
+mod vectors;
 mod view;
 
 use std::process::ExitCode;
@@ -46,6 +48,10 @@ enum Command {
     Disasm(disasm::Arguments),
     /// List the code objects in a file, and their kernels
     Info(info::Arguments),
+    /// Run a kernel or a snippet in the emulator
+    Run(run::Arguments),
+    /// Write inputs and results of one instruction as JSON, for tests
+    Vectors(vectors::Arguments),
     /// Show assembly or hex on several processors, side by side
     Compare(compare::Arguments),
     /// Take an instruction apart, bit by bit, on several processors
@@ -78,6 +84,8 @@ fn run(command: Command) -> failure::Outcome {
         Command::Asm(arguments) => asm::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Vectors(arguments) => vectors::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Ref(arguments) => reference::run(&arguments),

@@ -44,6 +44,17 @@ pub fn write(path: &Option<PathBuf>, produce: impl FnOnce(&mut Sink) -> fmt::Res
     outcome(path, result)
 }
 
+/// Fails where writing is sure to, for a caller that has much to do first.
+pub fn check_place(path: &Path) -> Outcome {
+    let check =
+        |path: PathBuf| match path.parent().map_or(Ok(true), |folder| Ok(fs::metadata(folder)?.is_dir())) {
+            Ok(_) if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(false) => Err(io::ErrorKind::NotADirectory.into()),
+            result => result.map(drop),
+        };
+    outcome(Some(path), follow_links(path).and_then(check))
+}
+
 /// What the result of writing means for the run. A reader that closes the pipe early is no failure.
 pub fn outcome(path: Option<&Path>, result: io::Result<()>) -> Outcome {
     match result {

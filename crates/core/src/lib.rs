@@ -20,8 +20,27 @@
 //! | Work on one instruction | [`assemble_instruction`], [`disassemble_instruction`], [`decode_instruction`] |
 //! | Write a code object, or include files | [`assemble_with`] |
 //! | List the code objects in a file, with their kernels and source | [`code_objects`] |
+//! | Run a kernel or a snippet, or step through it | [`Executable`], [`Launch`], [`Machine`] |
 //!
 //! What is wrong with a text comes back as [`Diagnostic`]s, beside whatever could be done with the rest.
+//!
+//! A [`Launch`] takes the words of `gfxasm run`:
+//!
+//! ```
+//! use gfxasm_core::{Executable, Launch, Machine, Options, Pause, Target};
+//!
+//! let source = "v_add_u32 v1, s4, v0\nv_lshlrev_b32 v0, 2, v0\nglobal_store_dword v0, v1, s[0:1]";
+//! let executable = Executable::from_text(source, &Options::for_target(Target::parse("gfx900")?)).unwrap();
+//! let mut launch = Launch::default();
+//! launch.set = vec!["s4=100".into(), "s[0:1]=zeros:256".into()];
+//!
+//! let mut machine = Machine::new(executable, &launch)?;
+//! assert_eq!(machine.step(), Pause::Stepped);
+//! assert_eq!(machine.register("v1").unwrap()[..3], [100, 101, 102]);
+//! machine.run()?;
+//! assert_eq!(machine.register_buffer("s[0:1]").unwrap()[4..8], 101_u32.to_le_bytes());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 //!
 //! What these pages show keeps working in later releases, though the wording of a message may change.
 //! Hidden methods are internal, and so are the crates that this one is made of.
@@ -32,6 +51,9 @@ pub use gfxasm_asm::{Disassembly, Item, ItemKind, Row, RowKind};
 pub use gfxasm_codec::{
     Diagnostic, Fix, Instruction, Kind, Severity, Span, Target, TargetError, Wave, assemble_instruction,
     disassemble_instruction,
+};
+pub use gfxasm_emulator::{
+    Executable, Fault, FaultKind, Launch, LaunchError, Location, Machine, Pause, Warning, WarningKind,
 };
 pub use gfxasm_import::{
     Assembly, Build, ByteOrder, Code, CodeObject, Detection, Dialect, HexDump, InputError, InputKind,

@@ -7,6 +7,7 @@ mod completions;
 mod failed_writes;
 mod reference;
 mod release_0_1;
+mod running;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -86,6 +86,12 @@ impl Executable {
         &self.kernels
     }
 
+    /// The bytes that it takes in memory.
+    #[doc(hidden)]
+    pub fn size(&self) -> usize {
+        self.image.size as usize
+    }
+
     /// Nothing only for one that was deserialised from something else.
     #[doc(hidden)]
     pub fn target(&self) -> Option<Target> {

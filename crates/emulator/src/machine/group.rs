@@ -32,7 +32,7 @@ impl Group {
     /// Becomes another group, which is quicker than making one.
     pub fn start(&mut self, plan: &Plan, number: u64) {
         plan.start(number, &mut self.waves);
-        self.shared.lds.clear();
+        self.shared.lds.clone_from(&plan.lds_start);
         self.shared.lds.resize(plan.lds_bytes, 0);
         self.shared.barrier = Barrier::new(self.waves.len() as u32);
         (self.number, self.turn, self.ticks, self.left, self.idle) = (number, 0, 0, QUANTUM, 0);

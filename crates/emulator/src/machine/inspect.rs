@@ -80,6 +80,12 @@ impl Machine {
         Some(self.read_buffer(index, 0, usize::MAX))
     }
 
+    /// The same for a buffer that [`Launch::set`](crate::Launch::set) gave to registers, such as `s[0:1]`.
+    pub fn register_buffer(&self, registers: &str) -> Option<Vec<u8>> {
+        let index = self.buffers().iter().rposition(|buffer| buffer.name == registers)?;
+        Some(self.read_buffer(index, 0, usize::MAX))
+    }
+
     /// Why the run has stopped, if it has failed.
     pub fn fault(&self) -> Option<&Fault> {
         self.state.fault.as_deref()

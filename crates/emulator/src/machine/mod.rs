@@ -10,6 +10,7 @@ mod state;
 mod stepping;
 mod usage;
 
+pub(crate) use self::group::Group;
 pub use self::inspect::{RegisterValues, SentValues};
 pub use self::running::{Machine, Traced};
 pub use self::stepping::Pause;

@@ -10,4 +10,4 @@ mod presets;
 
 pub use self::buffers::BufferInfo;
 pub(crate) use self::plan::Plan;
-pub(crate) use self::presets::{Registers, registers_named};
+pub(crate) use self::presets::{LDS, Registers, registers_named};

@@ -33,6 +33,8 @@ pub struct Plan {
     pub base: u64,
     pub grid: Grid,
     pub lds_bytes: usize,
+    /// What it starts with, before the zeros.
+    pub lds_start: Vec<u8>,
     pub scratch_bytes: u32,
     pub max_steps: u64,
     pub buffers: Vec<BufferInfo>,
@@ -57,7 +59,8 @@ impl Plan {
         let mut plan = Plan::without_inputs(executable, launch, &mut buffers)?;
         let arguments = plan.pass_arguments(launch, &mut buffers)?;
         let items = plan.waves_of(plan.grid.group) * plan.lanes();
-        let mut presets = Presets { buffers: &mut buffers, target: plan.target, items, arguments };
+        let (target, lds, lds_bytes) = (plan.target, &mut plan.lds_start, plan.lds_bytes);
+        let mut presets = Presets { buffers: &mut buffers, target, items, arguments, lds, lds_bytes };
         for (index, text) in launch.set.iter().enumerate() {
             let blame = |problem| Setting::Set(index).error(format!("{}: {problem}", quoted(text)));
             plan.initial.extend(presets.read(index, text).map_err(blame)?);
@@ -108,6 +111,7 @@ impl Plan {
             max_steps: launch.max_steps.unwrap_or(DEFAULT_GROUP_STEPS / waves),
             exec: Register::of_state(State::Exec, target).expect("every processor has exec"),
             lds_bytes: 0,
+            lds_start: Vec::new(),
             scratch_bytes: 0,
             buffers: Vec::new(),
             initial: Vec::new(),

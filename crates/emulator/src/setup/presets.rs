@@ -12,8 +12,11 @@ use crate::launch::{Setting, quoted};
 use crate::value::{List, Value};
 use crate::wave::{Register, raw_descriptor, scratch_descriptor};
 
+/// It is set like a register.
+pub const LDS: &str = "lds";
+
 /// Registers that lie side by side.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Registers {
     pub first: Register,
     pub dwords: usize,
@@ -40,6 +43,17 @@ pub fn registers_named(name: &str, target: Target) -> Result<Registers, String> 
 impl Registers {
     pub fn all(self) -> impl Iterator<Item = Register> {
         (0..self.dwords).map(move |index| self.first.plus(index))
+    }
+
+    /// As [`registers_named`] reads it.
+    pub fn name(self, target: Target) -> String {
+        let first = self.first.name(target);
+        let prefix = first.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        match first[prefix.len()..].parse() {
+            _ if self.dwords == 1 => first,
+            Ok(number) => registers::tuple_text(prefix, number, self.dwords as u32),
+            Err(_) => first.trim_end_matches("_lo").to_owned(),
+        }
     }
 
     /// The dwords that numbers give these registers, for one work-item after the other.
@@ -74,11 +88,17 @@ pub(super) struct Presets<'a, 'f> {
     pub items: usize,
     /// Their address and size.
     pub arguments: (u64, usize),
+    /// What each group's LDS starts with.
+    pub lds: &'a mut Vec<u8>,
+    pub lds_bytes: usize,
 }
 
 impl Presets<'_, '_> {
     pub fn read(&mut self, index: usize, text: &str) -> Result<Initial, String> {
         let (name, value) = text.split_once('=').ok_or("expected REGISTER=VALUE")?;
+        if name.trim() == LDS {
+            return self.fill_lds(value, Setting::Set(index)).map(|()| Initial::new());
+        }
         let (registers, setting) = (registers_named(name, self.target)?, Setting::Set(index));
         let mut add = |contents| {
             let buffer = self.buffers.add_given(name.trim().to_owned(), setting, &contents);
@@ -108,6 +128,18 @@ impl Presets<'_, '_> {
             false => Source::Fixed(dwords[index]),
         };
         Ok(registers.all().zip((0..registers.dwords).map(source)).collect())
+    }
+
+    fn fill_lds(&mut self, value: &str, setting: Setting) -> Result<(), String> {
+        let Value::Buffer(contents) = Value::parse(value)? else {
+            return Err("LDS takes the contents of a buffer, such as `u32[64]:0,1,...`".to_owned());
+        };
+        let (size, bytes) = self.buffers.read(&contents, setting)?;
+        if size > self.lds_bytes as u64 {
+            return Err(format!("these are {size} bytes, and a group has {} of LDS", self.lds_bytes));
+        }
+        *self.lds = bytes;
+        Ok(())
     }
 
     fn reference(&self, (address, size): (u64, usize), registers: Registers) -> Result<Vec<u32>, String> {
