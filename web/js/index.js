@@ -1,6 +1,7 @@
 /** The package's entry, which index.d.ts documents. The rest of the module is the page's own. */
 
 import * as core from "../pkg/gfxasm.js";
+import { bytesOf, resolver, sharedOptions } from "./arguments.js";
 
 /** Far more than one instruction. Copying all the rest would make a walk through code quadratic. */
 const ENOUGH_FOR_ONE = 256;
@@ -10,31 +11,6 @@ let isLoaded = false;
 function loaded() {
   if (!isLoaded) throw new Error("gfxasm is not loaded: `await init()` first");
   return core;
-}
-
-/** The module takes only an object, with a boolean for `rows`. */
-function sharedOptions(options) {
-  const { target, wave, rows } = options ?? {};
-  return { target, wave, rows: Boolean(rows) };
-}
-
-function bytesOf(view, complaint) {
-  if (!ArrayBuffer.isView(view)) throw new TypeError(complaint);
-  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-}
-
-/** The module wants a file's bytes, or else the reason as a string. */
-function resolver(files) {
-  return (name) => {
-    try {
-      const file = files(name) ?? undefined;
-      if (file === undefined) return "there is no such file";
-      if (typeof file === "string") return new TextEncoder().encode(file);
-      return bytesOf(file, "`files` must return a Uint8Array or a string, and not a promise");
-    } catch (error) {
-      return String(error?.message ?? error);
-    }
-  };
 }
 
 export async function init(wasm) {

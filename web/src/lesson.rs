@@ -45,7 +45,7 @@ impl Session {
     }
 }
 
-fn session_of(text: String, settings: Ts<Settings>) -> JsResult<Session> {
+pub fn session_of(text: String, settings: Ts<Settings>) -> JsResult<Session> {
     let mut session = Session::new();
     session.set_text(text);
     session.configure(settings)?;

@@ -5,6 +5,7 @@ mod api;
 mod convert;
 mod document;
 mod editor;
+mod executable;
 mod files;
 mod inspection;
 mod lesson;

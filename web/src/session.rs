@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use gfxasm_core::{Assembly, Options, Span, Target};
 use gfxasm_views::Descriptor;
 use gfxasm_views::compare::{Comparison, Export, Memory};
-use gfxasm_views::link::Link;
+use gfxasm_views::link::{Inputs, Link};
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -265,6 +265,7 @@ impl Session {
         let mut link = self.settings.clone();
         (link.text, link.source, link.wave) = (text, source, source.map(Target::wave));
         (link.kind, link.byte_order, link.strict) = (None, None, false);
+        link.inputs = Inputs::default();
         Ok(Snapshot::from(link).into_ts()?)
     }
 }

@@ -2,7 +2,7 @@
 
 use gfxasm_core::{ByteOrder, InputKind, Target, Wave};
 use gfxasm_views::compare;
-use gfxasm_views::link::Link;
+use gfxasm_views::link::{self, Link};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -32,6 +32,30 @@ pub struct Settings {
     bytes: bool,
     #[serde(deserialize_with = "or_default")]
     offsets: bool,
+    /// What is shown in place of the columns.
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    view: Option<ViewName>,
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    inputs: Option<Inputs>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum ViewName {
+    Run,
+}
+
+/// What a run starts with, as it was typed.
+#[derive(Default, Serialize, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Inputs {
+    kernel: String,
+    grid: String,
+    group: String,
+    arguments: Vec<String>,
+    set: Vec<String>,
+    lds: String,
+    max_steps: String,
 }
 
 /// Everything that a link or a draft holds.
@@ -84,6 +108,9 @@ impl Settings {
             link.columns.push(Target::parse(name)?);
         }
         (link.literal, link.bytes, link.offsets) = (self.literal, self.bytes, self.offsets);
+        link.view = self.view.map(|ViewName::Run| link::View::Run);
+        let Inputs { kernel, grid, group, arguments, set, lds, max_steps } = self.inputs.unwrap_or_default();
+        link.inputs = link::Inputs { kernel, grid, group, arguments, set, lds, max_steps };
         Ok(link)
     }
 }
@@ -98,6 +125,8 @@ impl Snapshot {
 
 impl From<Link> for Snapshot {
     fn from(link: Link) -> Snapshot {
+        let has_inputs = link.inputs != link::Inputs::default();
+        let link::Inputs { kernel, grid, group, arguments, set, lds, max_steps } = link.inputs;
         let settings = Settings {
             kind: link.kind.map(Kind::from),
             input: link.strict.then_some(Input::Asm),
@@ -108,6 +137,8 @@ impl From<Link> for Snapshot {
             literal: link.literal,
             bytes: link.bytes,
             offsets: link.offsets,
+            view: link.view.map(|link::View::Run| ViewName::Run),
+            inputs: has_inputs.then_some(Inputs { kernel, grid, group, arguments, set, lds, max_steps }),
         };
         Snapshot { text: link.text, settings, line: link.line }
     }

@@ -17,7 +17,7 @@ export default defineConfig({
     { name: "paced", testMatch: "*.bench.ts", testIgnore: "forms.bench.ts" },
     {
       name: "unpaced",
-      testMatch: ["keys.bench.ts", "forms.bench.ts"],
+      testMatch: ["keys.bench.ts", "forms.bench.ts", "step.bench.ts"],
       use: { launchOptions: { ...tests.use?.launchOptions, args } },
     },
   ],

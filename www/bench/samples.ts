@@ -25,10 +25,14 @@ export function record(name: string, ...samples: number[]): void {
   appendFileSync(setting("SAMPLES"), samples.map((sample) => `${name}\t${sample}\n`).join(""));
 }
 
-/** Presses a key, and gives the milliseconds from its event to the end of the frame that draws its rows. */
-export async function timeKey(page: Page, key: string): Promise<number> {
-  const timer = await page.evaluateHandle(() => {
-    const main = document.getElementById("playground") as HTMLElement;
+/** An element, and its attribute that becomes "false" once a key's work is in the document. */
+type Busy = [selector: string, attribute: string];
+const ROWS: Busy = ["#playground", "aria-busy"];
+
+/** Presses a key, and gives the milliseconds from its event to the end of the frame that draws its result. */
+export async function timeKey(page: Page, key: string, busy = ROWS): Promise<number> {
+  const timer = await page.evaluateHandle(([selector, attribute]) => {
+    const main = document.querySelector(selector) as HTMLElement;
     let start = 0;
     const pressed = (event: KeyboardEvent): void => {
       start = event.timeStamp;
@@ -36,17 +40,17 @@ export async function timeKey(page: Page, key: string): Promise<number> {
     addEventListener("keydown", pressed, { capture: true });
     const time = new Promise<number>((resolve) => {
       const observer = new MutationObserver(() => {
-        if (start === 0 || main.ariaBusy !== "false") return;
+        if (start === 0 || main.getAttribute(attribute) !== "false") return;
         observer.disconnect();
         removeEventListener("keydown", pressed, { capture: true });
         // An urgent task that is posted in a frame's callback is the first after the frame is painted.
         const stop = (): void => resolve(performance.now() - start);
         requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
       });
-      observer.observe(main, { attributeFilter: ["aria-busy"] });
+      observer.observe(main, { attributeFilter: [attribute] });
     });
     return { time };
-  });
+  }, busy);
   // Like a finger, it stays down for a while. That keeps this script's own calls out of the time.
   await setTimeout(SETTLING_MS);
   await page.keyboard.press(key, { delay: KEY_DOWN_MS });

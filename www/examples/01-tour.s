@@ -1,4 +1,9 @@
 ; A tour of the differences
+; --arg u32:0,0,0,0
+; --arg f32[64]:0,1,...
+; --arg f32:-2
+; --arg u32:0
+; --set s[4:5]=args
 s_load_dwordx4 s[0:3], s[4:5], 0x10
 v_lshlrev_b32 v0, 2, v0
 s_waitcnt lgkmcnt(0)

@@ -1,4 +1,12 @@
 ; SAXPY kernel
+; --grid 256
+; --group 64
+; --arg f32[256]:0,1,...
+; --arg f32[256]:100
+; --arg f32:0.5
+; --arg u32:200
+; --set s[4:5]=args
+; --set s6=group
 ; y[i] += a * x[i], in groups of 64.
 ; s[4:5] points at x, y, a and n.
 ; s6 is the group, v0 the item in it.

@@ -1,4 +1,5 @@
 ; Sum over a wave with DPP
+; --set v0=f32:1,2,...
 ; Adds v0 over all 64 lanes, into s0.
 ; A DPP read needs two wait states
 ; after its register was written.

@@ -1,4 +1,8 @@
 ; Histogram in local memory
+; --grid 1024
+; --group 256
+; --set v1=u32:3,1,4,1,5,9,2,6
+; --set s[0:3]=u32[256]:0
 ; A group of 256 counts the low bytes of v1.
 ; s[0:3] is the output, v0 the item.
 s_mov_b32 m0, -1

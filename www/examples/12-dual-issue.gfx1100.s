@@ -1,4 +1,7 @@
 ; Complex product in RDNA 3 pairs
+; --set s[0:1]=f32[64]:1,2,...
+; --set s2=f32:0
+; --set s3=f32:1
 ; Multiplies each number by s2 + i * s3.
 v_lshlrev_b32 v4, 3, v0
 global_load_b64 v[0:1], v4, s[0:1]

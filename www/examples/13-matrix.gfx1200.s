@@ -1,4 +1,7 @@
 ; Matrix product on RDNA 4
+; --arg f16[512]:1,2,3
+; --arg f32[256]:0
+; --set s[0:1]=args
 ; Multiplies two 16x16 matrices of halves.
 s_load_b128 s[4:7], s[0:1], 0x0
 v_lshlrev_b32 v1, 4, v0

@@ -42,7 +42,7 @@ function openWorkspace(): Workspace {
   addSplitters();
   addShortcuts();
   byId("actions").append(
-    examplesMenu(workspace),
+    examplesMenu(playground, workspace),
     fileOpener(playground, workspace),
     exportMenu(playground),
     viewMenu(),
@@ -59,7 +59,7 @@ function addSplitters(): void {
     splitter({
       label: "Width of the source",
       orientation: "vertical",
-      container: byId("sheet"),
+      container: byId("playground"),
       size: preferences.source,
       resize: (source) => prefer({ source }),
     }),

@@ -11,6 +11,7 @@ import { Engine, Stopped } from "./engine/engine";
 import { Inspector } from "./inspector/inspector";
 import { byId } from "./ui/dom";
 import { confirm, messageOf, warn } from "./ui/notices";
+import { type Host, Views } from "./views";
 
 /** What came with one text does not apply to another that replaces it. */
 const DETECT_ALL: Settings = {
@@ -19,6 +20,7 @@ const DETECT_ALL: Settings = {
   source: undefined,
   wave: undefined,
   byteOrder: undefined,
+  inputs: undefined,
 };
 
 export interface PlaygroundListener {
@@ -33,21 +35,21 @@ export interface PlaygroundListener {
 }
 
 /** The editor, the columns and the inspector, kept in step with the core in the worker. */
-export class Playground {
+export class Playground implements Host {
   readonly engine = new Engine({
     restarted: () => this.recover(),
     unavailable: (reason) => this.listener.unavailable(reason),
   });
 
-  private readonly view = new PatientView(byId("editor"), (edit) => this.send(edit));
-  private readonly grid = new Grid(this.view, (position, row) => this.choose(position, row));
-  private readonly inspector = new Inspector(byId("inspector"), this.view, this.engine, (row) =>
+  readonly editor = new PatientView(byId("editor"), (edit) => this.send(edit));
+  private readonly grid = new Grid(this.editor, (position, row) => this.choose(position, row));
+  private readonly inspector = new Inspector(byId("inspector"), this.editor, this.engine, (row) =>
     this.selectRow(row),
   );
-  private readonly columns = new Columns(this.view, this.grid, this.engine, {
+  private readonly columns = new Columns(this.editor, this.grid, this.engine, {
     configure: (change) => this.configure(change),
     editAsAssembly: (column) => this.listener.editAsAssembly(column),
-    nextProblem: () => void goToNextProblem(this.view, this.engine),
+    nextProblem: () => void goToNextProblem(this.editor, this.engine),
     drawn: () => {
       // The rows may have pushed the line out of sight.
       if (this.isFresh) this.revealCursor();
@@ -64,7 +66,8 @@ export class Playground {
   ];
   /** For `.include` and `.incbin`. */
   files: NamedFile[] = [];
-  private settings: Settings = {};
+  settings: Settings = {};
+  readonly views: Views = new Views(this);
   /** The settings that the user made since the text was opened, as against those that came with it. */
   private chosen: Settings = {};
   private row = 0;
@@ -86,7 +89,7 @@ export class Playground {
     this.columns.kept = undefined;
     this.row = 0;
     this.grid.show([], []);
-    this.view.setState(editorState(text, line, this.extensions));
+    this.editor.setState(editorState(text, line, this.extensions));
     this.revealCursor();
     this.isFresh = true;
     this.grid.select(0);
@@ -102,7 +105,7 @@ export class Playground {
   }
 
   snapshot(): Snapshot {
-    const { latest } = this.view;
+    const { latest } = this.editor;
     // Wherever the snapshot is opened, a processor that was kept would not be detected.
     const settings = { ...this.settings, source: this.settings.source ?? this.columns.kept };
     return { text: latest.doc.toString(), settings, line: cursorLine(latest) + 1 };
@@ -120,14 +123,16 @@ export class Playground {
 
   /** Makes the editor's keys work. On a touch screen the focus would bring up the keyboard. */
   offerKeys(): void {
-    if (matchMedia("(hover)").matches) this.view.focus();
+    if (matchMedia("(hover)").matches) this.editor.focus();
   }
 
-  private configure(change: Settings): void {
+  configure(change: Settings): void {
     Object.assign(this.chosen, change);
     if ("source" in change) this.columns.kept = undefined;
     this.apply({ ...this.settings, ...change });
-    this.listener.configured();
+    // Inputs are typed, so they deserve a draft as the text does.
+    if ("inputs" in change) this.listener.edited();
+    else this.listener.configured();
   }
 
   private apply(settings: Settings): void {
@@ -137,7 +142,7 @@ export class Playground {
   }
 
   private sendAll(): void {
-    this.engine.call("setText", this.view.state.doc.toString()).catch(report);
+    this.engine.call("setText", this.editor.state.doc.toString()).catch(report);
     this.engine.call("configure", this.settings).catch(report);
   }
 
@@ -161,7 +166,7 @@ export class Playground {
     const isPaste = update.transactions.some((made) => made.isUserEvent("input.paste") && isAllNew(made));
     if (isPaste && state.doc.lines > 1) {
       // The paste ends at its last line, but it is read from its first.
-      queueMicrotask(() => this.view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true }));
+      queueMicrotask(() => this.editor.dispatch({ selection: { anchor: 0 }, scrollIntoView: true }));
     }
   }
 
@@ -181,21 +186,26 @@ export class Playground {
       this.columns.changed(this.settings, !isAllNew(transaction));
     }
     // By then a snapshot has the edit.
-    queueMicrotask(() => this.listener.edited());
+    queueMicrotask(() => {
+      this.listener.edited();
+      this.views.update();
+    });
   }
 
   private revealCursor(): void {
-    this.view.dispatch({
-      effects: EditorView.scrollIntoView(this.view.state.selection.main, { y: "center" }),
+    this.editor.dispatch({
+      effects: EditorView.scrollIntoView(this.editor.state.selection.main, { y: "center" }),
     });
   }
 
   private changed(): void {
     this.columns.changed(this.settings);
+    // Not at once: the editor may be in the middle of an edit.
+    queueMicrotask(() => this.views.update());
   }
 
   private choose(position: number, row: number): void {
-    this.view.dispatch({ selection: { anchor: position } });
+    this.editor.dispatch({ selection: { anchor: position } });
     this.selectRow(row);
     this.offerKeys();
   }
@@ -209,7 +219,7 @@ export class Playground {
   private async fetchInspection(): Promise<void> {
     const { revision, painted } = this.columns;
     if (revision !== painted) return;
-    const [line, row] = [cursorLine(this.view.state), this.row];
+    const [line, row] = [cursorLine(this.editor.state), this.row];
     const [rowCount, inspection, problems] = await Promise.all([
       this.engine.call("rowCount", line),
       this.engine.call("inspect", line, row),

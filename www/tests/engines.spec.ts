@@ -49,6 +49,15 @@ test("typing keeps the line breaks in every layout, and no text is lost", async 
     await expectTexts(tab, ".draft").toHaveLength(Object.keys(LAYOUTS).length * TEXTS.length + 1);
   });
 
+  await test.step("a program runs", async () => {
+    await tab.open(linkTo("s_mul_i32 s0, s1, 6", "view=run set=s1=7"));
+    await expectTexts(tab, ".toolbar [role=status]").toEqual(["Before line 1"]);
+    await tab.click(".toolbar .primary");
+    await expect
+      .poll(() => tab.evaluate("document.querySelector('.scalars .changed input')?.value"))
+      .toBe("42");
+  });
+
   await test.step("Share copies a link that opens", async () => {
     await tab.click("#actions > .primary");
     await expectTexts(tab, ".toast").toEqual(["Link copied."]);

@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { release, test } from "./host";
 import { App, expect } from "./page";
+import { Run } from "./run";
 
 test.use({ serviceWorkers: "allow" });
 
@@ -65,6 +66,9 @@ test("after one visit, every page works with the host gone", async ({ page, cont
   await app.open(`${url}#/lessons/anatomy`);
   await expect(app.page.locator(".snippet .hex").first()).toHaveText("02060501");
   await expectEveryPageToWork(app);
+  const run = new Run(app.page);
+  await run.example("SAXPY");
+  await expect(run.status).toHaveText("Ended");
 });
 
 test("a reload brings a new release, and an old tab goes on working", async ({ page, context, host }) => {

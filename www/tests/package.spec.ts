@@ -6,17 +6,22 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
 import { build, createServer, type InlineConfig, preview, type ResolvedServerUrls } from "vite";
+import type * as Emulator from "../../web/js/emulator.js";
 import type * as Package from "../../web/js/index.js";
 
 test.describe.configure({ mode: "default" });
 
-/** The TypeScript example in a document, and what its comments say that it prints. */
-function exampleIn(path: string): { source: string; output: string[] } {
-  const source = readFileSync(path, "utf8").split("```ts\n")[1]?.split("```")[0] ?? "";
+/** A TypeScript example in a document, counted from 1, and what its comments say that it prints. */
+function exampleIn(path: string, number = 1): { source: string; output: string[] } {
+  const source = readFileSync(path, "utf8").split("```ts\n")[number]?.split("```")[0] ?? "";
   return { source, output: [...source.matchAll(/^\/\/ (.*)$/gm)].map((match) => match[1] ?? "") };
 }
 
-const EXAMPLES = { manual: exampleIn("docs/api.md"), readme: exampleIn("web/README.md") };
+const EXAMPLES = {
+  manual: exampleIn("docs/api.md"),
+  running: exampleIn("docs/api.md", 2),
+  readme: exampleIn("web/README.md"),
+};
 
 let project: string;
 
@@ -32,7 +37,8 @@ const write = (name: string, text: string): void => writeFileSync(join(project, 
 test.beforeAll(() => {
   project = realpathSync(mkdtempSync(join(tmpdir(), "gfxasm-")));
   write("package.json", '{ "private": true, "type": "module" }');
-  write("index.html", '<script type="module" src="./manual.ts"></script>');
+  write("index.html", '<script type="module" src="./both.ts"></script>');
+  write("both.ts", 'await import("./manual.ts");\nawait import("./running.ts");\nexport {};');
   for (const [name, example] of Object.entries(EXAMPLES)) write(`${name}.ts`, example.source);
   const tarball = run("npm", "pack", "--silent", resolve("web")).trim();
   run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
@@ -49,6 +55,7 @@ test("the examples pass a strict tsc, and print in Node.js what they say", () =>
     "--module",
     "nodenext",
     "manual.ts",
+    "running.ts",
     "readme.ts",
     "misuse.ts",
   );
@@ -156,6 +163,42 @@ test("code objects are listed, turned into source and written", async () => {
   expect(decodeInstruction(branch.subarray(1), { target: "gfx803" })).toBeUndefined();
 });
 
+test("a code object runs, and faults and wrong launches are named", async () => {
+  write("machines.js", 'export * from "gfxasm/emulator";');
+  const emulator: typeof Emulator = await import(join(project, "machines.js"));
+  const { launch } = emulator;
+  expect(Object.keys(emulator)).toEqual(["init", "launch"]);
+  expect(() => launch("")).toThrow("await init()");
+  await emulator.init();
+
+  const object = readFileSync("crates/core/tests/input/objects/gfx1030.co");
+  const data = new Uint8Array(Float32Array.of(2, 4, 6, 8).buffer);
+  const scale = launch(object, { group: [64], arguments: ["@data", "4"], files: () => data });
+  expect([scale.run({ budget: 1 }), scale.run(), scale.fault()]).toEqual(["budget", "ended", undefined]);
+  expect(new Float32Array(scale.buffer(0)?.buffer ?? new ArrayBuffer(0))).toEqual(
+    Float32Array.of(5, 20, 45, 100),
+  );
+  expect([scale.buffer(1), scale.watch(1), scale.watch(2)]).toEqual([undefined, true, false]);
+  scale.free();
+
+  const store = "global_store_dword v0, v1, s[0:1]";
+  const location = { address: expect.any(Number), line: 2, text: store };
+  const failing = launch(`v_lshlrev_b32 v0, 2, v0\n${store}`, { target: "gfx900", set: ["s[0:1]=zeros:8"] });
+  expect(failing.run()).toBe("fault");
+  const message = expect.any(String);
+  expect(failing.fault()).toEqual({ kind: "memory", message, location, group: [0, 0, 0], wave: 0, lane: 2 });
+  failing.set("v0=0");
+  expect(failing.run()).toBe("ended");
+  expect(failing.warnings()).toEqual([{ kind: "unwritten", message, location }]);
+
+  const endless = launch(Uint8Array.of(0xff, 0xff, 0x82, 0xbf), { target: "gfx900", maxSteps: 100 });
+  expect([endless.run(), endless.fault()?.kind]).toEqual(["fault", "step-limit"]);
+  expect(() => endless.set("v999=0")).toThrow("no register");
+  expect(() => endless.run({ breakpoints: [0] })).toThrow("from 1 up");
+  expect(() => launch("s_nop 0\nv_nope")).toThrow("line 2");
+  expect(() => launch(object)).toThrow("takes 2 arguments");
+});
+
 const app = (): InlineConfig => ({ root: project, configFile: false, logLevel: "error" });
 
 async function expectOutput(
@@ -167,18 +210,18 @@ async function expectOutput(
   page.on("pageerror", (error) => printed.push(String(error)));
   try {
     await page.goto(server.resolvedUrls?.local[0] ?? "");
-    await expect.poll(() => printed).toEqual(EXAMPLES.manual.output);
+    await expect.poll(() => printed).toEqual([...EXAMPLES.manual.output, ...EXAMPLES.running.output]);
   } finally {
     await server.close();
   }
 }
 
-test("the example runs under Vite's development server", async ({ page }) => {
+test("the examples run under Vite's development server", async ({ page }) => {
   const server = await createServer({ ...app(), server: { host: "127.0.0.1", port: 0 } });
   await expectOutput(page, await server.listen());
 });
 
-test("the example runs in Vite's production build", async ({ page }) => {
+test("the examples run in Vite's production build", async ({ page }) => {
   await build(app());
   await expectOutput(page, await preview({ ...app(), preview: { host: "127.0.0.1", port: 0 } }));
 });

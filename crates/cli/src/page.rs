@@ -40,7 +40,7 @@ fn block_text(block: &Block) -> Option<String> {
         Block::Usages(usages) => Vec::from_iter(usages.iter().map(usage)).join("\n"),
         Block::Diagrams(diagrams) => Vec::from_iter(diagrams.iter().map(diagram)).join("\n"),
         Block::OpcodeMap(places) => columns("  ", &opcodes(places)),
-        Block::Count { .. } | Block::Tabs(_) => return None,
+        Block::Count { .. } | Block::Tabs(_) | Block::Trial(_) => return None,
     })
 }
 

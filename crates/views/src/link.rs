@@ -6,7 +6,7 @@ use gfxasm_codec::diagnostic::excerpt;
 use gfxasm_codec::{Target, Wave};
 use gfxasm_import::{ByteOrder, InputKind};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 const VERSION: u32 = 1;
 
@@ -22,6 +22,9 @@ const LARGEST_STATE: usize = 16 << 20;
 /// Lenient about the last bits, so that it is the compressed stream that tells a cut link from a damaged one.
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// What an input cannot hold as it is, among settings that have spaces between them.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 /// A state of the playground. Whatever is `None` is detected.
 ///
@@ -54,6 +57,26 @@ pub struct Link {
     pub offsets: bool,
     /// The selected line, counted from 1, or 0 for none.
     pub line: u32,
+    /// What is shown beside the text, in place of the columns.
+    pub view: Option<View>,
+    pub inputs: Inputs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Run,
+}
+
+/// What a run starts with, in the command line's words. They are kept as they were typed, even if they are wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Inputs {
+    pub kernel: String,
+    pub grid: String,
+    pub group: String,
+    pub arguments: Vec<String>,
+    pub set: Vec<String>,
+    pub lds: String,
+    pub max_steps: String,
 }
 
 /// Why a link cannot be made or read.
@@ -131,10 +154,19 @@ impl Link {
             ("bytes", flag(self.bytes)),
             ("offsets", flag(self.offsets)),
             ("line", &if self.line > 0 { self.line.to_string() } else { String::new() }),
+            ("view", name_in(&VIEWS, self.view)),
+            ("kernel", &self.inputs.kernel),
+            ("grid", &self.inputs.grid),
+            ("group", &self.inputs.group),
+            ("lds", &self.inputs.lds),
+            ("max-steps", &self.inputs.max_steps),
         ];
+        let lists = [("arg", &self.inputs.arguments), ("set", &self.inputs.set)];
+        let listed =
+            lists.into_iter().flat_map(|(key, list)| list.iter().map(move |one| (key, one.as_str())));
         let mut line = String::new();
-        for (key, value) in settings.iter().filter(|setting| !setting.1.is_empty()) {
-            line += &format!("{key}={value} ");
+        for (key, value) in settings.into_iter().filter(|setting| !setting.1.is_empty()).chain(listed) {
+            line += &format!("{key}={} ", utf8_percent_encode(value, ESCAPED));
         }
         line.pop();
         line
@@ -142,6 +174,7 @@ impl Link {
 
     fn set(&mut self, setting: &str) -> Option<()> {
         let (key, value) = setting.split_once('=')?;
+        let unescaped = || percent_decode_str(value).decode_utf8().ok().map(String::from);
         match key {
             "kind" => self.kind = Some(value_in(&KINDS, value)?),
             "input" => self.strict = value_in(&INPUTS, value)?,
@@ -158,6 +191,15 @@ impl Link {
             "bytes" => self.bytes = value == "1",
             "offsets" => self.offsets = value == "1",
             "line" => self.line = value.parse().ok()?,
+            // A view of a later release gives way to the columns.
+            "view" => self.view = value_in(&VIEWS, value),
+            "kernel" => self.inputs.kernel = unescaped()?,
+            "grid" => self.inputs.grid = unescaped()?,
+            "group" => self.inputs.group = unescaped()?,
+            "lds" => self.inputs.lds = unescaped()?,
+            "max-steps" => self.inputs.max_steps = unescaped()?,
+            "arg" => self.inputs.arguments.push(unescaped()?),
+            "set" => self.inputs.set.push(unescaped()?),
             // Later releases may add settings that an older page can do without.
             _ => {}
         }
@@ -190,6 +232,7 @@ fn data_in(url: &str) -> Result<Vec<u8>, LinkError> {
 
 const KINDS: [(&str, InputKind); 2] = [("assembly", InputKind::Assembly), ("hex", InputKind::Hex)];
 const INPUTS: [(&str, bool); 2] = [("auto", false), ("asm", true)];
+const VIEWS: [(&str, View); 1] = [("run", View::Run)];
 const WAVES: [(&str, Wave); 2] = [("32", Wave::W32), ("64", Wave::W64)];
 const ORDERS: [(&str, ByteOrder); 2] = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
 

@@ -1,13 +1,14 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use gfxasm_core::{ByteOrder, InputKind, Target, Wave};
-use gfxasm_views::link::{Link, LinkError};
+use gfxasm_views::link::{Inputs, Link, LinkError, View};
 use proptest::prelude::*;
 
 // Links that are out in the world. They must open like this in every release.
 const PLAIN: &str = "v1.eNrjKo5PzUspSM8FAA8zA1g";
 const FULL: &str = "v1.eNolicsNwjAQBe-pYgswaJ0gBALTSuSEdWThj-RNDLlRBrd0QQNpiBLA4jIzeu9mw1VpZvKdm4HjlHpSg3kcEeGuM6n9DvroJh-4zAdsxP8tktggODtS0k5J6OaR-OdoDNNYytlAqq5OMKT1vS4En-X1hHN3qXJrvG5NU0OWAjYFXAuQW6y-zE4xMQ";
 const HEX: &str = "v1.eNrLzsxLsc1IrVDIL0pJLbLNySwpyUnlMjBUMDBVMDBQMDADAMbdCiY";
+const RUN: &str = "v1.eNodyEEKgzAQQNF9TzEbd1aSMdomMCcRKVLHIGqUjLEev-Lu_ydril8mP5xWKThG_lFMASaOgWeawMexJ43vHK9c00a1gbkX0jUs3fmUnTcha6GLnoYSG9M6lWeodF4Uxa2pRPcC4Z2kMa5q6UK5_9CklcqwesiHQ7_55Q_Rcixh";
 
 fn target(name: &str) -> Target {
     name.parse().unwrap()
@@ -34,8 +35,19 @@ fn frozen_links_open_and_round_trip() {
     let mut hex = with_text("01 05 00 06");
     hex.kind = Some(InputKind::Hex);
     hex.byte_order = Some(ByteOrder::Little);
+    let mut run = with_text("s_endpgm");
+    (run.source, run.view) = (Some(target("gfx900")), Some(View::Run));
+    run.inputs = Inputs {
+        kernel: "k".into(),
+        grid: "128,2".into(),
+        group: "64".into(),
+        arguments: vec!["f32[4]:0, 1,...".into(), "u32:7".into()],
+        set: vec!["s[4:5]=args".into(), "v1=100%".into()],
+        lds: "16".into(),
+        max_steps: "99".into(),
+    };
 
-    for (fragment, link) in [(PLAIN, with_text("s_endpgm")), (FULL, full), (HEX, hex)] {
+    for (fragment, link) in [(PLAIN, with_text("s_endpgm")), (FULL, full), (HEX, hex), (RUN, run)] {
         assert_eq!(Link::from_url(&format!("https://example.org/a/#{fragment}")).as_ref(), Ok(&link));
         assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
     }
@@ -83,6 +95,7 @@ fn other_fragments_are_named() {
 #[test]
 fn unknown_keys_are_ignored_and_unknown_values_are_not() {
     assert_eq!(Link::from_url(&fragment_of(b"later=yes\ns_endpgm")), Ok(with_text("s_endpgm")));
+    assert_eq!(Link::from_url(&fragment_of(b"view=later\ns_endpgm")), Ok(with_text("s_endpgm")));
     let unknown = Link::from_url(&fragment_of(b"source=gfx1250\ns_endpgm"));
     assert_eq!(unknown, Err(LinkError::UnknownSetting("source=gfx1250".into())));
     let many = format!("columns={}\n", ["gfx900"; 9].join(","));
@@ -128,6 +141,14 @@ proptest! {
     fn any_text_round_trips(characters: Vec<char>, line: u32) {
         let mut link = with_text(&characters.into_iter().collect::<String>());
         link.line = line;
+        prop_assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
+    }
+
+    #[test]
+    fn any_inputs_round_trip(words: [Vec<char>; 4]) {
+        let [kernel, grid, first, second] = words.map(String::from_iter);
+        let mut link = with_text("s_endpgm");
+        link.inputs = Inputs { kernel, grid, arguments: vec![first, second], ..Inputs::default() };
         prop_assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
     }
 }

@@ -1,7 +1,7 @@
 //! Builds web/ into a wasm package, as wasm-pack.toml describes it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -16,12 +16,18 @@ const TARGET_DIR: &str = "target/web";
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Package {
-    #[serde(rename = "crate")]
-    name: String,
     profile: String,
     out_dir: PathBuf,
-    out_name: String,
+    modules: Vec<Module>,
     wasm_opt: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct Module {
+    #[serde(rename = "crate")]
+    name: String,
+    out_name: String,
 }
 
 impl Package {
@@ -33,8 +39,15 @@ impl Package {
     /// Builds the package as it is shipped.
     pub fn build(&self) -> Result<()> {
         self.compile(&self.profile)?;
-        let module = self.module();
-        shell::run(node::tool("wasm-opt").args(&self.wasm_opt).arg(&module).arg("-o").arg(&module))
+        let optimise = |module: &Module| {
+            let file = self.out_dir.join(format!("{}_bg.wasm", module.out_name));
+            shell::run(node::tool("wasm-opt").args(&self.wasm_opt).arg(&file).arg("-o").arg(&file))
+        };
+        // npm's wasm-opt uses one core.
+        thread::scope(|scope| {
+            let runs = Vec::from_iter(self.modules.iter().map(|module| scope.spawn(|| optimise(module))));
+            runs.into_iter().try_for_each(|run| run.join().expect("the thread only waits for a program"))
+        })
     }
 
     /// Builds a slower package in a fraction of the time.
@@ -42,27 +55,24 @@ impl Package {
         self.compile("quick")
     }
 
-    pub fn module(&self) -> PathBuf {
-        self.out_dir.join(format!("{}_bg.wasm", self.out_name))
-    }
-
+    /// All modules in one call of cargo, which then compiles the crates that they share only once.
     fn compile(&self, profile: &str) -> Result<()> {
         shell::run(
-            toolchain::wasm_cargo()?.args(["build", "--package", &self.name, "--profile", profile]).args([
-                "--target",
-                WASM_TARGET,
-                "--target-dir",
-                TARGET_DIR,
-            ]),
+            toolchain::wasm_cargo()?
+                .args(["build", "--profile", profile, "--target", WASM_TARGET, "--target-dir", TARGET_DIR])
+                .args(self.modules.iter().flat_map(|module| ["--package", &module.name])),
         )?;
-        let file = format!("{}.wasm", self.name.replace('-', "_"));
-        Bindgen::new()
-            .input_path(Path::new(TARGET_DIR).join(WASM_TARGET).join(profile).join(file))
-            .out_name(&self.out_name)
-            .typescript(true)
-            .omit_default_module_path(false)
-            .web(true)?
-            .generate(&self.out_dir)
-            .context("wasm-bindgen failed")
+        for module in &self.modules {
+            let file = format!("{}.wasm", module.name.replace('-', "_"));
+            Bindgen::new()
+                .input_path(Path::new(TARGET_DIR).join(WASM_TARGET).join(profile).join(file))
+                .out_name(&module.out_name)
+                .typescript(true)
+                .omit_default_module_path(false)
+                .web(true)?
+                .generate(&self.out_dir)
+                .context("wasm-bindgen failed")?;
+        }
+        Ok(())
     }
 }

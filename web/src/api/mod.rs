@@ -1,6 +1,7 @@
 //! What the npm package exports, behind js/index.js.
 
 mod objects;
+mod programs;
 mod types;
 
 use std::cell::LazyCell;
@@ -31,12 +32,7 @@ pub fn assemble(
     let (target_id, names) = (options.to_rust()?.target.unwrap_or_default(), names.unwrap_or_default());
     let (options, wants_rows) = read(options)?;
     let symbols = Vec::from_iter(names.iter().map(String::as_str).zip(values.unwrap_or_default()));
-    let resolver = |name: &str| {
-        let files = files.as_ref().ok_or("the option `files` is not set")?;
-        let answer = files.call1(&JsValue::NULL, &name.into()).unwrap_or_default();
-        let bytes = answer.dyn_ref().map(js_sys::Uint8Array::to_vec);
-        bytes.ok_or_else(|| answer.as_string().unwrap_or_default())
-    };
+    let resolver = |name: &str| read_file(files.as_ref(), name);
     let mut build = Build::default();
     build.object = object.map(|format| format.to_rust()).transpose()?.map(Into::into);
     build.symbols = &symbols;
@@ -103,6 +99,13 @@ pub fn targets() -> JsResult<Vec<Ts<types::Target>>> {
                 .collect(),
         }
     }))
+}
+
+fn read_file(files: Option<&js_sys::Function>, name: &str) -> Result<Vec<u8>, String> {
+    let files = files.ok_or("the option `files` is not set")?;
+    let answer = files.call1(&JsValue::NULL, &name.into()).unwrap_or_default();
+    let bytes = answer.dyn_ref().map(js_sys::Uint8Array::to_vec);
+    bytes.ok_or_else(|| answer.as_string().unwrap_or_default())
 }
 
 /// The core's options, and whether rows are wanted.

@@ -1,25 +1,38 @@
+import type { Playground } from "../playground";
 import { type Draft, type Drafts, newestFirst } from "../state/drafts";
 import type { Entry } from "../state/entry";
-import { examples } from "../state/examples";
+import { type Example, examples } from "../state/examples";
 import type { Workspace } from "../state/workspace";
 import { button, h, refill } from "../ui/dom";
 import { menu, menuItem } from "../ui/menu";
 
 const TITLE_LENGTH = 60;
 
-export function examplesMenu(workspace: Workspace): HTMLElement {
+export function examplesMenu(playground: Playground, workspace: Workspace): HTMLElement {
   return menu("Examples", (close) => {
     const opener = (entry: Entry) => (): void => {
       close();
       workspace.visit(entry);
     };
+    const item = ({ name, title, settings }: Example): HTMLElement => {
+      const toRun: Entry = { example: name, settings: { ...settings, view: "run" } };
+      const run = (): void => {
+        opener(toRun)();
+        void playground.views.start();
+      };
+      const staysInRun = settings.inputs && playground.settings.view === "run";
+      return h(
+        "div.example",
+        {},
+        menuItem(title, settings.source ?? "", opener(staysInRun ? toRun : { example: name })),
+        settings.inputs && button("Run", run, { class: "plays", "aria-description": title }),
+      );
+    };
     workspace.save();
     const { drafts } = workspace;
     const listed = [...drafts.list(), ...drafts.deleted.values()].filter(({ text }) => /\S/.test(text));
     return [
-      ...examples.map(({ name, title, settings }) =>
-        menuItem(title, settings.source ?? "", opener({ example: name })),
-      ),
+      ...examples.map(item),
       ...(listed.length > 0 ? [h("h2", {}, "Your drafts")] : []),
       ...listed.sort(newestFirst).map((draft) => draftItem(draft, drafts, opener({ draft: draft.id }))),
     ];

@@ -1,7 +1,6 @@
-import url from "../../../web/pkg/gfxasm_bg.wasm?url";
-
-/** The core's module. The page asks for it at once: a worker could not until its own script had arrived. */
-export const moduleBytes: Promise<ArrayBuffer> = fetch(url).then((response) => {
+/** A wasm module. The page asks for it: a worker could not until its own script had arrived. */
+export async function download(url: string): Promise<ArrayBuffer> {
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`the host answered ${response.status} for its module`);
   return response.arrayBuffer();
-});
+}

@@ -1,12 +1,10 @@
-import type { Session } from "../core";
-
-export type { Session };
-
-export type Method = Exclude<keyof Session, "free" | symbol>;
+export type Method<Served> = Exclude<keyof Served, "free"> & string;
+export type Arguments<Call> = Call extends (...args: infer All) => unknown ? All : never;
+export type Result<Call> = Call extends (...args: never[]) => infer Value ? Value : never;
 
 export interface Request {
   id: number;
-  method: Method;
+  method: string;
   args: unknown[];
 }
 

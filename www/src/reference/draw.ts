@@ -1,12 +1,14 @@
 /** Draws the core's document model. */
 
 import type { Block, Diagram, DiagramField, Fact, Match, Prose, Tab, Table, Usage } from "../core";
+import type { Engine } from "../engine/engine";
 import { abbreviations, fieldBox } from "../inspector/field";
 import { h } from "../ui/dom";
 import { holding } from "./markup";
 import { opcodeMap } from "./opcodes";
+import { trial } from "./trial";
 
-export function draw({ kind, content }: Block): HTMLElement | HTMLElement[] {
+export function draw({ kind, content }: Block, engine: Engine): HTMLElement | HTMLElement[] {
   switch (kind) {
     case "title":
       return holding("h1", content);
@@ -38,6 +40,8 @@ export function draw({ kind, content }: Block): HTMLElement | HTMLElement[] {
       return content.map(diagram);
     case "opcodemap":
       return opcodeMap(content);
+    case "trial":
+      return trial(content, engine);
     // The search makes its title of this.
     case "count":
       return [];

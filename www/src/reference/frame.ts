@@ -38,11 +38,11 @@ export class Frame {
   }
 
   show(blocks: Block[], ...more: HTMLElement[]): void {
-    fill(this.article, ...blocks.flatMap(draw), ...more);
+    fill(this.article, ...blocks.flatMap((block) => draw(block, this.engine)), ...more);
     document.title = `${this.article.querySelector("h1")?.textContent} · gfxasm`;
     const section = this.links.findLast(({ hash }) => location.hash.startsWith(hash.replace(/\?.*/, "")));
     for (const link of this.links) link.ariaCurrent = link === section ? "true" : null;
-    const jumps = [...this.article.querySelectorAll("h2")].map((heading) =>
+    const jumps = [...this.article.querySelectorAll<HTMLElement>(":scope > h2")].map((heading) =>
       button(heading.textContent, () => {
         heading.tabIndex = -1;
         heading.focus({ preventScroll: true });

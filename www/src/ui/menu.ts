@@ -20,7 +20,9 @@ export function menu(label: string, draw: (close: () => void) => Node[]): HTMLEl
     if (!step || event.target instanceof HTMLInputElement) return;
     event.preventDefault();
     panel.showPopover();
-    const items = [...panel.querySelectorAll<HTMLElement>("button, input:checked")];
+    // Tab leads to an example's Run button, and the arrows go on from there to the next example.
+    const stops = "button:not(.plays), button:focus, input:checked";
+    const items = [...panel.querySelectorAll<HTMLElement>(stops)];
     const at = items.indexOf(event.target as HTMLElement);
     items.at(at < 0 ? 0 : (at + step) % items.length)?.focus();
   });

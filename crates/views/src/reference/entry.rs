@@ -65,6 +65,7 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
         page.code(code);
     }
     facts(&mut page, operation, description, &spellings);
+    super::trial::add(&mut page, operation, shown);
 
     page.heading("Notes");
     for note in description.notes {

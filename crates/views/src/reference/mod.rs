@@ -29,11 +29,13 @@ mod section;
 mod spellings;
 mod syntax;
 mod tables;
+mod trial;
 
 pub use self::changes::opcode_map;
 pub use self::differences::Differences;
 pub use self::page::{
-    Block, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page, Tab, Table, Usage,
+    Block, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page, Tab, Table,
+    Trial, Usage,
 };
 pub use self::prose::{Inline, Prose};
 pub use self::routes::page;

@@ -37,6 +37,16 @@ pub enum Block {
     Usages(Vec<Usage>),
     Diagrams(Vec<Diagram>),
     OpcodeMap(Vec<OpcodePlace>),
+    Trial(Trial),
+}
+
+/// An instruction that the reader can run. Only the page shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Trial {
+    pub text: String,
+    pub processor: &'static str,
+    pub words: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

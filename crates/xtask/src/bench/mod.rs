@@ -44,6 +44,8 @@ enum Row {
     Forms,
     /// Pasting the whole input, and scrolling through it
     Paste,
+    /// From a key to a painted step in the Run view
+    Step,
     /// Searching the reference
     Search,
     /// Ten times the input
@@ -59,7 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(&[Row::Asm, Row::Hsaco, Row::Disasm, Row::Scale]) {
         native::build()?;
     }
-    if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Search, Row::Scale, Row::Cold]) {
+    if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Step, Row::Search, Row::Scale, Row::Cold]) {
         site::build()?;
     }
     let baseline = options.baseline.as_deref().map(baseline::program).transpose()?;
@@ -73,6 +75,7 @@ pub fn run(options: &Options) -> Result<()> {
             Row::Keys => page::keys(&mut table)?,
             Row::Forms => page::forms(&mut table)?,
             Row::Paste => page::paste(&mut table)?,
+            Row::Step => page::step(&mut table)?,
             Row::Search => page::search(&mut table)?,
             Row::Scale => {
                 native.tenfold(&mut table)?;

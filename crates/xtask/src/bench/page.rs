@@ -89,6 +89,17 @@ pub fn paste(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
+pub fn step(table: &mut Table) -> Result<()> {
+    let samples = Samples::take("step", 1)?;
+    for program in ["the Mandelbrot example", "2,000 lines with 256 registers"] {
+        let (painted, paced) = (samples.of(program)?, samples.of(&format!("{program} at 60 Hz"))?);
+        let detail = format!("{}; at 60 Hz, {:.1} ms", spread(painted, "steps"), percentile(paced, 0.95));
+        let work = format!("Key to painted step, {program}, 95th percentile");
+        table.add(&work, percentile(painted, 0.95), " ms", Bar::AtMost(16.0), &detail);
+    }
+    Ok(())
+}
+
 pub fn search(table: &mut Table) -> Result<()> {
     let samples = Samples::take("search", 5)?;
     let times = samples.of("queries")?;

@@ -1,0 +1,54 @@
+//! Rows of values, of which the page asks only for those on the screen.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// The rows that are wanted.
+#[derive(Clone, Copy, Deserialize, Tsify)]
+pub struct Window {
+    first: usize,
+    count: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Table {
+    /// The heads of the columns.
+    pub heads: Vec<String>,
+    /// All rows, of which `rows` begin at `first`.
+    pub count: usize,
+    pub first: usize,
+    pub rows: Vec<Row>,
+    /// The last row that the last step has changed.
+    pub lit: Option<usize>,
+}
+
+#[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    pub name: String,
+    /// Of each cell, such as `f32` or `f16x2`.
+    pub type_name: String,
+    /// What else there is to know about the row.
+    pub remark: String,
+    pub is_approximate: bool,
+    /// Empty for what nothing has written.
+    pub cells: Vec<String>,
+    /// For each cell.
+    pub changed: Vec<bool>,
+    /// For each cell, if they are lanes.
+    pub active: Vec<bool>,
+}
+
+impl Window {
+    /// Its part of so many rows. It moves up where they have become fewer.
+    pub fn within(self, rows: usize) -> Range<usize> {
+        let end = self.first.saturating_add(self.count).min(rows);
+        end.saturating_sub(self.count)..end
+    }
+}
+
+pub fn flags(mask: u64, count: usize) -> Vec<bool> {
+    (0..count).map(|bit| mask >> bit & 1 == 1).collect()
+}
