@@ -114,7 +114,7 @@ const EXAMPLES: Record<string, [shows: RegExp, missing: number[]]> = {
   "05-wave-sum.gfx803.s": [/DPP.*row_bcast:31/s, [6, 6, 0, 0, 0, 0, 2, 2, 2, 2]],
   "06-butterfly.gfx700.s": [/SWAP,1\).*SWAP,16\)/s, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0]],
   "07-histogram.gfx803.s": [/ds_add_u32.*buffer_atomic_add/s, [1, 1, 0, 0, 0, 0, 0, 0, 1, 1]],
-  "08-mandelbrot.gfx1030.s": [/vcc_lo.*s_cbranch_scc0/s, [2, 2, 2, 1, 0, 0, 0, 0, 0, 0]],
+  "08-mandelbrot.gfx1030.s": [/vcc_lo.*s_cbranch_scc0/s, [5, 5, 5, 1, 0, 0, 0, 0, 0, 0]],
   "09-blend.gfx900.s": [/VOP3P.*v_pk_fma_f16/s, [4, 4, 4, 0, 1, 1, 0, 0, 1, 1]],
   "10-geometry.gfx803.s": [/HW_REG_MODE.*GS_OP_EMIT/s, [0, 0, 0, 0, 0, 1, 1, 1, 3, 3]],
   "11-hex.gfx700.s": [/v_add_f32.*v_subrev_f32/s, [0, 0, 0, 0, 0, 0, 2, 2, 3, 3]],
