@@ -90,9 +90,7 @@ impl Buffer {
         for (dword, at) in dwords.iter().zip(offset.div_ceil(4)..) {
             self.dwords[at].store(u32::from_le_bytes(*dword), Release);
         }
-        for (&byte, at) in
-            head.iter().zip(offset..).chain(tail.iter().zip(offset + bytes.len() - tail.len()..))
-        {
+        for (&byte, at) in head.iter().zip(offset..).chain(tail.iter().zip(offset + bytes.len() - tail.len()..)) {
             // Another thread may be writing the neighbouring bytes.
             let shift = at % 4 * 8;
             let merged = |old: u32| Some(old & !(0xff << shift) | u32::from(byte) << shift);

@@ -25,10 +25,7 @@ impl Code {
     }
 
     pub fn instruction(&self, address: u64) -> Option<TargetInstruction> {
-        TargetInstruction::decoded(
-            self.words.get(address.checked_sub(self.address)? as usize / 4..)?,
-            self.target,
-        )
+        TargetInstruction::decoded(self.words.get(address.checked_sub(self.address)? as usize / 4..)?, self.target)
     }
 }
 
@@ -114,24 +111,12 @@ impl Wave {
     pub fn set_mode_from(&mut self, _descriptor: &[u8]) {}
 
     /// Runs at most so many instructions, and fewer if the wave ends or is blocked.
-    pub fn run(
-        &mut self,
-        _code: &Code,
-        _memory: &Memory,
-        _shared: &mut Shared,
-        _most: u64,
-    ) -> Result<(), Fault> {
+    pub fn run(&mut self, _code: &Code, _memory: &Memory, _shared: &mut Shared, _most: u64) -> Result<(), Fault> {
         Err(Fault { kind: FaultKind::Unsupported, message: "no instruction runs yet".to_owned(), lane: None })
     }
 
     /// The pseudocode of the next instruction, with the values that it will have in a lane. Nothing is changed.
-    pub fn explain(
-        &self,
-        _code: &Code,
-        _memory: &Memory,
-        _shared: &Shared,
-        _lane: u32,
-    ) -> Vec<ExplainedLine> {
+    pub fn explain(&self, _code: &Code, _memory: &Memory, _shared: &Shared, _lane: u32) -> Vec<ExplainedLine> {
         Vec::new()
     }
 }
