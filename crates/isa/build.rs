@@ -18,5 +18,8 @@ fn generate() -> Result<(), Box<dyn std::error::Error>> {
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo has not set OUT_DIR")?);
     let generated = gfxasm_isa_gen::compile(&gfxasm_isa_gen::read_folder(Path::new("data"))?)?;
     std::fs::write(folder.join("enums.rs"), generated.enums)?;
+    let behaviours = folder.join("behaviours.rs");
+    println!("cargo::metadata=behaviours={}", behaviours.display());
+    std::fs::write(behaviours, generated.behaviours)?;
     Ok(std::fs::write(folder.join("tables.rs"), generated.tables)?)
 }

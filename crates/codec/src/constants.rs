@@ -149,7 +149,7 @@ fn inline_float(bits: u64, kind: Constants, target: Target) -> Option<u16> {
 }
 
 #[inline]
-pub(crate) fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
+pub fn float_bits(float: &InlineFloat, kind: Constants) -> u64 {
     match kind {
         Constants::Float16 | Constants::PackedFloat16 => float.f16.into(),
         Constants::BFloat16 | Constants::PackedBFloat16 => float.bf16.into(),

@@ -19,9 +19,15 @@ pub struct Description {
     /// The variant of `Flow`.
     pub flow: Option<String>,
     pub notes: Vec<(String, ProcessorSet)>,
+    pub category: String,
+    /// Each line, and the processors for which its condition holds.
+    pub pseudocode: Vec<(String, ProcessorSet)>,
+    /// Why the emulator does not run it, or nothing.
+    pub stops: String,
+    /// A bit for each `check` entry that lists it.
+    pub checks: u8,
+    approximates: String,
     summary: String,
-    category: String,
-    pseudocode: Vec<String>,
     example: String,
     types: IndexSet<String>,
     words: IndexSet<String>,
@@ -101,12 +107,7 @@ impl<'a> Describer<'a> {
                 }
                 for (line, set) in rule.children.iter().zip(&sets) {
                     let text = patterns::fill(&line.rest(1).join(" "), &captures);
-                    line.locate(self.add(
-                        index,
-                        line,
-                        text,
-                        ProcessorSet(set.0 & self.row_processors[index].0),
-                    ))?;
+                    line.locate(self.add(index, line, text, *set))?;
                 }
             }
         }
@@ -120,7 +121,7 @@ impl<'a> Describer<'a> {
         own.summary = format!("{}, as one half of a pair.", whole.summary.trim_end_matches('.'));
         own.category = whole.category;
         if own.pseudocode.is_empty() {
-            own.pseudocode = whole.pseudocode;
+            (own.pseudocode, own.approximates) = (whole.pseudocode, whole.approximates);
         }
         own.related.push(alone);
         for (text, set) in whole.notes {
@@ -131,7 +132,8 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn add(&mut self, row: usize, line: &Entry, text: String, set: ProcessorSet) -> Result<()> {
+    fn add(&mut self, row: usize, line: &Entry, text: String, meant: ProcessorSet) -> Result<()> {
+        let set = ProcessorSet(meant.0 & self.row_processors[row].0);
         let (name, description, keyword) = (&self.rows[row].name, &mut self.descriptions[row], line.word(0)?);
         let listed = || text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned);
         match keyword {
@@ -143,8 +145,9 @@ impl<'a> Describer<'a> {
                 description.effects.extend(effects::read(self.data, keyword, &text, set)?);
             }
             "note" => description.notes.extend((!text.is_empty()).then_some((text, set))),
+            "does" => description.pseudocode.extend((!text.is_empty()).then_some((text, meant))),
             _ if !line.condition.is_empty() => {
-                return Err("only notes and effects have conditions".to_owned());
+                return Err("only notes, effects and pseudocode have conditions".to_owned());
             }
             "flow" if description.flow.is_some() => return Err(format!("`{name}` has two kinds of flow")),
             "flow" => {
@@ -154,7 +157,8 @@ impl<'a> Describer<'a> {
             }
             "is" if !description.summary.is_empty() => return Err(format!("`{name}` has two summaries")),
             "is" => (description.summary, description.category) = (text, self.category.to_owned()),
-            "does" => description.pseudocode.extend((!text.is_empty()).then_some(text)),
+            "stops" => description.stops = text,
+            "approximates" => description.approximates = text,
             "example" => description.example = text,
             "types" => {
                 listed().try_for_each(|name| check_term(self.data, "type", &name))?;
@@ -180,19 +184,20 @@ impl Description {
         let mut texts = |texts: Vec<&String>| {
             out.share_slice("&str", &texts.iter().map(|text| format!("{text:?}")).collect::<Vec<String>>())
         };
-        let pseudocode = texts(self.pseudocode.iter().collect());
         let [types, words] = [&self.types, &self.words].map(|set| texts(set.iter().collect()));
         let note =
             |(text, set): &(String, ProcessorSet)| format!("Note {{ text: {text:?}, processors: {set} }}");
-        let notes = out.share_slice("Note", &self.notes.iter().map(note).collect::<Vec<String>>());
+        let [notes, pseudocode] = [&self.notes, &self.pseudocode]
+            .map(|lines| out.share_slice("Note", &lines.iter().map(note).collect::<Vec<String>>()));
         let related: Vec<String> = self.related.iter().map(|row| format!("&OPERATIONS[{row}]")).collect();
         let related = out.share_slice("&Operation", &related);
-        let Description { summary, category, example, .. } = self;
+        let Description { summary, category, example, stops, approximates, checks, .. } = self;
         out.share(
             "Description",
             format!(
                 "Description {{ summary: {summary:?}, pseudocode: {pseudocode}, category: {category:?}, \
-                 example: {example:?}, types: {types}, words: {words}, notes: {notes}, related: {related} }}"
+                 example: {example:?}, types: {types}, words: {words}, notes: {notes}, related: {related}, \
+                 stops: {stops:?}, approximates: {approximates:?}, checks: {checks} }}"
             ),
         )
     }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-/// Rust source in two parts, since the types that the tables are made of use the enums.
+/// Rust source. The enums stand apart because the types that the tables are made of use them.
 #[derive(Debug)]
 pub struct Generated {
     pub enums: String,
     pub tables: String,
+    /// The compiled pseudocode, which is for the emulator's crate.
+    pub behaviours: String,
 }
 
 #[derive(Default)]
@@ -63,7 +65,7 @@ impl Output {
     }
 
     pub fn finish(self) -> Generated {
-        Generated { enums: self.enums, tables: self.text }
+        Generated { enums: self.enums, tables: self.text, behaviours: String::new() }
     }
 }
 

@@ -10,6 +10,7 @@ use crate::emit::Output;
 use crate::field::{Field, Words};
 use crate::formats::{Layout, Layouts};
 use crate::processors::{Processor, ProcessorSet};
+use crate::pseudocode::Names;
 use crate::rows::{Resolved, Row};
 use crate::signatures::{FormTemplate, Half, pair_syntax, templates};
 use crate::source::{Data, Result};
@@ -35,6 +36,8 @@ pub struct Forms {
     syntaxes: IndexSet<String>,
     /// For each processor, the word that pads code.
     pub padding: Vec<u32>,
+    /// For each row, the operands and modifiers of all its forms.
+    pub names: Vec<Names>,
 }
 
 /// The row that has each prefix mask, prefix, opcode field and opcode.
@@ -47,7 +50,8 @@ pub fn expand<'a>(
     rows: &'a [Row],
     out: &mut Output,
 ) -> Result<Forms> {
-    let mut forms = Forms { padding: vec![0; processors.len()], ..Forms::default() };
+    let mut forms = Forms::default();
+    (forms.padding, forms.names) = (vec![0; processors.len()], vec![Names::default(); rows.len()]);
     for (index, processor) in processors.iter().enumerate() {
         let alike = |other: &Processor| {
             (other.generation, &other.features) == (processor.generation, &processor.features)
@@ -142,6 +146,7 @@ impl Forms {
                         syntax,
                     };
                     self.all.entry(form).or_default().0 |= set;
+                    self.names[index].extend(&template.names);
                     if template.is_padding {
                         self.set_padding(template, opcode, set);
                     }

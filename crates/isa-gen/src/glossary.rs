@@ -1,9 +1,10 @@
 //! The meanings of names. Those of registers, counters and memories also become enums.
 
 use crate::emit::{Output, list};
+use crate::pseudocode::Function;
 use crate::source::{Data, Entry, Result};
 
-/// In the order of `Topic`, after the features.
+/// In the order of `Topic`, between the features and the functions.
 const TOPICS: [&str; 10] = [
     "category", "type", "notation", "format", "modifier", "operand", "group", "register", "counter", "memory",
 ];
@@ -28,6 +29,7 @@ pub fn emit(data: &Data, out: &mut Output) -> Result<()> {
         }
         topics.push(terms);
     }
+    topics.push(data.all("function").map(function_term).collect::<Result<_>>()?);
     let source = |terms: &Vec<(String, String)>| {
         let terms =
             terms.iter().map(|(names, meaning)| format!("Term {{ names: {names:?}, meaning: {meaning:?} }}"));
@@ -52,6 +54,14 @@ fn read_term(term: &Entry) -> Result<(String, String)> {
         Some((names, meaning)) if term.condition.is_empty() => Ok((names.to_owned(), meaning.to_owned())),
         _ => term.fail("a term is `NAMES -- MEANING`, with no condition"),
     }
+}
+
+fn function_term(entry: &Entry) -> Result<(String, String)> {
+    let [meaning] = entry.children.as_slice() else {
+        return entry.fail("a function has one line of meaning");
+    };
+    let heading = Function::read(entry)?.heading();
+    Ok((entry.word(1)?.to_owned(), format!("`{heading}`: {}", meaning.words.join(" "))))
 }
 
 fn usual_name(names: &str) -> &str {

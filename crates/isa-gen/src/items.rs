@@ -5,6 +5,7 @@ use crate::effects;
 use crate::emit::optional;
 use crate::field::{Field, Words};
 use crate::formats::Layout;
+use crate::pseudocode::Names;
 use crate::source::{Options, Result, range};
 
 pub const NUMBER_OPTIONS: &[&str] =
@@ -18,6 +19,7 @@ pub struct Items<'a> {
     pub ending: &'static str,
     pub operands: Vec<String>,
     pub modifiers: Vec<String>,
+    pub names: Names,
     pub fixed: Words,
     pub selector: Words,
     pub used: Words,
@@ -35,6 +37,7 @@ impl<'a> Items<'a> {
             ending: "",
             operands,
             modifiers,
+            names: Names::default(),
             fixed,
             selector: Words::default(),
             used,

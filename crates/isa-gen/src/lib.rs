@@ -3,6 +3,7 @@
 //! This crate is internal to gfxasm and may change in any release.
 
 mod caveats;
+mod checks;
 mod condition;
 mod descriptions;
 mod descriptors;
@@ -23,6 +24,7 @@ mod packed;
 mod patterns;
 mod processor_table;
 mod processors;
+mod pseudocode;
 mod rows;
 mod signatures;
 mod source;
@@ -44,6 +46,7 @@ pub fn compile(files: &[(String, String)]) -> Result<Generated> {
     let row_processors = forms.processors_of_rows(rows.len());
     let mut descriptions = descriptions::expand(&data, &processors, &rows, &row_processors)?;
     let caveats = caveats::read(&data, &processors, &rows)?;
+    checks::mark(&data, &rows, &mut descriptions)?;
     caveats::add_notes(&caveats, &row_processors, &mut descriptions);
     names::emit(&data, &processors, &mut out)?;
     packed::emit(&data, &processors, &mut out)?;
@@ -52,8 +55,15 @@ pub fn compile(files: &[(String, String)]) -> Result<Generated> {
     descriptors::emit(&data, &processors, &rows, &mut out)?;
     caveats::emit(&caveats, &mut out);
     glossary::emit(&data, &mut out)?;
+    checks::emit(&data, &mut out);
     forms.emit(&mut out);
     operations::emit(&data, &rows, &forms, &descriptions, &mut out)?;
     processor_table::emit(&data, &processors, &layouts, &forms.padding, &mut out);
-    Ok(out.finish())
+    let subjects = (0..rows.len()).map(|index| pseudocode::Subject {
+        row: &rows[index],
+        description: &descriptions[index],
+        names: &forms.names[index],
+        processors: row_processors[index],
+    });
+    Ok(Generated { behaviours: pseudocode::compile(&data, subjects)?, ..out.finish() })
 }

@@ -38,6 +38,7 @@ impl Items<'_> {
         if !field.exists() && field_text != "-" {
             return Ok(());
         }
+        self.names.modifiers.insert(name.to_owned());
         let marks_form = word.ends_with('!');
         let default = options.number("default", i64::from(marks_form))?;
         if marks_form {

@@ -4,6 +4,7 @@ use crate::condition::type_is;
 use crate::emit::{self, Output, camel_case};
 use crate::field::{Field, Words};
 use crate::items::{Items, NUMBER_OPTIONS};
+use crate::pseudocode::Shape;
 use crate::source::{Entry, Options, Result, number, numbers};
 
 const VECTOR_GROUPS: [&str; 2] = ["vgpr", "agpr"];
@@ -69,10 +70,9 @@ impl<'a> Items<'a> {
         if !name.is_empty() && !field.exists() {
             return Err(format!("{} has no field `{name}`", self.layout.name));
         }
+        let dwords = self.scope.value(dwords)?;
         let kind = match class.word(2)? {
-            "value" => {
-                self.value((name, field.width()), class, &type_name, self.scope.value(dwords)?, &options)?
-            }
+            "value" => self.value((name, field.width()), class, &type_name, dwords.clone(), &options)?,
             "vcc" => format!("Vcc {{ read: {} }}", options.has("read")),
             "number" => format!("Number({})", self.number(field, &options)?),
             "symbol" => format!("Symbol({})", self.symbols(&options)?),
@@ -92,6 +92,10 @@ impl<'a> Items<'a> {
         };
         let is_result = self.layout.holds_result(name) || (class.word(2)? == "vcc" && !options.has("read"));
         let access = self.access(name, is_result, attributes)?;
+        if !name.is_empty() {
+            let shape = self.shape(dwords.as_deref().unwrap_or(&type_name), &options)?;
+            self.names.add_operand(name, Shape { is_written: access != "Read", ..shape });
+        }
         let is_relative = attributes.iter().any(|word| word.strip_prefix("relative=") == Some(name));
         let operand = format!(
             "Operand::new({:?}, {}, Access::{access}, {is_relative}, OperandKind::{kind})",
@@ -100,6 +104,17 @@ impl<'a> Items<'a> {
         );
         self.operands.push(out.share("Operand", operand));
         Ok(())
+    }
+
+    /// `size` is a type, a number of dwords, `mask`, or nothing for a plain number.
+    fn shape(&self, size: &str, options: &Options) -> Result<Shape> {
+        let dwords = match (options.text("widths"), self.scope.data.find("type", size)) {
+            (Some(widths), _) => numbers(widths)?.into_iter().max().unwrap_or(0),
+            (_, Some(named)) => named.number(2)?,
+            _ => number(size).unwrap_or(1),
+        };
+        let is_vector = VECTOR_GROUPS.iter().any(|group| options.has(group));
+        Ok(Shape { dwords: dwords as u32, is_mask: size == "mask", is_vector, is_written: false })
     }
 
     /// Adds the name of the second operation of a pair, whose opcode marks the form.

@@ -6,6 +6,7 @@ use crate::emit::{Output, optional};
 use crate::field::{Field, Words};
 use crate::formats::{HALF_ENDINGS, Layout, Layouts};
 use crate::items::Items;
+use crate::pseudocode::Names;
 use crate::source::{Entry, Result, number, option};
 
 /// A form, short of its operation.
@@ -19,6 +20,7 @@ pub struct FormTemplate<'a> {
     pub fixed: Words,
     pub is_alias: bool,
     pub is_padding: bool,
+    pub names: Names,
     pub line: Line<'a>,
 }
 
@@ -112,6 +114,7 @@ fn template<'a>(line: &Line<'a>, siblings: Siblings, out: &mut Output) -> Result
         fixed: items.fixed,
         is_alias: has("alias"),
         is_padding: has("padding"),
+        names: items.names,
         line: line.clone(),
     })
 }

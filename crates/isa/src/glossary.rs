@@ -22,6 +22,8 @@ pub enum Topic {
     Register,
     Counter,
     Memory,
+    /// A function of the pseudocode. Its meaning starts with a call of it.
+    Function,
 }
 
 #[derive(Clone, Copy)]

@@ -30,8 +30,15 @@ pub struct Operation {
 pub struct Description {
     /// One sentence.
     pub summary: &'static str,
-    /// Lines in the notation that [`Topic::Notation`](crate::Topic) explains; empty outside the ALUs.
-    pub pseudocode: &'static [&'static str],
+    /// Lines in the notation that [`Topic::Notation`](crate::Topic) explains. Unless the operation stops,
+    /// they are what the emulator runs.
+    pub pseudocode: &'static [Note],
+    /// Why the emulator does not run it, to follow "because"; or nothing.
+    pub stops: &'static str,
+    /// How hardware's results may differ from the pseudocode's, as a sentence; or nothing.
+    pub approximates: &'static str,
+    /// A bit for each of the [`CHECKS`](crate::CHECKS) that it has passed.
+    pub checks: u8,
     /// The operands of its example, where plain ones would mislead; or nothing.
     pub example: &'static str,
     /// The name of a [`Topic::Category`](crate::Topic) term.
@@ -45,10 +52,10 @@ pub struct Description {
     pub related: &'static [&'static Operation],
 }
 
-/// A trap, in whole sentences.
+/// A trap, in whole sentences, or a line of pseudocode.
 pub struct Note {
     pub text: &'static str,
-    /// Those of the operation's processors for which it holds; never none.
+    /// Those for which it holds; never none.
     pub processors: Processors,
 }
 

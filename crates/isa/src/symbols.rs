@@ -14,7 +14,8 @@ pub struct Symbol {
     /// Without the prefix.
     pub name: &'static str,
     pub value: u32,
-    /// For an image dimension: how many coordinates and gradients its address holds.
+    /// For an image dimension: how many coordinates and gradients its address holds. For a select of
+    /// SDWA: its lowest bit and its width.
     pub counts: [u8; 2],
     /// For an image dimension: earlier processors need `da` for it.
     pub is_array: bool,

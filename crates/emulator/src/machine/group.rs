@@ -61,7 +61,7 @@ impl Group {
         (self.ticks, self.left) = (self.ticks + ran, self.left - ran);
         result.map_err(|fault| self.fault(plan, kind_of(fault.kind), fault.message, fault.lane))?;
 
-        let Barrier { members, arrived, completed } = self.shared.barrier;
+        let Barrier { members, arrived, completed, .. } = self.shared.barrier;
         let is_same = (members, arrived, completed) == (barrier.members, barrier.arrived, barrier.completed);
         self.idle = if ran == 0 && status == Status::Blocked && is_same { self.idle + 1 } else { 0 };
         if self.idle > self.waves.len() {

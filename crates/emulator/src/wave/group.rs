@@ -54,10 +54,33 @@ pub struct Barrier {
     pub arrived: u32,
     /// How often all members have arrived.
     pub completed: u64,
+    /// Hardware then lets the wave pass whatever it has done.
+    pub is_for_one_wave: bool,
 }
 
 impl Barrier {
     pub fn new(waves: u32) -> Barrier {
-        Barrier { members: waves, ..Barrier::default() }
+        Barrier { members: waves, is_for_one_wave: waves == 1, ..Barrier::default() }
+    }
+
+    /// Gives what `completed` will be when all have arrived.
+    pub(super) fn arrive(&mut self) -> u64 {
+        let awaited = self.completed + 1;
+        self.arrived += 1;
+        self.settle();
+        awaited
+    }
+
+    /// `awaited` is what the wave got when it last arrived, if it has not waited since.
+    pub(super) fn leave(&mut self, awaited: Option<u64>) {
+        self.arrived -= u32::from(awaited.is_some_and(|count| count > self.completed));
+        self.members = self.members.saturating_sub(1);
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        if self.arrived >= self.members {
+            (self.arrived, self.completed) = (0, self.completed + 1);
+        }
     }
 }

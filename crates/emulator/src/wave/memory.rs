@@ -58,6 +58,17 @@ impl Memory {
         self.buffers.get((address >> WINDOW_BITS).wrapping_sub(FIRST_WINDOW) as u32 as usize)
     }
 
+    /// The dword that an address lies in, if all of it is inside a buffer.
+    #[inline(always)]
+    pub(super) fn dword_at(&self, address: u64) -> Option<&AtomicU32> {
+        self.buffer_at(address)?.whole_dword(address)
+    }
+
+    #[inline(always)]
+    pub(super) fn writable_dword_at(&self, address: u64) -> Option<&AtomicU32> {
+        self.buffer_at(address).filter(|buffer| buffer.is_writable)?.whole_dword(address)
+    }
+
     /// Replaces up to eight bytes, unless they have changed since they were read as `old`.
     pub(super) fn exchange(&self, buffer: &Buffer, offset: usize, size: usize, old: u64, new: u64) -> bool {
         if size == 4 {
@@ -98,10 +109,10 @@ impl Buffer {
         }
     }
 
-    /// Those that lie wholly inside the buffer.
-    #[inline]
-    pub(super) fn whole_dwords(&self) -> &[AtomicU32] {
-        &self.dwords[..self.size / 4]
+    #[inline(always)]
+    fn whole_dword(&self, address: u64) -> Option<&AtomicU32> {
+        let index = address as u32 as usize / 4;
+        self.dwords.get(index).filter(|_| index < self.size / 4)
     }
 }
 

@@ -1,33 +1,22 @@
-//! The registers of a wave.
-
-use std::ops::Range;
+//! A wave, and the loop that runs it.
 
 use gfxasm_codec::Target;
-use gfxasm_codec::target_instruction::TargetInstruction;
-use gfxasm_isa::Operation;
+use gfxasm_isa::{KERNEL_DESCRIPTOR, KernelField, MODE_REGISTER};
 
-use super::{Memory, Register, Shared};
-
-/// A vector register: one dword for each lane.
-pub type Row = [u32; 64];
-
-/// The instructions of a launch. Each is decoded when a wave first comes to it.
-pub struct Code {
-    target: Target,
-    address: u64,
-    words: Vec<u32>,
-}
-
-impl Code {
-    /// A wave that comes to the end of a snippet ends there.
-    pub fn new(target: Target, address: u64, bytes: &[u8], _is_snippet: bool) -> Code {
-        Code { target, address, words: bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect() }
-    }
-
-    pub fn instruction(&self, address: u64) -> Option<TargetInstruction> {
-        TargetInstruction::decoded(self.words.get(address.checked_sub(self.address)? as usize / 4..)?, self.target)
-    }
-}
+use super::behaviour::Extent;
+use super::bits::{RESULT_ROWS, Results};
+use super::code::Code;
+use super::context::{Event, Private, Surroundings};
+use super::facts::{Bits, Facts, defaults, floats_in};
+use super::fault::Fault;
+use super::file::File;
+use super::floats::Floats;
+use super::group::Shared;
+use super::memory::Memory;
+use super::prepare::Indexing;
+use super::register::Register;
+use super::scratch::flat_scratch_init;
+use super::step::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -35,31 +24,6 @@ pub enum Status {
     /// At a barrier, with `pc` on that instruction. Running it again looks whether it may go on.
     Blocked,
     Ended,
-}
-
-/// Why a wave cannot go on. Its `pc` is that of the instruction, which has changed no register.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub kind: FaultKind,
-    pub message: String,
-    pub lane: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FaultKind {
-    /// An access outside every buffer, the LDS or the scratch memory.
-    Memory,
-    /// The instruction, or what it asks for, is not emulated.
-    Unsupported,
-    /// No instruction is there, or it is one that hardware refuses.
-    Illegal,
-}
-
-/// A line of pseudocode, in pieces.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExplainedLine {
-    /// Text, and for a name that has one, its value in the lane.
-    pub pieces: Vec<(String, Option<String>)>,
 }
 
 #[derive(Clone)]
@@ -73,87 +37,198 @@ pub struct Wave {
     pub steps: u64,
     /// The most scratch memory that each lane may use. It is allocated as it is touched.
     pub scratch_bytes: u32,
-    rows: Vec<Row>,
-    written: Vec<bool>,
+    pub(super) file: File,
+    pub(super) private: Private,
+    /// For each half of a pair.
+    results: Box<[Results; 2]>,
+    mode: Mode,
+    /// What a new wave has in its registers.
+    presets: [(Register, u32); 3],
+}
+
+/// What a value of the mode register means. It is worked out only when that changes.
+#[derive(Clone)]
+struct Mode {
+    bits: u32,
+    floats: Floats,
+    is_indexing: bool,
+    is_skipping: bool,
+}
+
+impl Mode {
+    #[cold]
+    fn new(bits: u32, facts: &Facts) -> Mode {
+        let (is_indexing, is_skipping) = (facts.indexes.get(bits) == 1, facts.skips.get(bits) == 1);
+        Mode { bits, floats: floats_in(bits, facts.target), is_indexing, is_skipping }
+    }
 }
 
 impl Wave {
     /// With every register zero and unwritten, but for `flat_scratch`, which leads to `SCRATCH_BASE`,
     /// and `mode`, which is as a descriptor's defaults leave it, with all denormals kept.
     pub fn new(target: Target) -> Wave {
-        let (rows, written) = (vec![[0; 64]; Register::COUNT], vec![false; Register::COUNT]);
-        Wave { target, number: 0, pc: 0, status: Status::Running, steps: 0, scratch_bytes: 0, rows, written }
+        let (facts, mode) = (Facts::new(target), defaults(&MODE_REGISTER, target) as u32);
+        let [low, high] = flat_scratch_init(target, 0);
+        let mut wave = Wave {
+            target,
+            number: 0,
+            pc: 0,
+            status: Status::Running,
+            steps: 0,
+            scratch_bytes: 0,
+            file: File::new(),
+            private: Private::default(),
+            results: Box::new([[[0; 64]; RESULT_ROWS]; 2]),
+            mode: Mode::new(mode, &facts),
+            presets: [(Register::MODE, mode), (facts.flat_scratch, low), (facts.flat_scratch.plus(1), high)],
+        };
+        wave.reset();
+        wave
     }
 
     /// Makes it as new, which is quicker than making another.
     pub fn reset(&mut self) {
-        *self = Wave::new(self.target);
+        (self.number, self.pc, self.status, self.steps, self.scratch_bytes) = (0, 0, Status::Running, 0, 0);
+        self.private.scratch.clear();
+        self.private.awaited = None;
+        self.file.clear();
+        self.presets.iter().for_each(|&(register, value)| self.file.set_scalar(register, value));
     }
 
     /// One value, or one for each lane.
     pub fn get(&self, register: Register) -> &[u32] {
         let lanes = if register.has_lanes() { self.target.wave().lanes() as usize } else { 1 };
-        &self.rows[usize::from(register.0)][..lanes]
+        &self.file.row(register.0)[..lanes]
     }
 
     /// The same, to be changed. The register then counts as written.
     pub fn set(&mut self, register: Register) -> &mut [u32] {
         let lanes = self.get(register).len();
-        self.written[usize::from(register.0)] = true;
-        &mut self.rows[usize::from(register.0)][..lanes]
+        &mut self.file.row_mut(register.0)[..lanes]
     }
 
     pub fn is_written(&self, register: Register) -> bool {
-        self.written[usize::from(register.0)]
+        self.file.is_written(register)
     }
 
     /// Sets `mode` as a kernel descriptor asks.
-    pub fn set_mode_from(&mut self, _descriptor: &[u8]) {}
+    pub fn set_mode_from(&mut self, descriptor: &[u8]) {
+        let of_mode =
+            |field: &'static KernelField| (Bits::of(&MODE_REGISTER, field.name, self.target), field);
+        let fields = KERNEL_DESCRIPTOR.on(self.target.processor).map(of_mode);
+        let mode: u128 = fields.map(|(bits, field)| bits.with(0u32, field.get(descriptor))).sum();
+        self.file.set_scalar(Register::MODE, mode as u32);
+    }
 
     /// Runs at most so many instructions, and fewer if the wave ends or is blocked.
-    pub fn run(&mut self, _code: &Code, _memory: &Memory, _shared: &mut Shared, _most: u64) -> Result<(), Fault> {
-        Err(Fault { kind: FaultKind::Unsupported, message: "no instruction runs yet".to_owned(), lane: None })
+    pub fn run(&mut self, code: &Code, memory: &Memory, shared: &mut Shared, most: u64) -> Result<(), Fault> {
+        if self.status == Status::Ended {
+            return Ok(());
+        }
+        self.status = Status::Running;
+        let last = self.steps.saturating_add(most);
+        while self.status == Status::Running {
+            if code.ends_at(self.pc) {
+                self.end(shared);
+            } else if self.steps == last {
+                break;
+            } else {
+                let mut indexed = None;
+                let step = self.next_step(code, &mut indexed)?;
+                self.execute(step, &code.facts, memory, shared)?;
+            }
+        }
+        Ok(())
     }
 
-    /// The pseudocode of the next instruction, with the values that it will have in a lane. Nothing is changed.
-    pub fn explain(&self, _code: &Code, _memory: &Memory, _shared: &Shared, _lane: u32) -> Vec<ExplainedLine> {
-        Vec::new()
+    /// `indexed` holds it if it has to be prepared for the present `m0`.
+    #[inline(always)]
+    pub(super) fn next_step<'a>(
+        &mut self,
+        code: &'a Code,
+        indexed: &'a mut Option<Box<Step>>,
+    ) -> Result<&'a Step, Fault> {
+        if self.file.scalar(Register::MODE) != self.mode.bits {
+            self.mode = Mode::new(self.file.scalar(Register::MODE), &code.facts);
+        }
+        let step = code.step(self.pc)?;
+        if !step.is_relative && !self.mode.is_indexing {
+            return Ok(step);
+        }
+        let indexing = Indexing { m0: self.file.scalar(code.facts.m0), is_on: self.mode.is_indexing };
+        Ok(indexed.insert(code.prepare(self.pc, indexing)?.into()))
     }
-}
 
-/// A descriptor for so many bytes as a raw buffer of dwords.
-pub fn raw_descriptor(_target: Target, _bytes: Range<u64>) -> [u32; 4] {
-    [0; 4]
-}
+    /// Works out the results of one half of an instruction, and leaves the registers as they are.
+    #[inline(always)]
+    pub(super) fn compute(
+        &mut self,
+        (step, half): (&Step, usize),
+        facts: &Facts,
+        memory: &Memory,
+        shared: &mut Shared,
+        is_trial: bool,
+    ) -> (u64, Option<Box<Event>>) {
+        let (private, wave_number, scratch_bytes) = (&mut self.private, self.number, self.scratch_bytes);
+        let surroundings = Surroundings { memory, shared, private, wave_number, scratch_bytes, is_trial };
+        step.compute(facts, &mut self.file, &self.mode.floats, surroundings, &mut self.results[half])
+    }
 
-/// The descriptor of a wave's scratch memory. The wave's offset to go with it is zero.
-pub fn scratch_descriptor(_target: Target) -> [u32; 4] {
-    [0; 4]
-}
+    pub(super) fn results(&self, half: usize) -> &Results {
+        &self.results[half]
+    }
 
-/// What `flat_scratch_init` holds.
-pub fn flat_scratch_init(_target: Target, _scratch_bytes: u32) -> [u32; 2] {
-    [0; 2]
-}
+    #[inline(always)]
+    fn execute(
+        &mut self,
+        step: &Step,
+        facts: &Facts,
+        memory: &Memory,
+        shared: &mut Shared,
+    ) -> Result<(), Fault> {
+        let mut next = self.pc + 4 * u64::from(step.given.instruction.instruction.dwords);
+        if !self.mode.is_skipping || step.behaviour.extent == Extent::Once {
+            let (writing, event) = self.compute((step, 0), facts, memory, shared, false);
+            if let Some(event) = event
+                && !self.handle(*event, shared, &mut next)?
+            {
+                return Ok(());
+            }
+            // Both halves of a pair read before either writes.
+            if let Some(partner) = &step.partner {
+                self.compute((partner, 1), facts, memory, shared, false);
+                partner.commits.iter().for_each(|one| {
+                    one.run(&mut self.file, &self.results[1], facts.lanes, writing, &mut next)
+                });
+            }
+            step.commits
+                .iter()
+                .for_each(|one| one.run(&mut self.file, &self.results[0], facts.lanes, writing, &mut next));
+        }
+        (self.pc, self.steps) = (next, self.steps + 1);
+        Ok(())
+    }
 
-/// The registers that an instruction's pseudocode reads or writes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Touched {
-    /// As the pseudocode has it: `src0`, `scc`.
-    pub name: &'static str,
-    pub first: Register,
-    pub dwords: usize,
-    /// What its elements are taken as, such as `f16` or `i32`; `mask` for a bit in each lane.
-    pub type_name: &'static str,
-    pub is_read: bool,
-    pub is_written: bool,
-}
+    /// Whether the wave goes on.
+    #[cold]
+    fn handle(&mut self, event: Event, shared: &mut Shared, next: &mut u64) -> Result<bool, Fault> {
+        match event {
+            Event::Fault(fault) => return Err(fault),
+            Event::Block => self.status = Status::Blocked,
+            Event::End => {
+                self.steps += 1;
+                self.end(shared);
+            }
+            Event::Write(writes, address) => {
+                writes.into_iter().for_each(|(register, value)| self.file.set_scalar(register, value));
+                *next = address.unwrap_or(*next);
+            }
+        }
+        Ok(self.status == Status::Running)
+    }
 
-pub fn touched(_instruction: &TargetInstruction) -> Vec<Touched> {
-    Vec::new()
-}
-
-/// Why an operation does not run, if it does not.
-pub fn why_not(_operation: &Operation) -> Option<&'static str> {
-    None
+    fn end(&mut self, shared: &mut Shared) {
+        self.status = Status::Ended;
+        shared.barrier.leave(self.private.awaited);
+    }
 }

@@ -13,7 +13,7 @@ use super::lookup::{covers, home, meaning, narrowed};
 use super::markup::{entry_link, format_link, link, with_links};
 use super::page::Page;
 use super::spellings::{self, Spelling, meanings};
-use super::{codes, example, processors, related, syntax};
+use super::{codes, example, processors, pseudocode, related, syntax};
 use crate::inspect;
 
 /// The name of a fact, how it words each verb of the effects that it tells of, and what it says if there are none.
@@ -61,8 +61,8 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     }
     let spellings = spellings::of(operation);
     homonyms(&mut page, operation, &spellings);
-    for code in description.pseudocode {
-        page.code(code);
+    for line in pseudocode::lines(operation) {
+        page.code(&line);
     }
     facts(&mut page, operation, description, &spellings);
     super::trial::add(&mut page, operation, shown);
@@ -158,6 +158,7 @@ fn facts(page: &mut Page, operation: &'static Operation, description: &Descripti
         }
         fact(page, name, effects, having, otherwise);
     }
+    pseudocode::add_facts(page, description);
 }
 
 /// Each part names its processors, unless it holds for all that have the operation.

@@ -20,6 +20,7 @@ mod opcode_map;
 mod page;
 mod processors;
 mod prose;
+mod pseudocode;
 mod ranking;
 mod related;
 mod routes;

@@ -5,28 +5,13 @@ use gfxasm_codec::target::Target;
 use gfxasm_isa::{ALL_SERIES, OPERATIONS, Topic};
 
 use super::distinct::Phrases;
-use super::markup::{format_link, link, with_links};
+use super::markup::{format_link, link};
 use super::page::Page;
 use super::section::Section;
-use super::{codes, entry, formats, modifiers, processors};
+use super::{codes, entry, formats, modifiers, processors, pseudocode};
 
 pub(super) static SECTIONS: [&Section; 5] =
-    [&formats::SECTION, &codes::SECTION, &modifiers::SECTION, &processors::SECTION, &PSEUDOCODE];
-
-static PSEUDOCODE: Section = Section {
-    path: "pseudocode",
-    kind: "",
-    title: "Pseudocode",
-    summary: "The notation in which the entries say what an operation computes.",
-    topics: &[],
-    overview: |page, _| {
-        for term in Topic::Notation.terms() {
-            let names: Vec<&str> = term.names.split(',').collect();
-            page.fact(&format!("`{}`", names.join("`, `")), &with_links(term.meaning));
-        }
-    },
-    member: |_, _| None,
-};
+    [&formats::SECTION, &codes::SECTION, &modifiers::SECTION, &processors::SECTION, &pseudocode::SECTION];
 
 /// The page at `#/reference/PATH`, narrowed to `target` if there is one. The error is a sentence.
 pub fn page(path: &str, target: Option<Target>) -> Result<Page, String> {

@@ -97,7 +97,7 @@ pub struct Term {
 pub struct Operation {
     pub name: Name,
     pub summary: &'static str,
-    pub pseudocode: &'static [&'static str],
+    pub pseudocode: Vec<String>,
     pub category: Name,
     pub types: &'static [Name],
     pub processors: Vec<Name>,

@@ -252,7 +252,7 @@ fn operation(operation: &'static Operation) -> schema::Operation {
     schema::Operation {
         name: operation.name,
         summary: description.summary,
-        pseudocode: description.pseudocode,
+        pseudocode: super::pseudocode::lines(operation),
         category: description.category,
         types: description.types,
         processors: processor_names(having),

@@ -1,0 +1,74 @@
+//! The instructions of a launch. Each is prepared when a wave first comes to it.
+
+use std::sync::OnceLock;
+
+use gfxasm_codec::Target;
+use gfxasm_codec::target_instruction::TargetInstruction;
+
+use super::facts::Facts;
+use super::fault::Fault;
+use super::prepare::{Indexing, prepare};
+use super::step::Step;
+
+pub struct Code {
+    pub(super) facts: Facts,
+    address: u64,
+    words: Vec<u32>,
+    steps: Vec<OnceLock<Box<Result<Step, Fault>>>>,
+    is_snippet: bool,
+}
+
+impl Code {
+    /// A wave that comes to the end of a snippet ends there.
+    pub fn new(target: Target, address: u64, bytes: &[u8], is_snippet: bool) -> Code {
+        let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+        let steps = words.iter().map(|_| OnceLock::new()).collect();
+        Code { facts: Facts::new(target), address, words, steps, is_snippet }
+    }
+
+    pub fn instruction(&self, address: u64) -> Option<TargetInstruction> {
+        TargetInstruction::decoded(&self.words[self.index(address)?..], self.facts.target)
+    }
+
+    #[inline]
+    fn index(&self, address: u64) -> Option<usize> {
+        let offset = address.wrapping_sub(self.address);
+        (offset % 4 == 0 && offset / 4 < self.words.len() as u64).then_some((offset / 4) as usize)
+    }
+
+    #[inline]
+    pub(super) fn ends_at(&self, address: u64) -> bool {
+        self.is_snippet && address == self.address + 4 * self.words.len() as u64
+    }
+
+    #[inline]
+    pub(super) fn step(&self, address: u64) -> Result<&Step, Fault> {
+        let Some(step) = self.index(address).and_then(|index| self.steps.get(index)) else {
+            return Err(self.outside(address));
+        };
+        step.get_or_init(|| self.prepare(address, Indexing::default()).into())
+            .as_ref()
+            .as_ref()
+            .map_err(Fault::clone)
+    }
+
+    #[cold]
+    pub(super) fn prepare(&self, address: u64, indexing: Indexing) -> Result<Step, Fault> {
+        let instruction = self.instruction(address).ok_or_else(|| {
+            let word = self.index(address).map_or(0, |index| self.words[index]);
+            Fault::illegal(format!(
+                "the wave ran into {word:#010x}, which is no instruction of {}",
+                self.facts.target.name()
+            ))
+        })?;
+        prepare(instruction, address, indexing)
+    }
+
+    #[cold]
+    fn outside(&self, address: u64) -> Fault {
+        Fault::illegal(match address == self.address + 4 * self.words.len() as u64 {
+            true => "the wave ran off the end of the code".to_owned(),
+            false => format!("the wave jumped to {address:#x}, where there is no instruction"),
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The registers of a wave, each as a row of lanes.
+
+use super::register::Register;
+
+/// One dword for each lane.
+pub type Row = [u32; 64];
+
+/// After the registers come a row of zeros, and those in which sources are modified.
+pub const ZERO_ROW: u16 = Register::COUNT as u16;
+pub const FIRST_SPARE_ROW: u16 = ZERO_ROW + 1;
+/// A power of two, so that an index is brought into range without a test.
+pub const ROWS: usize = 1024;
+
+/// The bit of each lane within its half of a mask. Testing against a row lets loops over lanes be vectorised.
+pub const LANE_BITS: [u32; 32] = {
+    let (mut bits, mut lane) = ([0; 32], 0);
+    while lane < 32 {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Unwritten,
+    /// A scalar register has its value only in lane 0.
+    Written,
+    /// A scalar register has its value in every lane.
+    Spread,
+}
+
+#[derive(Clone)]
+pub struct File {
+    pub rows: Box<[Row; ROWS]>,
+    contents: [Content; ROWS],
+}
+
+impl File {
+    pub fn new() -> File {
+        let rows = vec![[0; 64]; ROWS].try_into().expect("the vector has that length");
+        File { rows, contents: [Content::Unwritten; ROWS] }
+    }
+
+    pub fn clear(&mut self) {
+        for (row, content) in self.rows.iter_mut().zip(&mut self.contents).take(Register::COUNT) {
+            if *content != Content::Unwritten {
+                (*row, *content) = ([0; 64], Content::Unwritten);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn row(&self, index: u16) -> &Row {
+        &self.rows[usize::from(index) % ROWS]
+    }
+
+    /// The row then counts as written.
+    #[inline]
+    pub fn row_mut(&mut self, index: u16) -> &mut Row {
+        self.contents[usize::from(index) % ROWS] = Content::Written;
+        &mut self.rows[usize::from(index) % ROWS]
+    }
+
+    #[inline]
+    pub fn is_written(&self, register: Register) -> bool {
+        self.contents[usize::from(register.0) % ROWS] != Content::Unwritten
+    }
+
+    #[inline]
+    pub fn scalar(&self, register: Register) -> u32 {
+        self.row(register.0)[0]
+    }
+
+    #[inline]
+    pub fn pair(&self, first: Register) -> u64 {
+        u64::from(self.scalar(first)) | u64::from(self.scalar(first.plus(1))) << 32
+    }
+
+    /// A mask with a bit for each of so many lanes.
+    #[inline]
+    pub fn mask(&self, first: Register, lanes: usize) -> u64 {
+        if lanes == 64 { self.pair(first) } else { self.scalar(first).into() }
+    }
+
+    #[inline]
+    pub fn set_scalar(&mut self, register: Register, value: u32) {
+        self.row_mut(register.0)[0] = value;
+    }
+
+    /// Copies a scalar register to all lanes, unless it has not changed since that was last done.
+    #[inline]
+    pub fn spread(&mut self, register: Register) {
+        let index = usize::from(register.0) % ROWS;
+        if self.contents[index] == Content::Written {
+            (self.rows[index], self.contents[index]) = ([self.rows[index][0]; 64], Content::Spread);
+        }
+    }
+}
