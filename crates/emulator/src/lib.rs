@@ -13,10 +13,10 @@ mod report;
 mod setup;
 pub mod value;
 pub mod vectors;
-pub mod wave;
 
 pub use self::executable::{Executable, Kernel, Parameter, Prepared, prepare};
 pub use self::launch::{Launch, LaunchError, Setting};
 pub use self::machine::{Machine, Pause, RegisterValues, SentValues, Traced};
 pub use self::report::{Fault, FaultKind, Location, Warning, WarningKind};
 pub use self::setup::BufferInfo;
+pub use gfxasm_wave as wave;

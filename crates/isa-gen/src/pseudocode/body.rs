@@ -53,18 +53,22 @@ pub fn compile(scope: &mut Scope, lines: &[(usize, &str)]) -> Result<Body> {
     Ok(Body { code, extent })
 }
 
+/// The code names each row and counts its lanes by itself, since a thousand functions that go through
+/// iterators and generic helpers take minutes to compile.
 fn looped(scope: &Scope, statements: &str, has_lanes: bool) -> String {
     let (mut head, mut before, mut after) = (String::new(), String::new(), String::new());
     for (index, variable) in scope.variables.iter().enumerate().filter(|(_, one)| !one.is_local) {
-        let (name, dwords) = (variable.code(), variable.dwords());
+        let (name, dwords) = (variable.code(), 0..variable.dwords());
         if variable.is_input() {
-            head += &format!("let {name}_rows = context.inputs::<{dwords}>(INPUT_{index});");
-            before += &format!("let mut {name} = in_lane({name}_rows, lane);");
+            head.extend(
+                dwords.clone().map(|at| format!("let {name}_{at} = context.input(INPUT_{index} + {at});")),
+            );
+            before += &format!("let mut {name} = {};", variable.in_lane("lane"));
         } else {
-            before += &format!("let mut {name} = [0u32; {dwords}];");
+            before += &format!("let mut {name} = [0u32; {}];", dwords.len());
         }
         if variable.is_written {
-            after += &format!("put(results, RESULT_{index}, lane, {name});");
+            after.extend(dwords.map(|at| format!("results[RESULT_{index} + {at}][lane] = {name}[{at}];")));
         }
     }
     let mut lane = format!("{before} {statements} {after}");
@@ -73,16 +77,20 @@ fn looped(scope: &Scope, statements: &str, has_lanes: bool) -> String {
     }
     let each = match (has_lanes, scope.needs_wave) {
         (false, _) => format!("let lane = 0usize; {lane}"),
-        (true, true) => format!("for lane in context.active_lanes() {{ {lane} }}"),
-        (true, false) => format!("for lane in 0..lanes {{ {lane} }}"),
+        (true, true) => format!(
+            "let mut rest = context.active; \
+             while rest != 0 {{ let lane = rest.trailing_zeros() as usize; rest &= rest - 1; {lane} }}"
+        ),
+        (true, false) => format!("let mut lane = 0; while lane < lanes {{ {lane} lane += 1; }}"),
     };
-    // The host's own arithmetic is right in the usual mode, except for which NaN it gives.
-    let quick = match scope.has_native_result && has_lanes && !scope.needs_wave {
-        true => format!("if let Some(floats) = floats.quick() {{ {each} if !met_nan {{ return; }} }}"),
+    let quick = match scope.is_quick == Some(true) && has_lanes && !scope.needs_wave {
+        true => format!(
+            "if let Some(mut floats) = Quick::new(floats) {{ {each} if !floats.met_nan {{ return; }} }}"
+        ),
         false => String::new(),
     };
-    format!(
-        "let (floats, lanes, saturates, mut met_nan) = (context.floats(), context.lanes(), context.saturates(), false); \
-         {head} {quick} {each}"
-    )
+    let code = format!("{head} {quick} {each}");
+    let shared = [("floats", "floats"), ("lanes", "lanes()"), ("saturates", "given.clamps")];
+    let used = shared.iter().filter(|(name, _)| code.contains(name));
+    used.map(|(name, member)| format!("let {name} = context.{member};")).collect::<String>() + &code
 }

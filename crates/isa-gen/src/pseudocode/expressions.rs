@@ -9,6 +9,7 @@ use super::scope::Scope;
 use super::tree::{Counter, Expression, Kind};
 use super::types::{Class, Type, rust_float};
 use super::value::Value;
+use crate::emit::list;
 use crate::source::{Result, number};
 
 /// Some bits of something: what `x.u8[i]` or `x[7:4]` stands for, to be read or assigned.
@@ -201,19 +202,29 @@ impl Scope<'_> {
         variable.is_read |= !is_new;
         let (code, is_lane_bit) = (variable.code(), variable.is_lane_bit);
         let dwords = match lane {
-            Some(lane) => format!("in_lane({code}_rows, {lane})"),
+            Some(lane) => variable.in_lane(&format!("{lane} % 64")),
             None => {
                 self.mention_part(index, &part, span, is_new);
                 code
             }
         };
-        Ok(match (part.low.known().filter(|low| low % 32 == 0), of.bits) {
+        Ok(match (part.low.known().map(|low| (low / 32, low as u32 % 32)), of.bits) {
             _ if is_lane_bit => Value::Truth(format!("({dwords}[0] != 0)")),
-            (Some(low), 32) => Value::from_bits(&format!("{dwords}[{}]", low / 32), of),
-            (Some(low), 65..) => {
-                Value::Dwords(of.bits / 32, format!("dwords::<{}>(&{dwords}[{}..])", of.bits / 32, low / 32))
+            (Some((first, 0)), 32) => Value::from_bits(&format!("{dwords}[{first}]"), of),
+            (Some((first, 0)), 64) => Value::from_bits(
+                &format!("({dwords}[{first}] as u64 | ({dwords}[{first} + 1] as u64) << 32)"),
+                of,
+            ),
+            (Some((first, 0)), 65..) => {
+                let each =
+                    Vec::from_iter((0..of.bits / 32).map(|more| format!("{dwords}[{first} + {more}]")));
+                Value::Dwords(of.bits / 32, list(&each))
             }
-            (None, 65..) => return Err("so many bits must start at a known dword".to_owned()),
+            (_, 65..) => return Err("so many bits must start at a known dword".to_owned()),
+            (Some((first, low)), bits) if low + bits <= 32 => Value::from_bits(
+                &format!("({dwords}[{first}] >> {low} & {})", Type::bits(bits).range()[1]),
+                of,
+            ),
             _ => Value::from_bits(&format!("bits(&{dwords}, {}, {})", part.low.cast("u32"), of.bits), of),
         })
     }

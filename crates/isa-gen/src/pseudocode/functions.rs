@@ -8,7 +8,7 @@ use crate::source::{Entry, Result};
 /// The type that stands for any one float type.
 const ANY_FLOAT: &str = "float";
 
-/// `function NAME PARAMETER:TYPE... [-> TYPE] [wave | inert]`
+/// `function NAME PARAMETER:TYPE... [-> TYPE] [wave | inert | arithmetic]`
 pub struct Function<'a> {
     name: &'a str,
     parameters: Vec<(&'a str, &'a str)>,
@@ -17,6 +17,8 @@ pub struct Function<'a> {
     pub needs_wave: bool,
     /// It changes only the timing, which is not emulated.
     is_inert: bool,
+    /// It stands with the operators, and has a quick way as they do.
+    is_arithmetic: bool,
 }
 
 impl<'a> Function<'a> {
@@ -29,6 +31,7 @@ impl<'a> Function<'a> {
             result: words.iter().skip_while(|word| *word != "->").nth(1).map(String::as_str),
             needs_wave: has("wave"),
             is_inert: has("inert"),
+            is_arithmetic: has("arithmetic"),
         })
     }
 
@@ -52,7 +55,7 @@ impl<'a> Function<'a> {
         if self.needs_wave {
             codes.push("context, lane".to_owned());
         } else if arguments.iter().any(|argument| argument.float_type().is_some()) {
-            codes.push("floats".to_owned());
+            codes.push("&floats".to_owned());
         }
         for (argument, wanted) in pairs() {
             codes.push(match (wanted, argument) {
@@ -61,7 +64,10 @@ impl<'a> Function<'a> {
                 _ => passed(argument, resolved(wanted)?)?,
             });
         }
-        let code = format!("functions::{}({})", self.name, codes.join(", "));
+        let code = match self.is_arithmetic {
+            true => format!("floats.{}({})", self.name, codes[1..].join(", ")),
+            false => format!("functions::{}({})", self.name, codes.join(", ")),
+        };
         Ok(match self.result {
             None => Value::Nothing(if self.is_inert { String::new() } else { code + ";" }),
             Some("bit") => Value::Truth(code),

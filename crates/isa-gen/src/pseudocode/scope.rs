@@ -28,8 +28,8 @@ pub struct Scope<'a> {
     pub uses_lane: bool,
     /// It reaches memory or the wave's state, so inactive lanes must not run it.
     pub needs_wave: bool,
-    /// It gives an operand a float of a type that the host computes in.
-    pub has_native_result: bool,
+    /// Whether the floats that it gives to operands are of types that the host computes in, if it gives any.
+    pub is_quick: Option<bool>,
 }
 
 impl<'a> Scope<'a> {
@@ -46,7 +46,7 @@ impl<'a> Scope<'a> {
             is_conditional: false,
             uses_lane: false,
             needs_wave: false,
-            has_native_result: false,
+            is_quick: None,
         }
     }
 

@@ -141,11 +141,16 @@ impl Scope<'_> {
         if let (Value::Dwords(count, code), Some(first)) = (value, first)
             && 32 * count == of.bits
         {
-            return Ok(format!("{dwords}[{first}..][..{count}].copy_from_slice(&{code});"));
+            let each = (0..*count).map(|at| format!("{dwords}[{first} + {at}] = all[{at}];"));
+            return Ok(format!("let all = {code}; {}", each.collect::<String>()));
         }
         let pattern = self.result_bits(value, of)?;
         Ok(match (first, of.bits) {
             (Some(first), 32) => format!("{dwords}[{first}] = {};", pattern.cast("u32")),
+            (Some(first), 64) => format!(
+                "let pattern = {}; {dwords}[{first}] = pattern as u32; {dwords}[{first} + 1] = (pattern >> 32) as u32;",
+                pattern.cast("u64")
+            ),
             _ => format!(
                 "let pattern = {}; set_bits(&mut {dwords}, {}, {}, pattern);",
                 pattern.cast("u64"),
@@ -158,8 +163,9 @@ impl Scope<'_> {
     /// What an operand gets, after the modifiers that act on results.
     fn result_bits(&mut self, value: &Value, of: Type) -> Result<Integer> {
         if let Class::Float(name) = of.class {
-            self.has_native_result |= matches!(name, "f32" | "f64");
-            let code = format!("floats.result({}, &mut met_nan)", rounded(value, of)?.float(name)?);
+            self.is_quick = Some(matches!(name, "f32" | "f64") && self.is_quick != Some(false));
+            let code =
+                format!("({{ let value = {}; floats.result(value) }})", rounded(value, of)?.float(name)?);
             return Ok(Integer::from_bits(&code, Type::bits(of.bits)));
         }
         if of.bits > 64 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::types::Type;
-use crate::emit::optional;
+use crate::emit::{list, optional};
 use crate::source::Result;
 
 /// The registers that pseudocode can name without an operand, and their dwords.
@@ -85,6 +85,11 @@ impl Variable {
 
     pub fn code(&self) -> String {
         format!("{}_{}", self.name, if self.is_lane_bit { "bit" } else { "dwords" })
+    }
+
+    /// Its dwords as an input has them in a lane.
+    pub fn in_lane(&self, lane: &str) -> String {
+        list(&Vec::from_iter((0..self.dwords()).map(|dword| format!("{}_{dword}[{lane}]", self.code()))))
     }
 
     pub fn reach(&mut self, extent: u32, taken_as: Option<Type>) -> Result<()> {

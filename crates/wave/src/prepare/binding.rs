@@ -7,13 +7,13 @@ use gfxasm_isa::{
     State, Value,
 };
 
-use crate::wave::behaviour::{Kind, Start, Variable};
-use crate::wave::bits::bits;
-use crate::wave::facts::Bits;
-use crate::wave::fault::Fault;
-use crate::wave::memory::{PRIVATE_BASE, SHARED_BASE};
-use crate::wave::modifiers::{self, invalid};
-use crate::wave::register::Register;
+use crate::behaviour::{Kind, Start, Variable};
+use crate::bits::bits;
+use crate::facts::Bits;
+use crate::fault::Fault;
+use crate::memory::{PRIVATE_BASE, SHARED_BASE};
+use crate::modifiers::{self, invalid};
+use crate::register::Register;
 
 /// What decides which registers an instruction really uses.
 #[derive(Clone, Copy, Default)]

@@ -4,43 +4,38 @@ use std::f64::consts::TAU;
 
 use rustc_apfloat::Float as _;
 
-use crate::wave::float::{Float, Real, power_of_two};
-use crate::wave::floats::{Floats, software, software_rounding};
+use crate::float::{Float, Real, power_of_two};
+use crate::floats::{Floats, software, software_rounding};
 
-#[inline(always)]
-pub fn fma<F: Float>(floats: Floats, a: F, b: F, c: F) -> F {
-    floats.fma(a, b, c)
-}
-
-#[inline(always)]
-pub fn legacy_product<F: Float>(floats: Floats, a: F, b: F) -> F {
+#[inline]
+pub fn legacy_product<F: Float>(floats: &Floats, a: F, b: F) -> F {
     if a.magnitude() == 0 || b.magnitude() == 0 { F::of_bits(0) } else { floats.multiply(a, b) }
 }
 
-#[inline(always)]
-pub fn flush<F: Float>(_: Floats, x: F) -> F {
+#[inline]
+pub fn flush<F: Float>(_: &Floats, x: F) -> F {
     x.flushed()
 }
 
-#[inline(always)]
-pub fn abs<F: Float>(_: Floats, x: F) -> F {
+#[inline]
+pub fn abs<F: Float>(_: &Floats, x: F) -> F {
     F::of_bits(x.magnitude())
 }
 
-#[inline(always)]
-pub fn copy_sign<F: Float>(_: Floats, x: F, sign: F) -> F {
+#[inline]
+pub fn copy_sign<F: Float>(_: &Floats, x: F, sign: F) -> F {
     F::of_bits(x.magnitude() | sign.bits() & F::FORMAT.sign())
 }
 
 /// Of two numbers, with -0 below +0.
-#[inline(always)]
+#[inline]
 fn extreme<F: Float>(a: F, b: F, wants_larger: bool) -> F {
     let is_below = a < b || (a == b && a.is_negative());
     if is_below == wants_larger { b } else { a }
 }
 
-#[inline(always)]
-fn passing_over_nan<F: Float>(floats: Floats, a: F, b: F, wants_larger: bool) -> F {
+#[inline]
+fn passing_over_nan<F: Float>(floats: &Floats, a: F, b: F, wants_larger: bool) -> F {
     match (a.is_not_a_number(), b.is_not_a_number()) {
         (false, false) => extreme(a, b, wants_larger),
         _ if floats.is_ieee && a.is_signalling() => a.quieted(),
@@ -51,7 +46,7 @@ fn passing_over_nan<F: Float>(floats: Floats, a: F, b: F, wants_larger: bool) ->
     }
 }
 
-#[inline(always)]
+#[inline]
 fn keeping_nan<F: Float>(a: F, b: F, wants_larger: bool) -> F {
     match (a.is_not_a_number(), b.is_not_a_number()) {
         (false, false) => extreme(a, b, wants_larger),
@@ -61,26 +56,26 @@ fn keeping_nan<F: Float>(a: F, b: F, wants_larger: bool) -> F {
 }
 
 #[inline]
-pub fn min<F: Float>(floats: Floats, a: F, b: F) -> F {
+pub fn min<F: Float>(floats: &Floats, a: F, b: F) -> F {
     passing_over_nan(floats, a, b, false)
 }
 
 #[inline]
-pub fn max<F: Float>(floats: Floats, a: F, b: F) -> F {
+pub fn max<F: Float>(floats: &Floats, a: F, b: F) -> F {
     passing_over_nan(floats, a, b, true)
 }
 
 #[inline]
-pub fn minimum<F: Float>(_: Floats, a: F, b: F) -> F {
+pub fn minimum<F: Float>(_: &Floats, a: F, b: F) -> F {
     keeping_nan(a, b, false)
 }
 
 #[inline]
-pub fn maximum<F: Float>(_: Floats, a: F, b: F) -> F {
+pub fn maximum<F: Float>(_: &Floats, a: F, b: F) -> F {
     keeping_nan(a, b, true)
 }
 
-pub fn median<F: Float>(floats: Floats, a: F, b: F, c: F) -> F {
+pub fn median<F: Float>(floats: &Floats, a: F, b: F, c: F) -> F {
     match [a, b, c].iter().any(|one| one.is_not_a_number()) {
         true => min(floats, min(floats, a, b), c),
         false => extreme(extreme(a, b, false), extreme(extreme(a, b, true), c, false), true),
@@ -88,7 +83,7 @@ pub fn median<F: Float>(floats: Floats, a: F, b: F, c: F) -> F {
 }
 
 #[inline]
-pub fn clamp<F: Float>(_: Floats, x: F, low: F, high: F) -> F {
+pub fn clamp<F: Float>(_: &Floats, x: F, low: F, high: F) -> F {
     match x {
         _ if x < low => low,
         _ if x > high => high,
@@ -96,18 +91,18 @@ pub fn clamp<F: Float>(_: Floats, x: F, low: F, high: F) -> F {
     }
 }
 
-#[inline(always)]
-pub fn is_nan<F: Float>(_: Floats, x: F) -> bool {
+#[inline]
+pub fn is_nan<F: Float>(_: &Floats, x: F) -> bool {
     x.is_not_a_number()
 }
 
-#[inline(always)]
-pub fn is_infinite<F: Float>(_: Floats, x: F) -> bool {
+#[inline]
+pub fn is_infinite<F: Float>(_: &Floats, x: F) -> bool {
     x.magnitude() == F::FORMAT.infinity()
 }
 
 #[inline]
-pub fn class<F: Float>(_: Floats, x: F) -> u32 {
+pub fn class<F: Float>(_: &Floats, x: F) -> u32 {
     let rank = match x.magnitude() {
         _ if x.is_not_a_number() => return u32::from(!x.is_signalling()),
         0 => 0,
@@ -121,7 +116,7 @@ pub fn class<F: Float>(_: Floats, x: F) -> u32 {
 macro_rules! of_the_host {
     ($($name:ident = $function:expr;)*) => {$(
         #[inline]
-        pub fn $name<F: Float>(floats: Floats, x: F) -> F {
+        pub fn $name<F: Float>(floats: &Floats, x: F) -> F {
             floats.apply(x, $function)
         }
     )*};
@@ -148,18 +143,18 @@ fn sine(turns: f64) -> f64 {
     (TAU * if part.abs() > 0.25 { 0.5f64.copysign(part) - part } else { part }).sin()
 }
 
-pub fn fraction<F: Float>(floats: Floats, x: F) -> F {
+pub fn fraction<F: Float>(floats: &Floats, x: F) -> F {
     let (rest, one) = (floats.subtract(x, floor(floats, x)), F::nearest(1.0));
     if rest >= one { F::of_bits(one.bits() - 1) } else { rest }
 }
 
 /// As the bits of an `i16`.
-pub fn exponent<F: Float>(_: Floats, x: F) -> u16 {
+pub fn exponent<F: Float>(_: &Floats, x: F) -> u16 {
     let value = software(x.value());
     if value.is_finite_non_zero() { (value.ilogb() + 1) as u16 } else { 0 }
 }
 
-pub fn ldexp<F: Float>(floats: Floats, x: F, exponent: i32) -> F {
+pub fn ldexp<F: Float>(floats: &Floats, x: F, exponent: i32) -> F {
     if F::FORMAT.width() < 64 {
         // That is far past the range of an f32, and within that of an f64.
         return floats.apply(x, |value| value * power_of_two(exponent.clamp(-400, 400)));

@@ -14,13 +14,13 @@ pub trait Place {
     fn locate(&self, byte: u32, size: u32) -> Location;
 
     /// Whether those bytes are not side by side, because they cross into another interleaved dword.
-    #[inline(always)]
+    #[inline]
     fn is_split(&self, _byte: u32, _size: u32) -> bool {
         false
     }
 
     /// To be shown.
-    #[inline(always)]
+    #[inline]
     fn address(&self) -> u64 {
         match self.locate(0, 4) {
             Location::Global(address) => address,
@@ -40,13 +40,13 @@ pub enum Location {
 
 impl Context<'_> {
     /// Of 1, 2, 4 or 8 bytes.
-    #[inline(always)]
+    #[inline]
     pub fn load(&mut self, place: &impl Place, byte: u32, size: u32) -> u64 {
         let low = u64::from(self.load_piece(place, byte, size.min(4)));
         if size == 8 { low | u64::from(self.load_piece(place, byte + 4, 4)) << 32 } else { low }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn store(&mut self, place: &impl Place, byte: u32, size: u32, value: u64) {
         self.store_piece(place, byte, size.min(4), value as u32);
         if size == 8 {
@@ -54,12 +54,12 @@ impl Context<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn load_dwords<const N: usize>(&mut self, place: &impl Place) -> [u32; N] {
         std::array::from_fn(|index| self.load_piece(place, 4 * index as u32, 4))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn store_dwords<const N: usize>(&mut self, place: &impl Place, dwords: [u32; N]) {
         (0..).step_by(4).zip(dwords).for_each(|(byte, dword)| self.store_piece(place, byte, 4, dword));
     }
@@ -95,7 +95,7 @@ impl Context<'_> {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     fn load_piece(&mut self, place: &impl Place, byte: u32, size: u32) -> u32 {
         let found = match place.locate(byte, size) {
             _ if place.is_split(byte, size) => None,
@@ -111,7 +111,7 @@ impl Context<'_> {
         found.unwrap_or_else(|| self.load_otherwise(place, byte, size))
     }
 
-    #[inline(always)]
+    #[inline]
     fn store_piece(&mut self, place: &impl Place, byte: u32, size: u32, value: u32) {
         let stored = match place.locate(byte, size) {
             _ if place.is_split(byte, size) || self.surroundings.is_trial => None,
@@ -250,19 +250,19 @@ impl Place for &dyn Place {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn part(bytes: &[u8], offset: u64, size: u32) -> Option<&[u8]> {
     bytes.get(offset as usize..)?.get(..size as usize)
 }
 
-#[inline(always)]
+#[inline]
 fn put(bytes: &mut [u8], offset: u64, size: u32, value: u32) -> Option<()> {
     let place = bytes.get_mut(offset as usize..)?.get_mut(..size as usize)?;
     place.copy_from_slice(&value.to_le_bytes()[..size as usize]);
     Some(())
 }
 
-#[inline(always)]
+#[inline]
 fn little_endian(bytes: &[u8]) -> u32 {
     let mut dword = [0; 4];
     dword[..bytes.len()].copy_from_slice(bytes);

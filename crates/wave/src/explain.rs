@@ -78,7 +78,7 @@ fn dwords(wave: &Wave, step: &Step, half: usize, mention: &Mention, lane: usize)
     let has_rows = |one: &&Variable| if mention.is_after { one.is_written } else { one.is_input() };
     let first: usize = earlier.iter().filter(has_rows).map(Variable::dwords).sum();
     let row = |index: usize| {
-        if mention.is_after { &wave.results(half)[index] } else { step.given.input(&wave.file, index) }
+        if mention.is_after { &wave.results(half)[index] } else { wave.file.row(step.given.inputs[index]) }
     };
     (first..first + own[0].dwords()).map(|index| row(index)[lane]).collect()
 }

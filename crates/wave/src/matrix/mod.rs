@@ -48,7 +48,7 @@ impl Product {
         else {
             return context.refuse("`cbsz`, `abid` or `blgp` has a value that means nothing here");
         };
-        let (element, mut floats) = (self.sources[2].element, context.floats());
+        let (element, mut floats) = (self.sources[2].element, *context.floats);
         if self.sources[0].element.bits() == 32 {
             floats.controls = [Control::EXACT; 3];
         }
@@ -62,12 +62,10 @@ impl Product {
         }) {
             let Spot { lane, item } = layout.result(block, row, column, element.bits());
             let (dword, low) = (item * pitch / 32, (item * pitch % 32 + start) as u32);
-            let pair = |first: usize| {
-                [0, element.bits() / 64]
-                    .map(|more| context.given.input(context.file, first + dword + more)[lane])
-            };
+            let pair =
+                |first: usize| [0, element.bits() / 64].map(|more| context.input(first + dword + more)[lane]);
             let addend =
-                element.value(floats, bits(&pair(self.sources[2].input), low, element.bits() as u32), true);
+                element.value(&floats, bits(&pair(self.sources[2].input), low, element.bits() as u32), true);
             let addend = if is_absolute { addend.abs() } else { addend };
             let terms =
                 left[layout.line(block, row, lane)].iter().zip(&right[layout.line(block, column, lane)]);
@@ -80,7 +78,7 @@ impl Product {
                 &mut dwords,
                 low,
                 element.bits() as u32,
-                element.stored(floats, sum, context.saturates()),
+                element.stored(&floats, sum, context.given.clamps),
             );
             (0..element.bits().div_ceil(32)).for_each(|index| results[dword + index][lane] = dwords[index]);
         }
@@ -88,7 +86,7 @@ impl Product {
 
     /// Each row of the first factor, or column of the second, by the number that [`Layout::line`] gives it.
     fn factor(&self, context: &Context, layout: Layout, side: usize) -> Option<Vec<Vec<f64>>> {
-        let (matrix, floats) = (&self.sources[side], context.floats());
+        let (matrix, floats) = (&self.sources[side], context.floats);
         let control = modifier(context, ["cbsz", "blgp"][side]);
         let element =
             if matrix.element == Element::F8f6f4 { *Element::CHOICES.get(control)? } else { matrix.element };
@@ -115,13 +113,12 @@ impl Product {
                 match matrix.wrapper {
                     Wrapper::None => line[k] = value,
                     Wrapper::Expand(input) => {
-                        let indices = context.given.input(context.file, input)[lane];
+                        let indices = context.input(input)[lane];
                         line[k / 2 * 4 + (indices >> (2 * (index_set * items + spot.item)) & 3) as usize] +=
                             value;
                     }
                     Wrapper::Scaled(input) => {
-                        let scales =
-                            context.given.input(context.file, input)[first + k / SCALED_RUN * self.rows];
+                        let scales = context.input(input)[first + k / SCALED_RUN * self.rows];
                         let exponent = (scales >> (8 * scale_byte)) as u8;
                         line[k] = if exponent == u8::MAX {
                             f64::NAN
@@ -161,7 +158,7 @@ impl Product {
 /// The items of each lane in turn, with their signs as the modifiers ask.
 fn values(
     context: &Context,
-    floats: Floats,
+    floats: &Floats,
     input: usize,
     element: Element,
     items: usize,
@@ -170,10 +167,8 @@ fn values(
     let is_set = ["neg_lo", "neg_hi"].map(|name| flag(context, name, side) || flag(context, "neg", side));
     let (width, mut values) = (element.bits(), Vec::new());
     for lane in 0..context.facts.lanes {
-        let dwords = Vec::from_iter(
-            (0..(items * width).div_ceil(32))
-                .map(|index| context.given.input(context.file, input + index)[lane]),
-        );
+        let dwords =
+            Vec::from_iter((0..(items * width).div_ceil(32)).map(|index| context.input(input + index)[lane]));
         values.extend((0..items).map(|item| {
             let value = element.value(floats, bits(&dwords, (item * width) as u32, width as u32), is_set[0]);
             if is_set[item % 2] && !element.is_either_sign() { -value } else { value }

@@ -5,17 +5,16 @@ use gfxasm_codec::target_instruction::TargetInstruction;
 use gfxasm_isa::{Constants, INLINE_FLOATS, Value, coded_integer};
 
 use super::binding::{Bound, Holder};
-use crate::wave::behaviour::{Behaviour, Extent, Kind, With};
-use crate::wave::fault::Fault;
-use crate::wave::fetch::{Extension, Fetch, Part, Source};
-use crate::wave::file::{FIRST_SPARE_ROW, ROWS, Row, ZERO_ROW};
-use crate::wave::modifiers;
+use crate::behaviour::{Behaviour, Extent, Kind, With};
+use crate::fault::Fault;
+use crate::fetch::{Extension, Fetch, Part, Source};
+use crate::file::{CONSTANT_ROWS, FIRST_SPARE_ROW, ZERO_ROW};
+use crate::modifiers;
 
 pub struct Sources<'a> {
     instruction: &'a TargetInstruction,
     behaviour: &'a Behaviour,
     pub inputs: Vec<u16>,
-    pub constants: Vec<Row>,
     pub fetches: Vec<Fetch>,
     next_spare: u16,
 }
@@ -44,8 +43,8 @@ fn is_pair(value: &Value) -> bool {
 
 impl<'a> Sources<'a> {
     pub fn new(instruction: &'a TargetInstruction, behaviour: &'a Behaviour) -> Sources<'a> {
-        let (inputs, constants, fetches) = Default::default();
-        Sources { instruction, behaviour, inputs, constants, fetches, next_spare: FIRST_SPARE_ROW }
+        let (inputs, fetches) = Default::default();
+        Sources { instruction, behaviour, inputs, fetches, next_spare: FIRST_SPARE_ROW }
     }
 
     pub fn add(&mut self, bound: &Bound) -> Result<(), Fault> {
@@ -130,8 +129,13 @@ impl<'a> Sources<'a> {
         if dword == 0 {
             return ZERO_ROW;
         }
-        self.constants.push([dword; 64]);
-        (ROWS + self.constants.len() - 1) as u16
+        // A constant has the same row in every instruction, unless another of this one's has it.
+        let is_taken =
+            |row: &u16| self.fetches.iter().any(|fetch| matches!(fetch, Fetch::Constant(to, _) if to == row));
+        let own = dword as usize % CONSTANT_ROWS.len();
+        let row = CONSTANT_ROWS.cycle().skip(own).find(|row| !is_taken(row)).expect("the cycle has no end");
+        self.fetches.push(Fetch::Constant(row, dword));
+        row
     }
 
     fn make(&mut self, source: Source) -> u16 {
@@ -140,11 +144,8 @@ impl<'a> Sources<'a> {
         self.next_spare - 1
     }
 
-    /// Has a row changed as it is fetched. A constant goes through the same, from a spare row.
+    /// Has a row changed as it is fetched.
     fn change(&mut self, row: &mut u16, source: impl Fn(u16) -> Source) {
-        if let Some(index) = usize::from(*row).checked_sub(ROWS) {
-            *row = self.make(Source::Signs { from: ZERO_ROW, cleared: 0, flipped: self.constants[index][0] });
-        }
         *row = self.make(source(*row));
     }
 

@@ -59,12 +59,12 @@ impl Memory {
     }
 
     /// The dword that an address lies in, if all of it is inside a buffer.
-    #[inline(always)]
+    #[inline]
     pub(super) fn dword_at(&self, address: u64) -> Option<&AtomicU32> {
         self.buffer_at(address)?.whole_dword(address)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn writable_dword_at(&self, address: u64) -> Option<&AtomicU32> {
         self.buffer_at(address).filter(|buffer| buffer.is_writable)?.whole_dword(address)
     }
@@ -101,7 +101,9 @@ impl Buffer {
         for (dword, at) in dwords.iter().zip(offset.div_ceil(4)..) {
             self.dwords[at].store(u32::from_le_bytes(*dword), Release);
         }
-        for (&byte, at) in head.iter().zip(offset..).chain(tail.iter().zip(offset + bytes.len() - tail.len()..)) {
+        for (&byte, at) in
+            head.iter().zip(offset..).chain(tail.iter().zip(offset + bytes.len() - tail.len()..))
+        {
             // Another thread may be writing the neighbouring bytes.
             let shift = at % 4 * 8;
             let merged = |old: u32| Some(old & !(0xff << shift) | u32::from(byte) << shift);
@@ -109,7 +111,7 @@ impl Buffer {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn whole_dword(&self, address: u64) -> Option<&AtomicU32> {
         let index = address as u32 as usize / 4;
         self.dwords.get(index).filter(|_| index < self.size / 4)

@@ -2,11 +2,11 @@
 
 use gfxasm_isa::{DATA_FORMATS, NUMBER_FORMATS, SPLIT_FORMAT, UNIFIED_FORMATS};
 
-use crate::wave::access::{Location, Place};
-use crate::wave::bits::{field, ones};
-use crate::wave::buffer::InBuffer;
-use crate::wave::context::Context;
-use crate::wave::float::{F16, Float, Format, Rounding, Specials};
+use crate::access::{Location, Place};
+use crate::bits::{field, ones};
+use crate::buffer::InBuffer;
+use crate::context::Context;
+use crate::float::{F16, Float, Format, Rounding, Specials};
 
 /// The select of the first stored component. Those below it give the numbers 0 and 1.
 const FIRST_COMPONENT: u64 = 4;
@@ -145,9 +145,8 @@ impl Layout {
     /// `None` for a descriptor that is not bound, and after a fault.
     fn of(context: &mut Context, place: &InBuffer) -> Option<Layout> {
         let (fields, processor) = (&context.facts.descriptor, context.facts.target.processor);
-        let (typed, get) = (context.given.addressing.format, |field: crate::wave::facts::Bits| {
-            field.get(place.descriptor) as u32
-        });
+        let (typed, get) =
+            (context.given.addressing.format, |field: crate::facts::Bits| field.get(place.descriptor) as u32);
         let names = if fields.format.exists() {
             let name = UNIFIED_FORMATS.by_value(typed.unwrap_or(get(fields.format)), processor);
             name.map(|one| one.name.rsplit_once('_').unwrap_or((one.name, "")))

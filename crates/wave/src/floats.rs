@@ -25,12 +25,10 @@ pub struct Floats {
     /// What `mul` or `div` multiplies a result by.
     pub factor: Option<f32>,
     pub clamps: bool,
-    /// The host's arithmetic is used as it is, and whoever meets a NaN does the work again.
-    pub is_quick: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Operation {
+pub enum Operation {
     Add,
     Subtract,
     Multiply,
@@ -44,20 +42,13 @@ impl Control {
 }
 
 impl Floats {
-    #[inline(always)]
-    pub fn quick(self) -> Option<Floats> {
-        let is_nearest = |index: usize| matches!(self.controls[index].rounding, Rounding::Nearest);
-        let is_plain = is_nearest(0) && is_nearest(1) && self.factor.is_none() && !self.clamps;
-        is_plain.then_some(Floats { is_quick: true, ..self })
-    }
-
-    #[inline(always)]
-    pub fn control<F: Float>(self) -> Control {
+    #[inline]
+    pub fn control<F: Float>(&self) -> Control {
         if F::FAMILY == Family::Real { Control::EXACT } else { self.controls[F::FAMILY as usize] }
     }
 
-    #[inline(always)]
-    fn format<F: Float>(self) -> Format {
+    #[inline]
+    fn format<F: Float>(&self) -> Format {
         if F::FORMAT.width() == 8 && self.is_fnuz {
             Format { specials: Specials::Fnuz, ..F::FORMAT }
         } else {
@@ -65,29 +56,23 @@ impl Floats {
         }
     }
 
-    #[inline(always)]
-    pub fn read<F: Float>(self, bits: u64) -> F {
+    #[inline]
+    pub fn read<F: Float>(&self, bits: u64) -> F {
         if self.control::<F>().keeps_sources { F::of_bits(bits) } else { F::of_bits(bits).flushed() }
     }
 
-    #[inline(always)]
-    pub fn write<F: Float>(self, value: F) -> u64 {
+    #[inline]
+    pub fn write<F: Float>(&self, value: F) -> u64 {
         if self.control::<F>().keeps_results { value.bits() } else { value.flushed().bits() }
     }
 
     /// The bits that an operand gets.
-    #[inline(always)]
-    pub fn result<F: Float>(self, value: F, met_nan: &mut bool) -> u64 {
-        *met_nan |= self.is_quick && value.is_not_a_number();
-        self.write(if self.is_quick || (self.factor.is_none() && !self.clamps) {
-            value
-        } else {
-            self.modified(value)
-        })
+    #[inline(never)]
+    pub fn result<F: Float>(&self, value: F) -> u64 {
+        self.write(if self.factor.is_none() && !self.clamps { value } else { self.modified(value) })
     }
 
-    #[inline(never)]
-    fn modified<F: Float>(self, mut value: F) -> F {
+    fn modified<F: Float>(&self, mut value: F) -> F {
         let (zero, one) = (F::of_bits(0), F::nearest(1.0));
         let may_scale = self.always_scales || !(self.is_ieee || self.control::<F>().keeps_results);
         if let Some(factor) = self.factor.filter(|_| may_scale) {
@@ -102,40 +87,40 @@ impl Floats {
         }
     }
 
-    #[inline(always)]
-    pub fn widen<F: Float>(self, value: F) -> f64 {
+    #[inline]
+    pub fn widen<F: Float>(&self, value: F) -> f64 {
         if F::FORMAT.width() == 8 { self.format::<F>().decode(value.bits()) } else { value.value() }
     }
 
     /// `value` is exact, or was rounded to odd.
-    #[inline(always)]
-    pub fn round<F: Float>(self, value: f64) -> F {
-        let is_host = F::FORMAT.width() == 64 || (F::IS_NATIVE && self.is_quick);
-        if is_host { F::nearest(value) } else { self.round_by(value, self.control::<F>().rounding) }
-    }
-
     #[inline(never)]
-    pub fn round_by<F: Float>(self, value: f64, rounding: Rounding) -> F {
-        F::of_bits(self.format::<F>().encode(value, rounding, self.saturates && !F::IS_NATIVE))
-    }
-
-    #[inline(always)]
-    pub fn convert<From: Float, To: Float>(self, value: From) -> To {
-        let converted: To = self.round(self.widen(value));
-        if To::IS_NATIVE && !self.is_quick && converted.is_not_a_number() {
-            converted.quieted()
+    pub fn round<F: Float>(&self, value: f64) -> F {
+        let is_nearest = matches!(self.control::<F>().rounding, Rounding::Nearest);
+        if F::FORMAT.width() == 64 || (F::IS_NATIVE && is_nearest) {
+            F::nearest(value)
         } else {
-            converted
+            self.round_by(value, self.control::<F>().rounding)
         }
     }
 
-    pub fn dither<From: Float, To: Float>(self, value: From, random: u32) -> To {
+    #[inline(never)]
+    pub fn round_by<F: Float>(&self, value: f64, rounding: Rounding) -> F {
+        F::of_bits(self.format::<F>().encode(value, rounding, self.saturates && !F::IS_NATIVE))
+    }
+
+    #[inline(never)]
+    pub fn convert<From: Float, To: Float>(&self, value: From) -> To {
+        let converted: To = self.round(self.widen(value));
+        if To::IS_NATIVE && converted.is_not_a_number() { converted.quieted() } else { converted }
+    }
+
+    pub fn dither<From: Float, To: Float>(&self, value: From, random: u32) -> To {
         self.round_by(self.widen(value), Rounding::Random(random))
     }
 
     /// A function of one float, which the host computes in 64 bits.
-    #[inline(always)]
-    pub fn apply<F: Float>(self, value: F, function: impl Fn(f64) -> f64) -> F {
+    #[inline]
+    pub fn apply<F: Float>(&self, value: F, function: impl Fn(f64) -> f64) -> F {
         if value.is_not_a_number() {
             return value.quieted();
         }
@@ -143,43 +128,34 @@ impl Floats {
         if result.is_nan() { F::default_nan() } else { self.round(result) }
     }
 
-    #[inline(always)]
-    pub fn add<F: Float>(self, a: F, b: F) -> F {
+    #[inline]
+    pub fn add<F: Float>(&self, a: F, b: F) -> F {
         self.compute(Operation::Add, [a, b, b])
     }
 
-    #[inline(always)]
-    pub fn subtract<F: Float>(self, a: F, b: F) -> F {
+    #[inline]
+    pub fn subtract<F: Float>(&self, a: F, b: F) -> F {
         self.compute(Operation::Subtract, [a, b, b])
     }
 
-    #[inline(always)]
-    pub fn multiply<F: Float>(self, a: F, b: F) -> F {
+    #[inline]
+    pub fn multiply<F: Float>(&self, a: F, b: F) -> F {
         self.compute(Operation::Multiply, [a, b, b])
     }
 
     /// Only approximations divide, so this is right only for rounding to nearest.
-    #[inline(always)]
-    pub fn divide<F: Float>(self, a: F, b: F) -> F {
+    #[inline]
+    pub fn divide<F: Float>(&self, a: F, b: F) -> F {
         self.compute(Operation::Divide, [a, b, b])
     }
 
-    #[inline(always)]
-    pub fn fma<F: Float>(self, a: F, b: F, c: F) -> F {
+    #[inline]
+    pub fn fma<F: Float>(&self, a: F, b: F, c: F) -> F {
         self.compute(Operation::Fused, [a, b, c])
     }
 
-    #[inline(always)]
-    fn compute<F: Float>(self, operation: Operation, operands: [F; 3]) -> F {
-        if self.is_quick && F::IS_NATIVE {
-            on_host(operation, operands)
-        } else {
-            self.carefully(operation, operands)
-        }
-    }
-
     #[inline(never)]
-    fn carefully<F: Float>(self, operation: Operation, operands: [F; 3]) -> F {
+    fn compute<F: Float>(&self, operation: Operation, operands: [F; 3]) -> F {
         if let Some(nan) = operands.into_iter().find(|operand| operand.is_not_a_number()) {
             return nan.quieted();
         }
@@ -199,8 +175,8 @@ impl Floats {
 }
 
 /// Going through an f64 changes no f32 sum, product or quotient, and the compiler takes the detour out.
-#[inline(always)]
-fn on_host<F: Float>(operation: Operation, [a, b, c]: [F; 3]) -> F {
+#[inline]
+pub fn on_host<F: Float>(operation: Operation, [a, b, c]: [F; 3]) -> F {
     match operation {
         Operation::Add => F::nearest(a.value() + b.value()),
         Operation::Subtract => F::nearest(a.value() - b.value()),

@@ -2,7 +2,7 @@
 
 use gfxasm_isa::Quantity;
 
-use crate::wave::facts::Facts;
+use crate::facts::Facts;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {

@@ -6,47 +6,26 @@ use super::file::Row;
 pub const RESULT_ROWS: usize = 40;
 pub type Results = [Row; RESULT_ROWS];
 
-#[inline(always)]
-pub fn in_lane<const N: usize>(rows: [&Row; N], lane: usize) -> [u32; N] {
-    let mut dwords = [0; N];
-    for index in 0..N {
-        dwords[index] = rows[index][lane % 64];
-    }
-    dwords
-}
-
-#[inline(always)]
-pub fn put<const N: usize>(results: &mut Results, first: usize, lane: usize, dwords: [u32; N]) {
-    for index in 0..N {
-        results[first + index][lane % 64] = dwords[index];
-    }
-}
-
 /// Keeps the value of a local, so that it can be shown.
-#[inline(always)]
+#[inline]
 pub fn keep(results: &mut Results, first: usize, lane: usize, value: u64) {
-    put(results, first, lane, [value as u32, (value >> 32) as u32]);
+    (results[first][lane], results[first + 1][lane]) = (value as u32, (value >> 32) as u32);
 }
 
-#[inline(always)]
-pub fn dwords<const N: usize>(from: &[u32]) -> [u32; N] {
-    std::array::from_fn(|index| from[index])
-}
-
-#[inline(always)]
+#[inline]
 pub fn ones(width: u32) -> u64 {
     u64::MAX.unbounded_shr(64 - width)
 }
 
 /// The bits may lie in two dwords.
-#[inline(always)]
+#[inline]
 pub fn bits(dwords: &[u32], low: u32, width: u32) -> u64 {
     let (index, shift) = (low as usize / 32, low % 32);
     let above = if shift + width > 32 { u64::from(dwords[index + 1]) << 32 } else { 0 };
     (above | u64::from(dwords[index])) >> shift & ones(width)
 }
 
-#[inline(always)]
+#[inline]
 pub fn set_bits(dwords: &mut [u32], low: u32, width: u32, value: u64) {
     let (index, shift) = (low as usize / 32, low % 32);
     let (mask, value) = (ones(width) << shift, value << shift);
@@ -57,7 +36,7 @@ pub fn set_bits(dwords: &mut [u32], low: u32, width: u32, value: u64) {
 }
 
 /// The low `width` bits, with their sign extended if the type has one.
-#[inline(always)]
+#[inline]
 pub fn field<T>(value: T, width: u32) -> T
 where
     T: Default + std::ops::Shl<u32, Output = T> + std::ops::Shr<u32, Output = T>,

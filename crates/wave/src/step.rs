@@ -22,6 +22,8 @@ pub struct Step {
     /// What `mul` or `div` multiplies a result by.
     pub factor: Option<f32>,
     pub obeys_exec: bool,
+    /// Its floats do not simply follow the mode.
+    pub adjusts: bool,
     pub is_approximate: bool,
     /// Which registers it uses depends on `m0`, so it is prepared each time.
     pub is_relative: bool,
@@ -54,14 +56,15 @@ impl Step {
             None if self.obeys_exec => exec,
             None => u64::MAX,
         };
-        let (given, floats) = (&self.given, self.adjusted(*floats));
+        let adjusted = self.adjusts.then(|| self.adjusted(*floats));
+        let (given, floats) = (&self.given, adjusted.as_ref().unwrap_or(floats));
         let mut context =
             Context { facts, given, file, floats, active, surroundings, linked: 0, event: None };
         (self.behaviour.body)(&mut context, results);
         (active, context.event)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn adjusted(&self, mut floats: Floats) -> Floats {
         (floats.factor, floats.clamps) = (self.factor, self.given.clamps);
         for setting in self.behaviour.settings {

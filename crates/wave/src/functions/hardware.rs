@@ -2,10 +2,10 @@
 
 use gfxasm_isa::{HARDWARE_REGISTERS, HWREG};
 
-use crate::wave::bits::ones;
-use crate::wave::context::{Context, Event};
-use crate::wave::memory::{PRIVATE_BASE, SHARED_BASE};
-use crate::wave::register::Register;
+use crate::bits::ones;
+use crate::context::{Context, Event};
+use crate::memory::{PRIVATE_BASE, SHARED_BASE};
+use crate::register::Register;
 
 enum Hardware {
     Kept(Register),

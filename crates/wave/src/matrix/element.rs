@@ -1,8 +1,8 @@
 //! The elements of matrices.
 
-use crate::wave::bits::field;
-use crate::wave::float::{Bf6, Bf8, Bf16, F16, Float, Fp4, Fp6, Fp8};
-use crate::wave::floats::Floats;
+use crate::bits::field;
+use crate::float::{Bf6, Bf8, Bf16, F16, Float, Fp4, Fp6, Fp8};
+use crate::floats::Floats;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Element {
@@ -43,7 +43,7 @@ impl Element {
     }
 
     /// Integers are exact in an f64, and so are their sums here.
-    pub fn value(self, floats: Floats, bits: u64, is_signed: bool) -> f64 {
+    pub fn value(self, floats: &Floats, bits: u64, is_signed: bool) -> f64 {
         /// The bits of an f32's fraction that do not count in an xf32.
         const IGNORED: u64 = 0x1fff;
         match self {
@@ -62,8 +62,8 @@ impl Element {
         }
     }
 
-    pub fn stored(self, floats: Floats, value: f64, saturates: bool) -> u64 {
-        fn rounded<F: Float>(floats: Floats, value: f64) -> u64 {
+    pub fn stored(self, floats: &Floats, value: f64, saturates: bool) -> u64 {
+        fn rounded<F: Float>(floats: &Floats, value: f64) -> u64 {
             floats.write(if value.is_nan() { F::default_nan() } else { floats.round(value) })
         }
         match self {

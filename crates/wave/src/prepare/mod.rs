@@ -98,30 +98,23 @@ fn prepare_half(instruction: TargetInstruction, address: u64, indexing: Indexing
     let bound: Vec<Bound> = bound.collect::<Result<_, _>>()?;
     let mut sources = Sources::new(&instruction, behaviour);
     bound.iter().filter(|one| one.variable.is_input()).try_for_each(|one| sources.add(one))?;
-    let Sources { inputs, constants, fetches, .. } = sources;
+    let Sources { inputs, fetches, .. } = sources;
     let addressing = Addressing {
         has_index: is_set("idxen"),
         has_offset: is_set("offen"),
         has_base: is_set("addr64"),
         format: modifiers::value(&instruction, "format"),
     };
-    let has_lanes = behaviour.extent != Extent::Once;
+    let (has_lanes, factor) = (behaviour.extent != Extent::Once, modifiers::factor(&instruction));
     Ok(Step {
-        given: Given {
-            instruction,
-            address,
-            inputs,
-            constants,
-            clamps: is_set("clamp"),
-            has_lanes,
-            addressing,
-        },
+        given: Given { instruction, address, inputs, clamps: is_set("clamp"), has_lanes, addressing },
         behaviour,
         fetches,
         commits: results::commits(&instruction, behaviour, &bound)?,
         reads: reads(&instruction, &bound, &actions),
         permutation: modifiers::permutation(&instruction)?.map(Box::new),
-        factor: modifiers::factor(&instruction),
+        factor,
+        adjusts: factor.is_some() || is_set("clamp") || !behaviour.settings.is_empty(),
         obeys_exec: actions.contains(&Action::Reads(State::Exec)),
         is_approximate: !form.operation().description().approximates.is_empty(),
         is_relative: behaviour.variables.iter().any(|variable| variable.relative.is_some()),

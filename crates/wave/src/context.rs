@@ -4,7 +4,7 @@ use gfxasm_codec::target_instruction::TargetInstruction;
 
 use super::facts::Facts;
 use super::fault::Fault;
-use super::file::{File, ROWS, Row};
+use super::file::{File, Row};
 use super::floats::Floats;
 use super::group::Shared;
 use super::memory::Memory;
@@ -14,9 +14,8 @@ use super::register::Register;
 pub struct Given {
     pub instruction: TargetInstruction,
     pub address: u64,
-    /// A row for each dword of each input: one of the file's, or from `ROWS` on a constant.
+    /// A row of the file for each dword of each input.
     pub inputs: Vec<u16>,
-    pub constants: Vec<Row>,
     pub clamps: bool,
     pub has_lanes: bool,
     pub addressing: Addressing,
@@ -54,7 +53,7 @@ pub struct Context<'a> {
     pub facts: &'a Facts,
     pub given: &'a Given,
     pub file: &'a File,
-    pub floats: Floats,
+    pub floats: &'a Floats,
     pub active: u64,
     pub surroundings: Surroundings<'a>,
     /// What the latest load of an atomic found.
@@ -72,48 +71,16 @@ pub struct Surroundings<'a> {
     pub is_trial: bool,
 }
 
-impl Given {
-    #[inline(always)]
-    pub fn input<'a>(&'a self, file: &'a File, index: usize) -> &'a Row {
-        let row = usize::from(self.inputs[index]);
-        if row < ROWS { &file.rows[row] } else { &self.constants[row - ROWS] }
-    }
-}
-
 impl<'a> Context<'a> {
-    #[inline(always)]
-    pub fn inputs<const N: usize>(&self, first: usize) -> [&'a Row; N] {
-        let mut rows = [&self.file.rows[0]; N];
-        for (row, index) in rows.iter_mut().zip(first..) {
-            *row = self.given.input(self.file, index);
-        }
-        rows
+    #[inline]
+    pub fn input(&self, index: usize) -> &'a Row {
+        self.file.row(self.given.inputs[index])
     }
 
     /// The compiler sees that a loop over so many lanes has no remainder.
-    #[inline(always)]
+    #[inline]
     pub fn lanes(&self) -> usize {
         32 + (self.facts.lanes & 64) / 2
-    }
-
-    #[inline(always)]
-    pub fn active_lanes(&self) -> impl Iterator<Item = usize> + use<> {
-        let mut rest = self.active;
-        std::iter::from_fn(move || {
-            let lane = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-            rest &= rest - 1;
-            Some(lane)
-        })
-    }
-
-    #[inline(always)]
-    pub fn floats(&self) -> Floats {
-        Floats { is_quick: false, ..self.floats }
-    }
-
-    #[inline(always)]
-    pub fn saturates(&self) -> bool {
-        self.given.clamps
     }
 
     /// The first event stands.

@@ -4,11 +4,11 @@ use gfxasm_codec::target_instruction::TargetInstruction;
 
 use super::binding::{Bound, Holder};
 use super::sources::picks_high_half;
-use crate::wave::behaviour::{Behaviour, Kind};
-use crate::wave::commit::{Commit, Target};
-use crate::wave::fault::Fault;
-use crate::wave::fetch::{Extension, Part};
-use crate::wave::modifiers::{self, invalid};
+use crate::behaviour::{Behaviour, Kind};
+use crate::commit::{Commit, Target};
+use crate::fault::Fault;
+use crate::fetch::{Extension, Part};
+use crate::modifiers::{self, invalid};
 
 /// In the order of the variables, so that `exec` and `scc` come after an operand that names them.
 pub fn commits(

@@ -1,13 +1,16 @@
 //! The registers of a wave, each as a row of lanes.
 
+use std::ops::Range;
+
 use super::register::Register;
 
 /// One dword for each lane.
 pub type Row = [u32; 64];
 
-/// After the registers come a row of zeros, and those in which sources are modified.
+/// After the registers come a row of zeros, those in which sources are modified, and those for constants.
 pub const ZERO_ROW: u16 = Register::COUNT as u16;
 pub const FIRST_SPARE_ROW: u16 = ZERO_ROW + 1;
+pub const CONSTANT_ROWS: Range<u16> = FIRST_SPARE_ROW + 32..ROWS as u16;
 /// A power of two, so that an index is brought into range without a test.
 pub const ROWS: usize = 1024;
 
@@ -86,6 +89,14 @@ impl File {
     #[inline]
     pub fn set_scalar(&mut self, register: Register, value: u32) {
         self.row_mut(register.0)[0] = value;
+    }
+
+    /// Has one of the rows for constants hold that one. In a loop, it mostly still does.
+    #[inline]
+    pub fn fill(&mut self, index: u16, value: u32) {
+        if self.row(index)[0] != value {
+            *self.row_mut(index) = [value; 64];
+        }
     }
 
     /// Copies a scalar register to all lanes, unless it has not changed since that was last done.

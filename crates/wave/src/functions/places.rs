@@ -1,9 +1,9 @@
 //! The ways to address memory.
 
-use crate::wave::access::{Location, Place};
-use crate::wave::buffer::{InBuffer, joined, stride};
-use crate::wave::context::Context;
-use crate::wave::memory::{PRIVATE_BASE, SHARED_BASE};
+use crate::access::{Location, Place};
+use crate::buffer::{InBuffer, joined, stride};
+use crate::context::Context;
+use crate::memory::{PRIVATE_BASE, SHARED_BASE};
 
 pub struct InMemory {
     lane: usize,
@@ -35,25 +35,25 @@ pub struct Scalar {
     room: u64,
 }
 
-#[inline(always)]
+#[inline]
 pub fn memory(_: &Context, lane: usize, address: u64) -> InMemory {
     InMemory { lane, address }
 }
 
-#[inline(always)]
+#[inline]
 pub fn lds(context: &Context, lane: usize, address: u32) -> InLds {
     let limit =
         if context.facts.is_lds_bounded { context.file.scalar(context.facts.m0).into() } else { u64::MAX };
     InLds { lane, address, limit }
 }
 
-#[inline(always)]
+#[inline]
 pub fn scratch(context: &Context, lane: usize, offset: u32) -> InScratch {
-    let base = crate::wave::scratch::base(context.facts, context.file);
+    let base = crate::scratch::base(context.facts, context.file);
     InScratch { lane, lanes: context.facts.lanes as u64, base, offset }
 }
 
-#[inline(always)]
+#[inline]
 pub fn flat(context: &Context, lane: usize, address: u64) -> Flat {
     match address & !u64::from(u32::MAX) {
         SHARED_BASE => Flat::Lds(InLds { lane, address: address as u32, limit: u64::MAX }),
@@ -62,7 +62,7 @@ pub fn flat(context: &Context, lane: usize, address: u64) -> Flat {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn buffer(
     context: &Context,
     lane: usize,
@@ -74,7 +74,7 @@ pub fn buffer(
     InBuffer::new(context, lane, joined(descriptor), vaddr, soffset, offset)
 }
 
-#[inline(always)]
+#[inline]
 pub fn scalar_memory(_: &Context, _: usize, address: u64) -> Scalar {
     Scalar { address, room: u64::MAX }
 }
@@ -89,7 +89,7 @@ pub fn scalar_buffer(context: &Context, _: usize, descriptor: [u32; 4], offset: 
 }
 
 pub fn scalar_scratch(context: &Context, lane: usize, offset: u64) -> Scalar {
-    scalar_memory(context, lane, crate::wave::scratch::base(context.facts, context.file).wrapping_add(offset))
+    scalar_memory(context, lane, crate::scratch::base(context.facts, context.file).wrapping_add(offset))
 }
 
 impl Place for InMemory {
@@ -97,7 +97,7 @@ impl Place for InMemory {
         self.lane
     }
 
-    #[inline(always)]
+    #[inline]
     fn locate(&self, byte: u32, _: u32) -> Location {
         Location::Global(self.address.wrapping_add(byte.into()))
     }
@@ -108,7 +108,7 @@ impl Place for InLds {
         self.lane
     }
 
-    #[inline(always)]
+    #[inline]
     fn locate(&self, byte: u32, _: u32) -> Location {
         let address = self.address.saturating_add(byte);
         if u64::from(address) < self.limit { Location::Lds(address) } else { Location::Nowhere }
@@ -120,7 +120,7 @@ impl Place for InScratch {
         self.lane
     }
 
-    #[inline(always)]
+    #[inline]
     fn locate(&self, byte: u32, _: u32) -> Location {
         let offset = u64::from(self.offset) + u64::from(byte);
         Location::Global(
@@ -128,7 +128,7 @@ impl Place for InScratch {
         )
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_split(&self, byte: u32, size: u32) -> bool {
         self.offset.wrapping_add(byte) % 4 + size > 4
     }
@@ -143,7 +143,7 @@ impl Place for Flat {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn locate(&self, byte: u32, size: u32) -> Location {
         match self {
             Flat::Memory(place) => place.locate(byte, size),
@@ -152,7 +152,7 @@ impl Place for Flat {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_split(&self, byte: u32, size: u32) -> bool {
         matches!(self, Flat::Scratch(place) if place.is_split(byte, size))
     }
@@ -163,7 +163,7 @@ impl Place for Scalar {
         0
     }
 
-    #[inline(always)]
+    #[inline]
     fn locate(&self, byte: u32, size: u32) -> Location {
         let address = self.address.wrapping_add(byte.into()) & !u64::from(size - 1);
         if u64::from(byte) < self.room { Location::Global(address) } else { Location::Nowhere }

@@ -3,11 +3,11 @@
 use gfxasm_codec::packed::swizzle::Swizzle;
 use gfxasm_isa::{MESSAGES, MODE_REGISTER, OperandKind};
 
-use crate::wave::context::{Context, Event};
-use crate::wave::facts::Bits;
-use crate::wave::fault::Fault;
-use crate::wave::group::Export;
-use crate::wave::register::Register;
+use crate::context::{Context, Event};
+use crate::facts::Bits;
+use crate::fault::Fault;
+use crate::group::Export;
+use crate::register::Register;
 
 /// The number by which instructions name the work-group's barrier.
 const GROUP_BARRIER: i32 = -1;

@@ -131,6 +131,5 @@ pub fn floats_in(mode: u32, target: Target) -> Floats {
         always_scales: Quantity::OmodAlwaysActs.on(target.processor) == 1,
         factor: None,
         clamps: false,
-        is_quick: false,
     }
 }

@@ -4,8 +4,8 @@ use rustc_apfloat::ieee::{Double, Quad};
 use rustc_apfloat::{Float as _, FloatConvert, Round, Status};
 
 use super::math::{is_infinite, ldexp};
-use crate::wave::float::{Float, power_of_two};
-use crate::wave::floats::{Floats, software, software_rounding, sum_to_odd};
+use crate::float::{Float, power_of_two};
+use crate::floats::{Floats, software, software_rounding, sum_to_odd};
 
 /// By how many binary places operands move.
 fn step<F: Float>() -> i32 {
@@ -30,7 +30,7 @@ fn moves<F: Float>(denominator: F, numerator: F) -> [i32; 2] {
     }
 }
 
-pub fn scale_for_division<F: Float>(floats: Floats, x: F, denominator: F, numerator: F) -> F {
+pub fn scale_for_division<F: Float>(floats: &Floats, x: F, denominator: F, numerator: F) -> F {
     if denominator.magnitude() == 0 || numerator.magnitude() == 0 {
         return F::default_nan();
     }
@@ -44,12 +44,12 @@ pub fn scale_for_division<F: Float>(floats: Floats, x: F, denominator: F, numera
     }
 }
 
-pub fn scales_quotient<F: Float>(_: Floats, denominator: F, numerator: F) -> bool {
+pub fn scales_quotient<F: Float>(_: &Floats, denominator: F, numerator: F) -> bool {
     let [below, above] = moves(denominator, numerator);
     below != above && denominator.magnitude() != 0 && numerator.magnitude() != 0
 }
 
-pub fn fma_scaled_back<F: Float>(floats: Floats, a: F, b: F, c: F) -> F {
+pub fn fma_scaled_back<F: Float>(floats: &Floats, a: F, b: F, c: F) -> F {
     let places = if c.exponent_field() >= F::FORMAT.bias() { step::<F>() } else { -step::<F>() };
     let ([x, y, z], rounding) = ([a, b, c].map(F::value), floats.control::<F>().rounding);
     if !(x.is_finite() && y.is_finite() && z.is_finite()) {
@@ -66,7 +66,7 @@ pub fn fma_scaled_back<F: Float>(floats: Floats, a: F, b: F, c: F) -> F {
     F::of_bits(result.to_bits() as u64)
 }
 
-pub fn finish_division<F: Float>(floats: Floats, quotient: F, denominator: F, numerator: F) -> F {
+pub fn finish_division<F: Float>(floats: &Floats, quotient: F, denominator: F, numerator: F) -> F {
     let is_special = |one: F| one.magnitude() == 0 || one.magnitude() >= F::FORMAT.infinity();
     let underflow = -F::FORMAT.bias() - F::FORMAT.fraction_bits as i32;
     let magnitude = if is_special(denominator) || is_special(numerator) {

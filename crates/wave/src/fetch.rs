@@ -7,6 +7,7 @@ use super::register::Register;
 
 pub enum Fetch {
     Spread(Register),
+    Constant(u16, u32),
     /// Fills a spare row.
     Make(u16, Source),
 }
@@ -94,6 +95,7 @@ impl Fetch {
     ) {
         match self {
             Fetch::Spread(register) => file.spread(*register),
+            Fetch::Constant(to, value) => file.fill(*to, *value),
             Fetch::Make(to, source) => {
                 *file.row_mut(*to) = source.row(file, lanes, exec, permutation, floats)
             }

@@ -1,7 +1,9 @@
 //! One wave, and what each instruction does to it.
 //!
-//! An instruction is prepared once, into a [`step`]: what to fetch, the operation's compiled pseudocode, and what
+//! An instruction is prepared once, into a step: what to fetch, the operation's compiled pseudocode, and what
 //! to commit. The pseudocode sees only rows of plain values, so it knows nothing of forms and their modifiers.
+//!
+//! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
 
 mod access;
 mod behaviour;
@@ -24,6 +26,7 @@ mod matrix;
 mod memory;
 mod modifiers;
 mod prepare;
+mod quick;
 mod register;
 mod scratch;
 mod state;
