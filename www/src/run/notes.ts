@@ -9,7 +9,7 @@ const TITLES: Record<Note["kind"], string> = {
 
 /** A list of faults or warnings. */
 export class Notes {
-  readonly element = h("div.notes");
+  readonly element = h("div.notes", { tabindex: -1 });
   private drawn = "";
 
   /** Without `goTo` the places are left out. Its line counts from 0. */

@@ -10,9 +10,10 @@ export interface Commands {
   restart(): void;
   breakpoint(): void;
   watch(wave: number): void;
+  showNotes(): void;
 }
 
-type Keyed = Exclude<keyof Commands, "watch">;
+type Keyed = Exclude<keyof Commands, "watch" | "showNotes">;
 
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const MOD = IS_MAC ? "Meta" : "Control";
@@ -41,6 +42,8 @@ export class Toolbar {
   /** Apart from the status, which a screen reader reads out at each change. */
   private readonly tally = h("small");
   private readonly bar = h("progress", { "aria-label": "Groups that have ended", hidden: true });
+  /** The notes themselves may be out of sight. */
+  private readonly notes: HTMLElement;
   readonly element: HTMLElement;
 
   constructor(commands: Commands) {
@@ -56,8 +59,17 @@ export class Toolbar {
       breakpoint: make("breakpoint", "Breakpoint", "Set or clear one at the cursor"),
     };
     this.waves.addEventListener("change", () => commands.watch(this.waves.selectedIndex));
+    this.notes = button("", commands.showNotes, { class: "noted" });
     const standing = h("p.standing", {}, this.status, " ", this.tally);
-    this.element = h("div.toolbar", {}, ...Object.values(this.buttons), standing, this.waves, this.bar);
+    this.element = h(
+      "div.toolbar",
+      {},
+      ...Object.values(this.buttons),
+      standing,
+      this.notes,
+      this.waves,
+      this.bar,
+    );
     this.show(undefined, false);
     this.say("Loading…");
   }
@@ -73,6 +85,8 @@ export class Toolbar {
     buttons.step.ariaDisabled = `${!progress || progress.isOver || isRunning}`;
     buttons.back.ariaDisabled = `${!progress?.canStepBack || isRunning}`;
     bar.hidden = !isRunning;
+    this.notes.hidden = !scene?.notes.length;
+    setText(this.notes, count(scene?.notes.length ?? 0, "note"));
     waves.hidden = !progress || progress.waves.length < 2;
     if (!scene || !progress) {
       setText(this.tally, "");

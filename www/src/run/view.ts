@@ -35,6 +35,7 @@ class RunView implements SideView {
       confirm(`Line ${line} has ${isSet ? "a" : "no"} breakpoint.`);
     },
     watch: (wave) => this.runner.watch(wave),
+    showNotes: () => this.notes.element.focus(),
   };
   private readonly toolbar = new Toolbar(this.commands);
   private readonly form = new Form((inputs) => this.host.configure({ inputs }));
