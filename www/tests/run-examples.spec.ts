@@ -34,7 +34,7 @@ const RESULTS: Record<string, (run: Run) => Promise<void>> = {
   "Butterfly maximum": async (run) => {
     const given = listIn("06-butterfly.gfx700.s");
     const largest = (lane: number): number => Math.max(...range(32).map((at) => given((lane & 32) + at)));
-    await expect(run.lanes("v0")).toHaveText(floats(64, largest));
+    expect(await run.allLanes("v0")).toEqual(floats(64, largest));
   },
   Histogram: async (run) => {
     // 1,024 items go round 3, 1, 4, 1, 5, 9, 2, 6.
@@ -48,7 +48,7 @@ const RESULTS: Record<string, (run: Run) => Promise<void>> = {
     await expect(run.cells("Exports", "mrt0 v3").last()).toHaveText("0.75, 0.8125");
   },
   "The same hex": async (run) => {
-    await expect(run.lanes("v0")).toHaveText(floats(64, (lane) => lane + 0.5));
+    expect(await run.allLanes("v0")).toEqual(floats(64, (lane) => lane + 0.5));
   },
   "Complex product": async (run) => {
     await expect(run.cells("Memory", "0")).toHaveText(floats(8, (at) => (at % 2 ? at : -(at + 2))));
@@ -81,8 +81,8 @@ test("each example with inputs gives its result", async ({ app, page }) => {
       await app.settled();
       await expect(run.status).toHaveText("Ended");
       await expect(run.notes.filter({ hasNotText: "Approximate" })).toHaveCount(0);
-      await run.format("registers", "Auto");
       await check(run);
+      await run.format("registers", "Auto");
     });
   }
 });
@@ -105,7 +105,7 @@ test("the Mandelbrot example draws its picture", async ({ app, page }) => {
   await app.settled();
   await expect(run.status).toHaveText("Ended");
   const picture = page.getByRole("img", { name: "256 by 192 pixels" });
-  await expect(picture).toBeInViewport();
+  await expect(picture).toBeInViewport({ ratio: 1 });
   const colours = await picture.evaluate((canvas: HTMLCanvasElement) => {
     const pixels = canvas.getContext("2d")?.getImageData(0, 0, 256, 192).data.buffer;
     return [...new Uint32Array(pixels ?? new ArrayBuffer(0))].map((pixel) => pixel & 0xffffff);

@@ -26,16 +26,16 @@ test("a program is stepped forth and back, and stops at breakpoints", async ({ a
   await run.keys("F10");
   await expect(current).toHaveText("v_mul_f32 v1, -2.0, v1");
   await expect(page.locator(".strip .active")).toHaveCount(3);
-  await expect(run.scalar("exec_lo")).toHaveValue("00000007");
+  await expect(run.scalar("exec_lo")).toHaveValue("0x00000007");
   await run.lanes("v1").nth(2).click();
   await expect(run.pseudocode.locator("var")).toContainText(["-4", "-2", "2"]);
 
   await run.keys("F10");
-  await expect(run.lanes("v1")).toHaveText(
+  expect(await run.allLanes("v1")).toEqual(
     floats(64, (lane) => (lane < 3 ? -2 * lane : lane)).with(0, "-0.0"),
   );
   await expect(page.locator("td.changed")).toHaveText(["-0.0", "-2.0", "-4.0"]);
-  await expect(run.lanes("v1").and(page.locator(".inactive"))).toHaveCount(61);
+  await expect(run.lanes("v1").and(page.locator(".inactive")).first()).toHaveText("3.0");
   for (const [format, text] of Object.entries({
     Hex: "c0800000",
     Integer: "-1065353216",
@@ -123,7 +123,7 @@ test("inputs are checked as they are typed, and are kept in the draft and the li
     await page.goto("about:blank");
     await app.open(url);
     await run.press("Run");
-    await expect(run.lanes("v2")).toHaveText(floats(64, (lane) => 10 + lane / 2));
+    expect(await run.allLanes("v2")).toEqual(floats(64, (lane) => 10 + lane / 2));
   }
 
   await app.paste("v_mov_b32 v1, 0\nv_nope v1");
@@ -164,7 +164,7 @@ test("faults, warnings and approximate results name their place", async ({ app, 
   await expect(page.locator(".cm-line.failed")).toContainText("global_store_dword");
   await expect(page.getByRole("combobox", { name: "Wave to watch" })).toHaveValue("1");
   await page.getByRole("combobox", { name: "Wave to watch" }).selectOption("0");
-  await expect(run.lanes("v0").nth(1)).toHaveText(/^0*4$/);
+  await expect(run.lanes("v0").nth(1)).toHaveText("4");
 });
 
 test("a long run shows its progress, leaves the page alive, and is stopped", async ({ app, page }) => {
@@ -183,7 +183,7 @@ test("a long run shows its progress, leaves the page alive, and is stopped", asy
   await run.settled();
   await expect(run.tally).toHaveText("0 steps");
   await run.press("Step");
-  await expect(run.scalar("s0")).toHaveValue(/^0*7$/);
+  await expect(run.scalar("s0")).toHaveValue(/^(0x0*)?7$/);
 });
 
 test("a kernel from a code object says which arguments it takes", async ({ app, page }) => {

@@ -56,7 +56,7 @@ export class Run {
     return this.page.getByRole("group", { name: "Pseudocode" });
   }
 
-  /** The cells of the row whose name is given, in a table of registers, exports or memory. */
+  /** The cells near the screen of the row whose name is given, in a table of registers, exports or memory. */
   cells(table: string, name: string): Locator {
     const head = this.page.locator("b").getByText(name, { exact: true });
     return this.page.getByRole("grid", { name: table }).locator("tr", { has: head }).locator("td");
@@ -64,6 +64,22 @@ export class Run {
 
   lanes(register: string): Locator {
     return this.cells("Vector registers", register);
+  }
+
+  /** A register in all lanes, for which its table has to be scrolled. */
+  allLanes(register: string): Promise<string[]> {
+    return this.lanes(register)
+      .first()
+      .evaluate(async (cell) => {
+        const [row, scroller, texts] = [cell.parentElement, cell.closest(".values"), [] as string[]];
+        if (!row || !scroller) return texts;
+        for (let left = scroller.scrollWidth; left > -500; left -= 500) {
+          scroller.scrollLeft = left;
+          await new Promise(requestAnimationFrame);
+          for (const one of row.querySelectorAll("td")) texts[Number(one.ariaColIndex) - 2] = one.textContent;
+        }
+        return texts;
+      });
   }
 
   scalar(name: string): Locator {

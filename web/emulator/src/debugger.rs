@@ -4,7 +4,7 @@ use gfxasm_codec::Target;
 use gfxasm_codec::target_instruction::TargetInstruction;
 use gfxasm_emulator::value::Type;
 use gfxasm_emulator::vectors::default_inputs;
-use gfxasm_emulator::{Executable, Machine, Pause};
+use gfxasm_emulator::{Executable, Machine, Pause, RegisterValues};
 use js_sys::Date;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -24,6 +24,7 @@ const BUDGET: u64 = 1024;
 #[derive(Default)]
 pub struct Debugger {
     machine: Option<Machine>,
+    quiet: Vec<RegisterValues>,
     /// The memory that the page has last been shown, and what it was shown before the last step.
     seen: Option<Excerpt>,
     before: Option<Excerpt>,
@@ -49,6 +50,7 @@ impl Debugger {
         let kernels = executable.kernels().iter().map(|kernel| kernel.name.clone()).collect();
         let suggested = inputs.suggested_arguments(&executable);
         let refusal = start(executable, &inputs, &files).map(|machine| self.machine = Some(machine)).err();
+        self.quiet = self.machine.iter().flat_map(registers::quiet).collect();
         Ok(Launched { kernels, suggested, refusal }.into_ts()?)
     }
 
@@ -88,7 +90,7 @@ impl Debugger {
         let memory;
         (memory, self.seen) =
             look.memory_rows.and_then(|rows| look.memory.table(machine, rows, self.before.as_ref())).unzip();
-        Ok(Some(Scene::of(machine, &look, memory).into_ts()?))
+        Ok(Some(Scene::of(machine, &look, &self.quiet, memory).into_ts()?))
     }
 
     /// The name and the type are those of a row.

@@ -10,6 +10,7 @@ use crate::table::{Row, Table, Window, flags};
 
 /// Stands between the names of two registers that hold one number.
 const PAIRED: &str = ":";
+const MOST_INDEX: u32 = 0xffff;
 
 #[derive(Deserialize, Tsify)]
 pub struct Formats {
@@ -24,22 +25,24 @@ struct Held<'a> {
     element: Type,
 }
 
-/// The scalar registers, and the wanted rows of the vector registers.
+/// The scalar registers, and the wanted rows of the vector registers. With `follows` those take in a change.
 pub fn tables(
     machine: &Machine,
     all: &[RegisterValues],
     formats: &Formats,
     window: Window,
+    follows: bool,
 ) -> (Vec<Row>, Table) {
     let (vectors, scalars): (Vec<_>, Vec<_>) =
         paired(all, formats).partition(|held| held.parts[0].values.len() > 1);
-    let shown = window.within(vectors.len());
+    let lit = vectors.iter().rposition(|held| held.changed() != 0);
+    let shown = lit.filter(|_| follows).map_or(window, |row| window.around(row)).within(vectors.len());
     let table = Table {
         heads: lane_heads(machine),
         count: vectors.len(),
         first: shown.start,
         rows: vectors[shown].iter().map(|held| held.row(machine.exec())).collect(),
-        lit: vectors.iter().rposition(|held| held.changed() != 0),
+        lit,
     };
     (scalars.iter().map(|held| held.row(1)).collect(), table)
 }
@@ -116,12 +119,25 @@ impl Formats {
     /// A mask or a flag makes no sense as a float, so only numbered registers follow the reader's choice.
     fn of(&self, register: &RegisterValues) -> Type {
         let own = self.own.iter().find(|own| own.0.split(PAIRED).next() == Some(&register.name));
+        let format = own.map_or(self.all, |own| own.1);
         match &*register.name {
             "scc" => Type::new(Class::Unsigned, 4),
             name if !name.ends_with(|letter: char| letter.is_ascii_digit()) => Type::DWORD,
-            _ => own.map_or(self.all, |own| own.1).cell_type(Some(&register.type_name)),
+            _ if format == Format::Auto && holds_indices(register) => Type::new(Class::Unsigned, 4),
+            _ => format.cell_type(Some(&register.type_name)),
         }
     }
+}
+
+/// Small numbers are best read in decimal, even in a register that holds bits or floats at another time.
+fn holds_indices(RegisterValues { values, type_name, .. }: &RegisterValues) -> bool {
+    let differ = values.iter().any(|&value| value != values[0]);
+    ["b32", "f32"].contains(&&**type_name) && differ && values.iter().all(|&value| value <= MOST_INDEX)
+}
+
+/// Those that every wave is given and few programs use. They are shown once they have been changed.
+pub fn quiet(machine: &Machine) -> Vec<RegisterValues> {
+    machine.registers().into_iter().filter(|register| register.name.starts_with("flat_scratch")).collect()
 }
 
 impl Held<'_> {

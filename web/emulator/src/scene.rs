@@ -1,7 +1,7 @@
 //! All that the page shows of a machine between two steps.
 
 use gfxasm_emulator::wave::{ExplainedLine, Status};
-use gfxasm_emulator::{Location, Machine, WarningKind};
+use gfxasm_emulator::{Location, Machine, RegisterValues, WarningKind};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -20,6 +20,8 @@ pub struct Look {
     lane: u32,
     formats: Formats,
     vectors: Window,
+    /// The page is going to scroll to the register that has changed, and must not find its rows missing.
+    follows: bool,
     exports: Window,
     pub memory: Part,
     /// The rows of `memory`. Without them it is a picture.
@@ -81,9 +83,15 @@ pub struct Note {
 }
 
 impl Scene {
-    pub fn of(machine: &Machine, look: &Look, memory: Option<MemoryTable>) -> Scene {
-        let (all, lanes) = (machine.registers(), machine.target().wave().lanes());
-        let (scalars, vectors) = registers::tables(machine, &all, &look.formats, look.vectors);
+    pub fn of(
+        machine: &Machine,
+        look: &Look,
+        quiet: &[RegisterValues],
+        memory: Option<MemoryTable>,
+    ) -> Scene {
+        let (mut all, lanes) = (machine.registers(), machine.target().wave().lanes());
+        all.retain(|one| !quiet.iter().any(|other| (&other.name, &other.values) == (&one.name, &one.values)));
+        let (scalars, vectors) = registers::tables(machine, &all, &look.formats, look.vectors, look.follows);
         let next = machine.location().map(|Location { line, text, .. }| {
             let lines = machine.explain(look.lane.min(lanes - 1)).into_iter();
             Next { line, text, pseudocode: lines.map(|ExplainedLine { pieces, .. }| pieces).collect() }

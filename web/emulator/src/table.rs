@@ -10,6 +10,8 @@ use tsify::Tsify;
 pub struct Window {
     first: usize,
     count: usize,
+    /// The rows at either end that are not on the screen.
+    margin: usize,
 }
 
 #[derive(Serialize, Tsify)]
@@ -42,6 +44,13 @@ pub struct Row {
 }
 
 impl Window {
+    /// Moves to have a row in its middle, unless that is on the screen.
+    pub fn around(self, row: usize) -> Window {
+        let is_seen =
+            row.checked_sub(self.first + self.margin).is_some_and(|at| at + 2 * self.margin < self.count);
+        if is_seen { self } else { Window { first: row.saturating_sub(self.count / 2), ..self } }
+    }
+
     /// Its part of so many rows. It moves up where they have become fewer.
     pub fn within(self, rows: usize) -> Range<usize> {
         let end = self.first.saturating_add(self.count).min(rows);

@@ -27,6 +27,7 @@ export class Memory {
   private readonly values: Values;
   readonly element: HTMLElement;
   private areas: Area[] = [];
+  private painted = new Uint32Array();
   private area = 0;
   private format: Format = "auto";
 
@@ -66,7 +67,7 @@ export class Memory {
     const [offset, width] = [whole(this.offset), isPicture ? whole(this.width) : CELLS_IN_ROW];
     return {
       memory: { area, offset, format, width },
-      memoryRows: isPicture ? undefined : this.values.window,
+      memoryRows: isPicture ? undefined : this.values.viewport.window,
     };
   }
 
@@ -104,6 +105,7 @@ export class Memory {
     setOptions(this.chooser, labels, area);
     const width = this.areas[area]?.pictureWidth;
     this.area = area;
+    this.painted = new Uint32Array();
     this.offset.value = "0";
     this.width.value = `${width ?? USUAL_WIDTH}`;
     this.pictured.checked = width !== undefined;
@@ -117,8 +119,12 @@ export class Memory {
   }
 
   private paint({ width, pixels }: Picture): void {
-    const { canvas } = this;
-    const height = pixels.length / 4 / width;
+    const { canvas, painted } = this;
+    const [height, words] = [pixels.length / 4 / width, new Uint32Array(pixels.slice().buffer)];
+    // Most steps leave it as it is.
+    const isSame = words.length > 0 && width === canvas.width && words.length === painted.length;
+    if (isSame && words.every((word, at) => word === painted[at])) return;
+    this.painted = words;
     Object.assign(canvas, { width, height });
     canvas.ariaLabel = `${this.areas[this.area]?.name} as a picture of ${width} by ${height} pixels`;
     canvas.style.width = `${width * Math.max(1, Math.floor(SHOWN_WIDTH / Math.max(width, height / 2)))}px`;

@@ -20,7 +20,9 @@ export function freshId(): string {
 
 /** Leaves a text alone that is already there, so that a step lays out only what it has changed. */
 export function setText(element: Element, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+  const { firstChild } = element;
+  if (!(firstChild instanceof Text)) element.textContent = text;
+  else if (firstChild.data !== text) firstChild.data = text;
 }
 
 export function setClass(element: Element, names: string): void {

@@ -9,8 +9,7 @@ import { drawPseudocode } from "./pseudocode";
 import { Scalars } from "./scalars";
 import { Values } from "./values";
 
-/** Fewer rows than these all fit on the screen, and need not be measured. */
-const MANY_VECTORS = 8;
+/** Up to so many all fit on the screen, and need not be measured. */
 const MANY_SCALARS = 12;
 
 export interface Edits {
@@ -27,7 +26,7 @@ export class Readout {
     tabindex: 0,
   });
   private readonly lanes = new Lanes((lane) => {
-    this.vectors.reveal(undefined, lane);
+    this.vectors.viewport.revealColumn(lane);
     this.choose(lane);
   });
   private readonly scalars: Scalars;
@@ -83,13 +82,15 @@ export class Readout {
     );
   }
 
-  look(): Look {
+  /** `follows` is for a scene that goes to `revealChanges`. */
+  look(follows = false): Look {
     const formats = { all: this.format, own: [...this.ownFormats] };
     return {
       lane: this.lane,
       formats,
-      vectors: this.vectors.window,
-      exports: this.exports.window,
+      follows,
+      vectors: this.vectors.viewport.window,
+      exports: this.exports.viewport.window,
       ...this.memory.look(),
     };
   }
@@ -122,7 +123,7 @@ export class Readout {
 
   /** Brings the registers that a step has changed into sight. */
   revealChanges({ vectors, scalars }: Scene): void {
-    if (vectors.count > MANY_VECTORS && vectors.lit !== undefined) this.vectors.reveal(vectors.lit);
+    if (vectors.lit !== undefined) this.vectors.viewport.centre(vectors.lit);
     if (scalars.length > MANY_SCALARS) this.scalars.revealChange();
   }
 

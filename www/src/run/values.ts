@@ -1,13 +1,11 @@
-/** A table of values that can be edited. Only the rows near the screen exist. */
+/** A table of values that can be edited. Only the cells near the screen exist. */
 
 import { fill, h, prose } from "../ui/dom";
 import { messageOf } from "../ui/notices";
-import type { Row, Table, Window } from "./emulator";
-import { freshId, resize, sentence, setClass, setText } from "./parts";
+import type { Row, Table } from "./emulator";
+import { freshId, resize, sentence, setText } from "./parts";
+import { Viewport } from "./viewport";
 
-/** More than the table's greatest height holds. */
-const WINDOW_ROWS = 20;
-const MARGIN_ROWS = 2;
 /** The column of the rows' names. */
 const HEAD = -1;
 const MOVES: Record<string, [rows: number, columns: number]> = {
@@ -31,21 +29,27 @@ export interface ValuesListener {
 }
 
 export class Values {
-  readonly window: Window = { first: 0, count: WINDOW_ROWS };
   private readonly heads = h("tr", { role: "row", "aria-rowindex": 1 });
   private readonly body = h("tbody");
   private readonly grid: HTMLTableElement;
-  /** As tall as all the rows. */
-  private readonly sheet = h("div");
-  private readonly scroller = h("div.values", {}, this.sheet);
+  readonly viewport = new Viewport(
+    this.heads,
+    () => this.listener.scrolled(),
+    () => this.show(this.table, this.chosen),
+  );
   private readonly problem = h("p.refusal", { role: "alert" });
-  readonly element = h("div", {}, this.scroller, this.problem);
+  readonly element = h("div", {}, this.viewport.element, this.problem);
   private table: Table = { heads: [], count: 0, first: 0, rows: [], lit: undefined };
+  private chosen: number | undefined;
+  /** The columns that are drawn. */
+  private left = 0;
+  private right = 0;
   private cursor = { row: 0, column: 0 };
   private marked: Element | undefined;
   private field: HTMLInputElement | undefined;
-  /** In characters. It only grows, so that the columns stay where they are from step to step. */
+  /** In characters. They only grow, so that the columns stay where they are from step to step. */
   private width = 0;
+  private nameWidth = 0;
 
   constructor(
     label: string,
@@ -59,8 +63,7 @@ export class Values {
       "aria-readonly": `${!listener.edit}`,
     };
     this.grid = h("table", attributes, h("thead", {}, this.heads), this.body);
-    this.sheet.append(this.grid);
-    this.scroller.addEventListener("scroll", () => this.follow(), { passive: true });
+    this.viewport.sheet.append(this.grid);
     this.grid.addEventListener("keydown", (event) => event.target === this.grid && this.onKey(event));
     this.grid.addEventListener("click", (event) => this.onClick(event));
     this.grid.addEventListener("dblclick", () => this.cursor.column !== HEAD && this.startEdit());
@@ -69,62 +72,63 @@ export class Values {
   /** `chosen` is a column to mark. */
   show(table: Table, chosen?: number): void {
     const { heads, count, first, rows } = table;
-    if (first !== this.table.first) this.endEdit();
-    this.table = table;
+    const { columns, sheet } = this.viewport;
+    const left = Math.max(0, Math.min(columns.first, heads.length - columns.count));
+    if (first !== this.table.first || left !== this.left) this.endEdit();
+    this.rotate(first - this.table.first);
+    Object.assign(this, { table, chosen, left, right: left + columns.count });
     this.width = Math.max(this.width, ...rows.flatMap(({ cells }) => cells.map((text) => text.length)));
-    const name = Math.max(
-      this.corner.length,
+    this.nameWidth = Math.max(
+      this.nameWidth,
       ...rows.map((row) => row.name.length + this.tag(row).length + 2),
     );
-    const sizes = { rows: count, first, columns: heads.length, width: Math.max(this.width, 3), name };
-    for (const [key, value] of Object.entries(sizes)) this.sheet.style.setProperty(`--${key}`, `${value}`);
+    const [width, name] = [Math.max(this.width, 3), Math.max(this.nameWidth, this.corner.length)];
+    const sizes = { rows: count, columns: heads.length, skipped: left, width, name };
+    for (const [key, value] of Object.entries(sizes)) sheet.style.setProperty(`--${key}`, `${value}`);
+    // Not by a variable: each cell would inherit it, and be styled again at each scroll.
+    this.body.style.paddingTop = `calc(${first} * var(--line))`;
     this.grid.ariaRowCount = `${count + 1}`;
+    this.grid.ariaColCount = `${heads.length + 1}`;
 
-    resize(this.heads, heads.length + 1, () => h("th", { role: "columnheader" }));
-    [this.corner, ...heads].forEach((text, index) => {
-      const head = this.heads.children[index] as Element;
-      setText(head, text);
-      setClass(head, index - 1 === chosen ? "chosen" : "");
+    const shown = heads.slice(left, this.right);
+    resize(this.heads, shown.length + 1, () => h("th", { role: "columnheader" }));
+    setText(this.heads.firstElementChild as Element, this.corner);
+    shown.forEach((text, at) => {
+      this.drawCell(this.heads.children[at + 1] as Element, left + at, text, "");
     });
     resize(this.body, rows.length, () => h("tr", { role: "row" }));
     rows.forEach((row, index) => {
-      this.drawRow(this.body.children[index] as HTMLElement, row, first + index, chosen);
+      this.drawRow(this.body.children[index] as HTMLElement, row, first + index);
     });
     this.markCursor();
   }
 
   /** For other values, or the same in another format. */
   reset(toTop: boolean): void {
-    this.width = 0;
+    this.width = this.nameWidth = 0;
     this.endEdit();
     if (!toTop) return;
     this.cursor = { row: 0, column: 0 };
-    this.window.first = this.scroller.scrollTop = 0;
+    this.viewport.toTop();
   }
 
-  /** Scrolls only the table, and no more than it must. */
-  reveal(row: number | undefined, column?: number): void {
-    const { scroller, heads } = this;
-    const head = column === undefined ? undefined : (heads.children[column + 1] as HTMLElement | undefined);
-    if (head && column !== HEAD) {
-      const covered = (heads.firstElementChild as HTMLElement).offsetWidth;
-      const least = head.offsetLeft + head.offsetWidth - scroller.clientWidth;
-      scroller.scrollLeft = Math.min(Math.max(scroller.scrollLeft, least), head.offsetLeft - covered);
-    }
-    if (row === undefined) return;
-    const pitch = heads.getBoundingClientRect().height;
-    const least = (row + 2) * pitch - scroller.clientHeight;
-    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), row * pitch);
+  /** Lets the rows that stay keep their elements. */
+  private rotate(by: number): void {
+    const rows = [...this.body.children];
+    if (by === 0 || Math.abs(by) >= rows.length) return;
+    if (by > 0) this.body.append(...rows.slice(0, by));
+    else this.body.prepend(...rows.slice(by));
   }
 
   private tag(row: Row): string {
     return this.listener.chooseColumn ? `${row.isApproximate ? "≈ " : ""}${row.typeName}` : "";
   }
 
-  private drawRow(element: HTMLElement, row: Row, index: number, chosen: number | undefined): void {
+  private drawRow(element: HTMLElement, row: Row, index: number): void {
     const make = (at: number): Element =>
       at > 0 ? h("td", { role: "gridcell" }) : h("th", { role: "rowheader" }, h("b"), " ", h("small"));
-    resize(element, row.cells.length + 1, make);
+    const texts = row.cells.slice(this.left, this.right);
+    resize(element, texts.length + 1, make);
     element.ariaRowIndex = `${index + 2}`;
     const [head, ...cells] = element.children as Iterable<HTMLElement> as [HTMLElement, ...HTMLElement[]];
     setText(head.firstElementChild as Element, row.name);
@@ -132,27 +136,31 @@ export class Values {
     head.title = [row.remark, this.listener.pressHead && "Click for another format"]
       .filter(Boolean)
       .join(". ");
-    cells.forEach((cell, column) => {
-      if (this.field?.parentNode !== cell) setText(cell, row.cells[column] || "–");
+    cells.forEach((cell, at) => {
+      const column = this.left + at;
       const state = row.changed[column] ? "changed" : row.active[column] === false ? "inactive" : "";
-      const names = column === chosen ? `${state} chosen` : state;
-      if (cell.className === names) return;
-      cell.className = names;
-      cell.ariaDescription = state || null;
+      this.drawCell(cell, column, texts[at] || "–", state);
     });
   }
 
-  private follow(): void {
-    const pitch = this.heads.getBoundingClientRect().height || 1;
-    const first = Math.max(0, Math.floor(this.scroller.scrollTop / pitch) - MARGIN_ROWS);
-    if (first === this.window.first) return;
-    this.window.first = first;
-    this.listener.scrolled();
+  private drawCell(cell: Element, column: number, text: string, state: string): void {
+    if (this.field?.parentNode !== cell) setText(cell, text);
+    if (cell.ariaColIndex !== `${column + 2}`) cell.ariaColIndex = `${column + 2}`;
+    const names = column === this.chosen ? `${state} chosen` : state;
+    if (cell.className === names) return;
+    cell.className = names;
+    cell.ariaDescription = state || null;
+  }
+
+  /** The column of a cell that is drawn. */
+  private columnOf({ cellIndex }: HTMLTableCellElement): number {
+    return cellIndex === 0 ? HEAD : this.left + cellIndex - 1;
   }
 
   private markCursor(): void {
     const { row, column } = this.cursor;
-    const cell = this.body.children[row - this.table.first]?.children[column + 1];
+    const at = column === HEAD ? 0 : column < this.left ? -1 : column - this.left + 1;
+    const cell = this.body.children[row - this.table.first]?.children[at];
     if (cell === this.marked) return;
     this.marked?.removeAttribute("id");
     this.marked = cell;
@@ -168,8 +176,10 @@ export class Values {
       column: Math.max(this.listener.pressHead ? HEAD : 0, Math.min(column, heads.length - 1)),
     };
     this.markCursor();
-    this.reveal(this.cursor.row, this.cursor.column);
-    if (this.cursor.column !== HEAD) this.listener.chooseColumn?.(this.cursor.column);
+    this.viewport.revealRow(this.cursor.row);
+    if (this.cursor.column === HEAD) return;
+    this.viewport.revealColumn(this.cursor.column);
+    this.listener.chooseColumn?.(this.cursor.column);
   }
 
   private onClick({ target }: MouseEvent): void {
@@ -179,7 +189,7 @@ export class Values {
     const row = line === this.heads ? this.cursor.row : this.table.first + line.sectionRowIndex;
     // A finger has no double click.
     const isAgain = cell === this.marked && !matchMedia("(hover)").matches;
-    this.moveTo(row, cell.cellIndex - 1);
+    this.moveTo(row, this.columnOf(cell));
     if (line !== this.heads && (this.cursor.column === HEAD || isAgain)) this.startEdit();
   }
 
@@ -230,10 +240,11 @@ export class Values {
     if (!field) return;
     this.field = undefined;
     if (document.activeElement === field) this.grid.focus({ preventScroll: true });
-    const cell = field.parentNode as HTMLTableCellElement | null;
-    const row = this.table.rows[(cell?.parentNode as HTMLTableRowElement | null)?.sectionRowIndex ?? -1];
     // Not at once: the field may be in the middle of losing the focus.
-    queueMicrotask(() => cell?.contains(field) && fill(cell, row?.cells[cell.cellIndex - 1] || "–"));
+    queueMicrotask(() => {
+      field.remove();
+      this.show(this.table, this.chosen);
+    });
     fill(this.problem);
   }
 }

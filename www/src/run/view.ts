@@ -53,12 +53,13 @@ class RunView implements SideView {
       memory: (part, cell, text) => this.edit(this.runner.emulator.call("editMemory", part, cell, text)),
     },
   );
+  private readonly panes = h("div.panes", {}, this.form.element, this.readout.element, this.notes.element);
   readonly element = h(
     "div.run",
     {},
     this.toolbar.element,
     h("div", { role: "alert" }, this.problem, this.fault.element),
-    h("div.panes", {}, this.form.element, this.readout.element, this.notes.element),
+    this.panes,
   );
   private scene: Scene | undefined;
   private isShown = false;
@@ -125,9 +126,17 @@ class RunView implements SideView {
   }
 
   private async draw(hasMoved: boolean): Promise<void> {
-    const scene = await this.runner.emulator.call("scene", this.readout.look());
+    const scene = await this.runner.emulator.call("scene", this.readout.look(hasMoved));
     this.show(scene, hasMoved);
     if (scene && hasMoved) this.readout.revealChanges(scene);
+    if (hasMoved && scene?.picture && scene.progress.isOver) this.revealPicture();
+  }
+
+  /** By hand, since `scrollIntoView` would also scroll a page that has this one in a frame. */
+  private revealPicture(): void {
+    const { panes } = this;
+    const top = panes.querySelector<HTMLElement>(".memory")?.offsetTop ?? 0;
+    panes.scrollTop = Math.max(panes.scrollTop, top);
   }
 
   private show(scene: Scene | undefined, hasMoved: boolean): void {
