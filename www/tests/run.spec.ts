@@ -88,6 +88,7 @@ test("registers, buffers and LDS are edited, and a wrong value is refused", asyn
   await expect(run.cells("Memory", "0").first()).toHaveText("10");
 
   await page.getByRole("combobox", { name: "Buffer" }).selectOption({ index: 1 });
+  await app.press("Show it");
   await expect(run.cells("Memory", "0").nth(1)).toHaveText("0");
   await page.getByRole("grid", { name: "Memory" }).focus();
   await page.keyboard.type("200\n");
@@ -157,10 +158,11 @@ test("faults, warnings and approximate results name their place", async ({ app, 
   await app.open(linkTo(text, "source=gfx900 view=run group=128 set=s[0:1]=zeros:280"));
   await run.press("Run");
   await expect(run.notes).toHaveText([
-    /^Fault line 3, group \(0, 0, 0\), wave 1, lane 6 /,
-    /^Warning line 1 .*v9/,
-    /^Approximate line 1 /,
+    /^Fault line 3, group \(0, 0, 0\), wave 1, lane 6: /,
+    /^Warning line 1: .*v9/,
+    /^Approximate line 1: /,
   ]);
+  await expect(page.getByRole("slider", { name: "Lane" })).toHaveAttribute("aria-valuenow", "6");
   await expect(page.locator(".cm-line.failed")).toContainText("global_store_dword");
   await expect(page.getByRole("combobox", { name: "Wave to watch" })).toHaveValue("1");
   await page.getByRole("combobox", { name: "Wave to watch" }).selectOption("0");

@@ -43,6 +43,8 @@ pub struct Scene {
     memory: Option<MemoryTable>,
     picture: Option<Picture>,
     fault: Option<Note>,
+    /// The lane that is to blame for it.
+    fault_lane: Option<u32>,
     notes: Vec<Note>,
 }
 
@@ -111,6 +113,7 @@ impl Scene {
             memory,
             picture: look.memory_rows.is_none().then(|| picture(machine, &look.memory)).flatten(),
             fault,
+            fault_lane: machine.fault().and_then(|fault| fault.lane),
             notes: notes(machine),
         }
     }

@@ -36,10 +36,10 @@ export class Form {
     kernel: h("select"),
     grid: h("input", { ...PLAIN, placeholder: "one group" }),
     group: h("input", { ...PLAIN, placeholder: "one wave" }),
-    lds: h("input", { ...PLAIN, placeholder: "0", inputmode: "numeric" }),
-    maxSteps: h("input", { ...PLAIN, placeholder: "usual", inputmode: "numeric" }),
-    arguments: h("textarea", { ...PLAIN, rows: 4, wrap: "off", placeholder: "f32[64]:0,1,...\nzeros:256" }),
-    set: h("textarea", { ...PLAIN, rows: 4, wrap: "off", placeholder: "v1=f32:0,0.5,...\ns[4:5]=args" }),
+    lds: h("input", { ...PLAIN, placeholder: "none", inputmode: "numeric" }),
+    maxSteps: h("input", { ...PLAIN, placeholder: "the default", inputmode: "numeric" }),
+    arguments: h("textarea", { ...PLAIN, rows: 4, wrap: "off", placeholder: "such as f32[64]:0,1,..." }),
+    set: h("textarea", { ...PLAIN, rows: 4, wrap: "off", placeholder: "such as v1=f32:0,0.5,..." }),
   };
   private readonly brief = h("code");
   private readonly kernel = this.labelled("kernel", "Kernel");
@@ -48,6 +48,7 @@ export class Form {
     "details.inputs",
     {},
     h("summary", {}, h("h2", {}, "Inputs"), this.brief),
+    this.problem,
     h(
       "div.fields",
       {},
@@ -59,7 +60,6 @@ export class Form {
       this.labelled("arguments", "Arguments, one on each line"),
       this.labelled("set", "Registers, one on each line"),
     ),
-    this.problem,
     valuesHelp(),
   );
   /** What the fields stand for. While the settings hold it too, what is typed in them is left alone. */

@@ -1,4 +1,4 @@
-import { count, grouped, h } from "../ui/dom";
+import { button, count, grouped, h } from "../ui/dom";
 import type { Area, Format, Look, Part, Picture, Scene } from "./emulator";
 import { FORMATS, setOptions, setText, switcher } from "./parts";
 import { Values } from "./values";
@@ -24,6 +24,18 @@ export class Memory {
   private readonly pictured = h("input", { type: "checkbox" });
   private readonly canvas = h("canvas", { role: "img" });
   private readonly legend = h("small");
+  /** Stands in for an LDS that nothing has written, which is so for most programs. */
+  private readonly unused = h(
+    "p.unused",
+    {},
+    "It holds only zeros. ",
+    button("Show it", () => {
+      this.showsUnused = true;
+      this.chooser.focus();
+      this.listener.looked();
+    }),
+  );
+  private showsUnused = false;
   private readonly values: Values;
   readonly element: HTMLElement;
   private areas: Area[] = [];
@@ -55,6 +67,7 @@ export class Memory {
       "section.memory",
       {},
       h("header", {}, h("h2", {}, "Memory"), ...controls, this.widthLabel, this.formats.element),
+      this.unused,
       this.values.element,
       this.canvas,
       this.legend,
@@ -90,13 +103,14 @@ export class Memory {
       this.listener.looked();
       return;
     }
-    this.values.element.hidden = !memory;
+    this.unused.hidden = !memory || this.showsUnused || Boolean(areas[this.area]?.isUsed);
+    this.values.element.hidden = !memory || !this.unused.hidden;
     this.canvas.hidden = this.widthLabel.hidden = !picture;
     const [size, offset] = [areas[this.area]?.size ?? 0, whole(this.offset)];
     const end = memory?.end ?? size;
     const cut = end < size ? `The table ends at byte ${grouped(end)}. Start later to see the rest.` : "";
     setText(this.legend, offset >= size ? `It has only ${count(size, "byte")}.` : (picture?.legend ?? cut));
-    if (memory) this.values.show(memory.table);
+    if (memory && this.unused.hidden) this.values.show(memory.table);
     if (picture) this.paint(picture);
   }
 

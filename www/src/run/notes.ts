@@ -33,7 +33,7 @@ export class Notes {
       h("strong", {}, TITLES[kind]),
       " ",
       where,
-      " ",
+      where && place ? ": " : " ",
       h("span", {}, ...prose(message)),
     );
   }

@@ -25,10 +25,7 @@ export class Readout {
     "aria-label": "Pseudocode",
     tabindex: 0,
   });
-  private readonly lanes = new Lanes((lane) => {
-    this.vectors.viewport.revealColumn(lane);
-    this.choose(lane);
-  });
+  private readonly lanes = new Lanes((lane) => this.turnTo(lane));
   private readonly scalars: Scalars;
   private readonly vectors: Values;
   private readonly exports: Values;
@@ -121,10 +118,16 @@ export class Readout {
     this.memory.show(scene);
   }
 
-  /** Brings the registers that a step has changed into sight. */
-  revealChanges({ vectors, scalars }: Scene): void {
+  /** Brings the registers that a step has changed into sight, or the lane that has failed. */
+  revealChanges({ vectors, scalars, faultLane }: Scene): void {
+    if (faultLane !== undefined) this.turnTo(faultLane);
     if (vectors.lit !== undefined) this.vectors.viewport.centre(vectors.lit);
     if (scalars.length > MANY_SCALARS) this.scalars.revealChange();
+  }
+
+  private turnTo(lane: number): void {
+    this.vectors.viewport.revealColumn(lane);
+    this.choose(lane);
   }
 
   private choose(lane: number): void {
