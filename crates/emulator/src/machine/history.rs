@@ -6,7 +6,7 @@ use crate::setup::Plan;
 
 const MOST_CHECKPOINTS: usize = 48;
 /// Running so many again takes far less than a frame.
-const LEAST_INTERVAL: u64 = 16_384;
+pub const LEAST_INTERVAL: u64 = 16_384;
 /// A large state is copied more rarely, so that copying takes less time than running.
 const BYTES_PER_TICK: usize = 64;
 
@@ -29,11 +29,13 @@ impl History {
 
     /// To be called before the state changes.
     pub fn record(&mut self, state: &State, plan: &Plan) {
-        let now = state.clock();
-        if now < self.due {
-            return;
+        if state.clock() >= self.due {
+            self.record_now(state, plan);
         }
-        let size = state.size(plan);
+    }
+
+    pub fn record_now(&mut self, state: &State, plan: &Plan) {
+        let (now, size) = (state.clock(), state.size(plan));
         self.due = now + LEAST_INTERVAL.max((size / BYTES_PER_TICK) as u64);
         if self.checkpoints.last().is_some_and(|last| last.0.clock() == now) {
             return;

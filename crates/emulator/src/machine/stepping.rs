@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::history::LEAST_INTERVAL;
 use super::running::Machine;
 use super::state::State;
 use crate::wave::Status;
+
+const NEAR_STEPS: u64 = 256;
 
 /// Why a call has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -79,10 +82,7 @@ impl Machine {
             } else if let Some(wave) = self.step_any() {
                 // Only now is it known whose registers are wanted from before the last step.
                 self.watched = wave;
-                self.go_back_to(Moment {
-                    group: self.state.group.number,
-                    steps: self.state.wave(wave).steps,
-                });
+                self.show_last_step();
                 return Pause::Breakpoint;
             }
         }
@@ -96,10 +96,13 @@ impl Machine {
         if self.history.is_empty() || now == 0 {
             return false;
         }
-        self.go_back_to(match steps {
-            0 if self.state.group.ticks == 0 => Moment { group: group - 1, steps: u64::MAX },
-            _ => Moment { group, steps: steps.saturating_sub(1) },
-        });
+        if self.state.group.ticks == 0 {
+            // Only running it again shows how many steps the wave took in the group before.
+            self.go_back_to(Moment { group: group - 1, steps: u64::MAX });
+            self.show_last_step();
+        } else {
+            self.go_back_to(Moment { group, steps: steps.saturating_sub(1) });
+        }
         self.state.clock() < now
     }
 
@@ -149,9 +152,22 @@ impl Machine {
             (lines.to_vec(), starts.map(|place| self.plan.base + u64::from(place.address)).collect());
     }
 
+    /// Runs the watched wave's last instruction again, to see what it changes.
+    fn show_last_step(&mut self) {
+        let (group, steps) = (self.state.group.number, self.state.wave(self.watched).steps);
+        self.go_back_to(Moment { group, steps });
+    }
+
     fn go_back_to(&mut self, moment: Moment) {
-        let (earlier, watched) = (Moment { steps: moment.steps.saturating_sub(1), ..moment }, self.watched);
+        let before = |steps| Moment { steps: moment.steps.saturating_sub(steps), ..moment };
+        let (earlier, watched) = (before(1), self.watched);
         self.history.rewind(&mut self.state, |state| !earlier.has_come(state, watched));
+        // One step back is mostly followed by more, which need not all come the long way.
+        let start = self.state.clock();
+        self.run_again(before(NEAR_STEPS));
+        if self.state.clock() - start > LEAST_INTERVAL {
+            self.history.record_now(&self.state, &self.plan);
+        }
         self.run_again(earlier);
         self.remember_registers();
         self.run_again(moment);
