@@ -4,13 +4,13 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use gfxasm_codec::availability::foremost;
+use gfxasm_codec::availability::{foremost, those};
 use gfxasm_codec::target_instruction::TargetInstruction;
 use gfxasm_codec::translate::split_mnemonic;
 use gfxasm_core::{Kind, Options, Target, assemble_instruction};
 use gfxasm_emulator::value::Type;
 use gfxasm_emulator::vectors::{Request, Vectors};
-use gfxasm_isa::{Form, forms_named};
+use gfxasm_isa::forms_named;
 use gfxasm_views::reference::{self, Block, Filters};
 use serde_json::json;
 
@@ -51,6 +51,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         ("wave", json!(target.wave().lanes())),
         ("instruction", json!(text)),
         ("hex", json!(json::hex(&bytes))),
+        ("address", json!(format!("{:#x}", vectors.address))),
         ("mode", json!(Type::DWORD.show(vectors.mode.into()))),
         ("is_approximate", json!(vectors.is_approximate)),
         ("scope", json!(vectors.scope)),
@@ -77,13 +78,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
 fn instruction(text: &str, options: &Options) -> Result<TargetInstruction, String> {
     let (mnemonic, operands) = split_mnemonic(text);
     let mnemonic = mnemonic.to_ascii_lowercase();
-    // A suffix such as `_dpp` picks a form, and the operation goes by the rest.
-    let stem =
-        mnemonic.rsplit_once('_').filter(|_| !operands.is_empty() && forms_named(&mnemonic).is_empty());
-    let forms = forms_named(stem.map_or(&mnemonic, |halves| halves.0));
-    let having = foremost(forms.iter().map(Form::processors).collect()).map(Target::new);
-    let target = options.target.or(having).or(Target::all().last()).expect("there are processors");
-    let target = options.wave.and_then(|wave| target.with_wave(wave)).unwrap_or(target);
+    let forms = forms_named(&mnemonic);
+    let in_wave = |target: Target| options.wave.map_or(Some(target), |wave| target.with_wave(wave));
+    let having = those(&|processor| match in_wave(Target::new(processor)) {
+        Some(_) if operands.is_empty() => forms.iter().any(|form| form.is_on(processor)),
+        target => target.is_some_and(|target| assemble_instruction(text, target).is_ok()),
+    });
+    let target = options.target.or(foremost(having).map(Target::new)).or(Target::all().last());
+    let target = target.map(|target| in_wave(target).unwrap_or(target)).expect("there are processors");
     let is_there = operands.is_empty() && forms.iter().any(|form| form.is_on(target.processor));
     let example = is_there.then(|| example(&mnemonic, target)).flatten();
     let words = match example {

@@ -162,12 +162,15 @@ impl Shown {
     }
 }
 
-/// Each starts with the index of its first.
+/// Each starts with the index of its first. Rows at the end that have one value throughout are said once.
 fn rows(out: &mut dyn Write, indent: &str, texts: &[String]) -> fmt::Result {
     let width = texts.iter().map(String::len).max().unwrap_or(0);
-    texts.chunks(ROW).enumerate().try_for_each(|(row, texts)| {
+    let varied = texts.iter().rposition(|text| Some(text) != texts.last()).map_or(0, |last| last + 1);
+    let same = Some(varied.next_multiple_of(ROW)).filter(|start| start + ROW < texts.len());
+    for (row, texts) in texts[..same.unwrap_or(texts.len())].chunks(ROW).enumerate() {
         write!(out, "{indent}{:4}:", row * ROW)?;
         texts.iter().try_for_each(|text| write!(out, " {text:>width$}"))?;
-        writeln!(out)
-    })
+        writeln!(out)?;
+    }
+    same.map_or(Ok(()), |start| writeln!(out, "{indent}{start:4}: {:>width$} up to {}", texts[start], texts.len() - 1))
 }

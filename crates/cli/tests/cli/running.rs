@@ -119,6 +119,12 @@ fn an_unwritten_register_is_a_warning_and_an_export_shows_its_values() {
 }
 
 #[test]
+fn a_long_run_of_one_value_is_said_once() {
+    let out = run("run -t gfx900", "v_min_u32 v1, 3, v0").out;
+    assert!(out.ends_with("v1 as u32, by lane\n   0: 0 1 2 3 3 3 3 3\n   8: 3 up to 63\n"), "{out}");
+}
+
+#[test]
 fn a_trace_has_every_wave() {
     let done = run("run -t gfx900 --group 128 --trace", "v_readfirstlane_b32 s0, v0\ns_endpgm");
     let wave = |number: u32| {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::running::{Machine, Traced};
 use super::state::Edit;
-use super::usage::{Reading, Snapshot, readings, written, written_as};
+use super::usage::{Reading, Snapshot, is_save, readings, written, written_as};
 use crate::launch::{LaunchError, Setting, quoted};
 use crate::report::{Fault, Location, Warning, WarningKind};
 use crate::setup::{BufferInfo, Registers, registers_named};
@@ -94,7 +94,7 @@ impl Machine {
     /// So far, in the order of their instructions.
     pub fn warnings(&self) -> Vec<Warning> {
         let warning = |kind, message, address| Warning { kind, message, location: self.plan.locate(address) };
-        let reads = Vec::from_iter(self.state.notes.unwritten.keys());
+        let reads = Vec::from_iter(self.state.notes.unwritten.keys().filter(|read| !is_save(&self.plan, read.0)));
         let unwritten = reads.chunk_by(|one, next| one.0 == next.0).map(|reads| {
             let names = Vec::from_iter(reads.iter().map(|read| read.1.name(self.target()))).join(", ");
             warning(

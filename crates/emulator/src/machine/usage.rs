@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gfxasm_isa::State;
+use gfxasm_isa::{Action, State};
 
 use crate::setup::Plan;
 use crate::value::{Class, Type};
@@ -49,6 +49,16 @@ fn parts(touched: &Touched) -> impl Iterator<Item = (Register, Reading)> + use<>
     let named = Type::named(touched.type_name).filter(|named| named.bytes <= 4 * touched.dwords);
     let (first, element) = (touched.first, named.unwrap_or(Type::DWORD));
     (0..touched.dwords).map(move |index| (first.plus(index), (element, element.bytes == 8 && index % 2 == 1)))
+}
+
+/// Whether an instruction may be saving a register. A function that a kernel calls does so for its caller,
+/// whether or not that has written it.
+pub fn is_save(plan: &Plan, address: u64) -> bool {
+    let instruction = plan.code.instruction(address).filter(|_| !plan.own_code().contains(&address));
+    instruction.is_some_and(|instruction| {
+        ["move", "lanes"].contains(&instruction.instruction.form.operation().description().category)
+            || instruction.effects().any(|effect| matches!(effect.action, Action::Stores(_)))
+    })
 }
 
 /// The registers of a wave that had been written.

@@ -10,7 +10,7 @@ use gfxasm_isa::{
 use super::grid::{Grid, Size, place_in, volume};
 use super::initial::{Initial, Source, packed};
 use crate::launch::{LaunchError, Setting};
-use crate::wave::{PRIVATE_BASE, Register, SHARED_BASE, flat_scratch_init, scratch_descriptor};
+use crate::wave::{PRIVATE_BASE, Register, SHARED_BASE, Wave, flat_scratch_init, scratch_descriptor};
 
 const ITEM_ROLES: [KernelRole; 3] = [ItemX, ItemY, ItemZ];
 const GROUP_ROLES: [KernelRole; 3] = [GroupX, GroupY, GroupZ];
@@ -51,7 +51,14 @@ impl Request<'_> {
         initial.extend((first_system..).map(Register::scalar).zip(self.system_sgprs()));
         initial.extend(self.trap_registers(&dispatch.grid)?);
         initial.extend(self.item_ids(&dispatch.grid));
+        initial.push((Register::MODE, Source::Fixed(self.mode())));
         Ok(initial)
+    }
+
+    fn mode(&self) -> u32 {
+        let mut wave = Wave::new(self.target);
+        wave.set_mode_from(self.descriptor);
+        wave.get(Register::MODE)[0]
     }
 
     fn user_sgprs(&self, dispatch: &Dispatch, arguments: &[u8]) -> Result<Vec<u32>, LaunchError> {

@@ -223,7 +223,6 @@ impl Plan {
         waves.resize_with(position.waves as usize, || Wave::new(self.target));
         for (wave, index) in waves.iter_mut().zip(0..) {
             (wave.number, wave.pc, wave.scratch_bytes) = (index, self.entry, self.scratch_bytes);
-            self.descriptor.as_ref().inspect(|descriptor| wave.set_mode_from(descriptor));
             let lanes = self.lanes() as u64;
             let active = u64::MAX >> (64 - lanes.min(volume(size) - u64::from(index) * lanes));
             wave.set(self.exec)[0] = active as u32;

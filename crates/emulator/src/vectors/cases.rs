@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use gfxasm_codec::target_instruction::TargetInstruction;
-use gfxasm_isa::{Flow, State};
+use gfxasm_isa::Flow;
 use serde::Serialize;
 
 use super::bench::{Bench, Contents, Values};
@@ -13,7 +13,7 @@ use super::numbers::{edges, ordinary, wild};
 use crate::limits::MOST_VECTORS;
 use crate::setup::LDS;
 use crate::value::Type;
-use crate::wave::{Register, why_not};
+use crate::wave::why_not;
 
 /// Cases where none are asked for. One of a whole wave holds as much as dozens of one lane.
 const USUAL_LANE_CASES: usize = 1000;
@@ -32,6 +32,8 @@ pub struct Request {
 /// The cases of one instruction, which it makes as they are asked for.
 pub struct Vectors {
     pub scope: Scope,
+    /// Of the instruction.
+    pub address: u64,
     pub mode: u32,
     pub is_approximate: bool,
     /// Of the buffer that the cases call `memory`.
@@ -97,6 +99,7 @@ impl Vectors {
         let bench = Bench::new(instruction, slots, request.mode)?;
         let mut vectors = Vectors {
             scope: Scope::Wave,
+            address: bench.plan.base,
             mode: bench.mode(),
             is_approximate: false,
             memory_address: bench.buffer().map(|buffer| buffer.address),
@@ -230,12 +233,10 @@ impl Iterator for Vectors {
 
 fn check(instruction: &TargetInstruction, slots: &Slots) -> Result<(), String> {
     let operation = instruction.instruction.form.operation();
-    let pc = Register::of_state(State::Pc, instruction.target);
     let has_memory = slots.uses_buffer || slots.uses_lds;
     if let Some(reason) = why_not(operation) {
         Err(format!("it does not run: {reason}"))
-    } else if operation.flow != Flow::Next || slots.inputs.iter().any(|slot| Some(slot.registers.first) == pc)
-    {
+    } else if operation.flow != Flow::Next {
         Err("what it does depends on the code around it".to_owned())
     } else if !has_memory && instruction.effects().any(|effect| effect.action.accesses_memory()) {
         Err("it reaches neither a buffer nor LDS, and a case holds no other memory".to_owned())

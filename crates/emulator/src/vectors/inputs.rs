@@ -17,6 +17,8 @@ const LANE_BYTES: usize = 16;
 #[derive(Clone, Debug)]
 pub(super) struct Slot {
     pub name: &'static str,
+    /// Its place among the operands, and the name of its field. What is implied comes last.
+    field: (usize, &'static str),
     pub registers: Registers,
     /// The pseudocode's word for it.
     pub type_name: &'static str,
@@ -94,12 +96,13 @@ impl Slots {
                     chosen.push(slot.clone());
                 }
             }
+            chosen.sort_by_key(|slot| slot.field.0);
             chosen
         };
         let (mut inputs, results) = (with(|entry| entry.1), with(|entry| entry.2));
         let does = |action| instruction.effects().any(|effect| effect.action == action);
         let reaches = |memory| does(Action::Loads(memory)) || does(Action::Stores(memory));
-        let names = Vec::from_iter(inputs.iter().map(|slot| slot.name));
+        let names = Vec::from_iter(inputs.iter().map(|slot| slot.field.1));
         for slot in &mut inputs {
             slot.fixed = fixed_value(slot, &names, reaches(Memory::Memory) || reaches(Memory::Lds));
         }
@@ -124,7 +127,8 @@ fn slots(instruction: &TargetInstruction) -> Vec<(Slot, bool, bool)> {
         let used = uses.iter().find(|used| Register::first_of(used.registers) == first);
         let operand = used.map(|used| operands[used.operand]);
         let element = element_of(type_name, dwords, operand);
-        Slot { name, registers: Registers { first, dwords }, type_name, element, fixed: None }
+        let field = used.map_or((usize::MAX, name), |used| (used.operand, operands[used.operand].name));
+        Slot { name, field, registers: Registers { first, dwords }, type_name, element, fixed: None }
     };
     let named = touched(instruction).into_iter();
     let named =
@@ -158,7 +162,7 @@ fn element_of(type_name: &str, dwords: usize, operand: Option<&Operand>) -> Type
 
 /// By the name of the operand's field. `all` are the names of the instruction's inputs.
 fn fixed_value(slot: &Slot, all: &[&str], accesses_memory: bool) -> Option<String> {
-    Some(match (slot.name, slot.registers.dwords) {
+    Some(match (slot.field.1, slot.registers.dwords) {
         // Beside an address it limits LDS. Elsewhere it is an offset.
         ("m0", _) if all.contains(&"addr") => "-1".to_owned(),
         ("m0", _) => "0".to_owned(),

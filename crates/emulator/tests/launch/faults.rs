@@ -70,3 +70,12 @@ fn unwritten_reads_and_approximate_results_are_warnings() {
     let marked = machine.changed_registers().into_iter().filter(|register| register.is_approximate);
     assert_eq!(Vec::from_iter(marked.map(|register| register.name)), ["v4"]);
 }
+
+#[test]
+fn a_called_function_may_save_what_nothing_has_written() {
+    let function = "end:\n.size k, end - k\nfunction: s_mov_b32 s8, s33\nv_writelane_b32 v0, s34, 0\n\
+        s_add_u32 s9, s35, 1\ns_setpc_b64 s[30:31]";
+    let code = format!("s_mov_b32 s8, s36\ns_call_b64 s[30:31], function\ns_endpgm\n{function}");
+    let warnings = ran("gfx900", &kernel("k", "", &code), "").warnings();
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.location.line)), [Some(0), Some(7)]);
+}

@@ -42,7 +42,7 @@ fn a_function_in_another_section_keeps_its_lines() {
     let mut machine = start("gfx900", &source, "");
     (0..4).for_each(|_| _ = machine.step());
     assert_eq!(line(&machine), source.lines().position(|line| line.starts_with("look_up:")));
-    assert_eq!(&source[machine.location().unwrap().span.unwrap().range()], "look_up: s_getpc_b64 s[4:5]");
+    assert_eq!(&source[machine.location().unwrap().span.unwrap().range()], "s_getpc_b64 s[4:5]");
 }
 
 #[test]

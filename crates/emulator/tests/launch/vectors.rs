@@ -96,7 +96,6 @@ fn an_atomic_has_its_memory_before_and_after() {
 fn what_a_case_cannot_hold_is_refused() {
     for (text, wanted) in [
         ("s_branch 1", "the code around it"),
-        ("s_getpc_b64 s[0:1]", "the code around it"),
         ("s_nop 0", "no result"),
         ("scratch_load_dword v0, v1, off", "neither a buffer nor LDS"),
         ("image_load v[0:3], v4, s[0:7] dmask:0xf", "does not run"),
