@@ -21,7 +21,7 @@ pub struct Launch {
     pub set: Vec<String>,
     /// Bytes of LDS beyond those that the kernel declares.
     pub lds: u32,
-    /// The instructions that each wave may run. By default the waves of a group share 100 million.
+    /// The instructions that each wave may run. By default the waves of a group share 32 million.
     pub max_steps: Option<u64>,
 }
 

@@ -14,7 +14,7 @@ pub const MOST_SCRATCH_BYTES: u64 = 256 << 10;
 /// kernel with a dynamic stack.
 pub const STACK_BYTES: u64 = 16 << 10;
 /// The waves of a group share these, unless a launch sets its own limit.
-pub const DEFAULT_GROUP_STEPS: u64 = 100_000_000;
+pub const DEFAULT_GROUP_STEPS: u64 = 32_000_000;
 /// Later exports are only counted.
 pub const MOST_EXPORTS: usize = 1024;
 /// The copies that stepping back starts from. The first and the latest are kept whatever their size.

@@ -45,7 +45,7 @@ pub struct Arguments {
     /// Show each instruction with what it writes, on one thread
     #[arg(long)]
     trace: bool,
-    /// The instructions that each wave may run [default: 100 million, shared by a group's waves]
+    /// The instructions that each wave may run [default: 32 million, shared by a group's waves]
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
     /// Threads to run groups on [default: one for each core]

@@ -172,5 +172,7 @@ fn rows(out: &mut dyn Write, indent: &str, texts: &[String]) -> fmt::Result {
         texts.iter().try_for_each(|text| write!(out, " {text:>width$}"))?;
         writeln!(out)?;
     }
-    same.map_or(Ok(()), |start| writeln!(out, "{indent}{start:4}: {:>width$} up to {}", texts[start], texts.len() - 1))
+    same.map_or(Ok(()), |start| {
+        writeln!(out, "{indent}{start:4}: {:>width$} up to {}", texts[start], texts.len() - 1)
+    })
 }

@@ -3,7 +3,7 @@
 use crate::*;
 
 /// Each succeeds with its `input`.
-const CALLS: [&str; 23] = [
+const CALLS: [&str; 27] = [
     "asm",
     "asm --format hex",
     "asm --format bin",
@@ -15,6 +15,10 @@ const CALLS: [&str; 23] = [
     "disasm --input bin --format json",
     "info",
     "info --format json",
+    "run",
+    "run --trace",
+    "run --trace --format json",
+    "vectors v_mov_b32",
     "compare",
     "compare --format markdown",
     "compare --format json",

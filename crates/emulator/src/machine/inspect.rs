@@ -94,7 +94,8 @@ impl Machine {
     /// So far, in the order of their instructions.
     pub fn warnings(&self) -> Vec<Warning> {
         let warning = |kind, message, address| Warning { kind, message, location: self.plan.locate(address) };
-        let reads = Vec::from_iter(self.state.notes.unwritten.keys().filter(|read| !is_save(&self.plan, read.0)));
+        let reads =
+            Vec::from_iter(self.state.notes.unwritten.keys().filter(|read| !is_save(&self.plan, read.0)));
         let unwritten = reads.chunk_by(|one, next| one.0 == next.0).map(|reads| {
             let names = Vec::from_iter(reads.iter().map(|read| read.1.name(self.target()))).join(", ");
             warning(

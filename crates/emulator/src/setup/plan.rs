@@ -79,7 +79,7 @@ impl Plan {
         let (image, kernel) = (&executable.image, choose(&executable, launch)?.cloned());
         let code = image
             .get(&image.code)
-            .filter(|code| !code.is_empty())
+            .filter(|code| code.len() >= 4)
             .ok_or_else(|| refusal("there is no code to run"))?;
         let mut target =
             executable.target().ok_or_else(|| refusal("the program is for an unknown processor"))?;
