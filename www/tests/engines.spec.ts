@@ -54,8 +54,8 @@ test("typing keeps the line breaks in every layout, and no text is lost", async 
     await expectTexts(tab, ".toolbar [role=status]").toEqual(["Before line 1"]);
     await tab.click(".toolbar .primary");
     await expect
-      .poll(() => tab.evaluate("document.querySelector('.scalars .changed input')?.value"))
-      .toBe("42");
+      .poll(() => tab.evaluate("Number(document.querySelector('.scalars .changed input')?.value)"))
+      .toBe(42);
   });
 
   await test.step("Share copies a link that opens", async () => {

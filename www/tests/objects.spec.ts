@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import { PHONE } from "./looks";
 import { type App, expect, test } from "./page";
 
 const OBJECTS = "crates/core/tests/input/objects";
@@ -120,4 +121,12 @@ test("files that are opened together include each other, and a missing one can f
   await expect(page.locator(".problems")).toBeHidden();
   const saved = readFileSync(await (await save(app, "Relocatable")).path());
   expect(saved.toString("hex")).toContain("05008ebf000081bf");
+});
+
+test("on a phone, Kernels and Share are in one row", async ({ app, page }) => {
+  await page.setViewportSize(PHONE);
+  await page.locator("input[type=file]").setInputFiles(`${OBJECTS}/zstd.bundle`);
+  await app.press("Close");
+  const top = async (name: string) => (await page.getByRole("button", { name }).boundingBox())?.y;
+  expect([await top("Kernels"), await top("Share")]).toEqual(Array(2).fill(await top("Examples")));
 });

@@ -12,6 +12,8 @@ const KEYS = [
   [`${MOD} F`, "Find and replace"],
   ["Arrows, Enter", "Choose and flip a bit"],
   [`${MOD} Z`, "Undo, also a flip"],
+  [`${MOD} Enter`, "In the Run view: run or stop"],
+  ["F10, F7, F9", "Step, step back, breakpoint"],
 ];
 
 const named = (...values: string[]): [string, string][] =>
