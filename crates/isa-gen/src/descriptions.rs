@@ -20,8 +20,7 @@ pub struct Description {
     pub flow: Option<String>,
     pub notes: Vec<(String, ProcessorSet)>,
     pub category: String,
-    /// Each line, and the processors for which its condition holds.
-    pub pseudocode: Vec<(String, ProcessorSet)>,
+    pub pseudocode: Vec<Line>,
     /// Why the emulator does not run it, or nothing.
     pub stops: String,
     /// A bit for each `check` entry that lists it.
@@ -32,6 +31,15 @@ pub struct Description {
     types: IndexSet<String>,
     words: IndexSet<String>,
     related: Vec<usize>,
+}
+
+/// A line of pseudocode.
+#[derive(Clone)]
+pub struct Line {
+    pub text: String,
+    /// Those for which its condition holds.
+    pub processors: ProcessorSet,
+    pub place: String,
 }
 
 /// One description for each row. `row_processors` are those that have each.
@@ -145,7 +153,7 @@ impl<'a> Describer<'a> {
                 description.effects.extend(effects::read(self.data, keyword, &text, set)?);
             }
             "note" => description.notes.extend((!text.is_empty()).then_some((text, set))),
-            "does" => description.pseudocode.extend((!text.is_empty()).then_some((text, meant))),
+            "does" => description.pseudocode.push(Line { text, processors: meant, place: line.place.clone() }),
             _ if !line.condition.is_empty() => {
                 return Err("only notes, effects and pseudocode have conditions".to_owned());
             }
@@ -187,7 +195,8 @@ impl Description {
         let [types, words] = [&self.types, &self.words].map(|set| texts(set.iter().collect()));
         let note =
             |(text, set): &(String, ProcessorSet)| format!("Note {{ text: {text:?}, processors: {set} }}");
-        let [notes, pseudocode] = [&self.notes, &self.pseudocode]
+        let code = Vec::from_iter(self.pseudocode.iter().map(|line| (line.text.clone(), line.processors)));
+        let [notes, pseudocode] = [&self.notes, &code]
             .map(|lines| out.share_slice("Note", &lines.iter().map(note).collect::<Vec<String>>()));
         let related: Vec<String> = self.related.iter().map(|row| format!("&OPERATIONS[{row}]")).collect();
         let related = out.share_slice("&Operation", &related);

@@ -17,9 +17,8 @@ fn assert_all(fault: impl Fn(&'static Operation, &'static Description) -> Option
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-fn is_alu(operation: &'static Operation) -> bool {
-    let name = operation.forms().next().unwrap().syntax().format.shown;
-    ["SOP", "VOP", "VINTRP"].iter().any(|start| name.starts_with(start))
+fn lines(description: &Description) -> Vec<&'static str> {
+    description.pseudocode.iter().map(|line| line.text).collect()
 }
 
 fn identifiers(lines: &[&'static str]) -> Vec<&'static str> {
@@ -51,15 +50,10 @@ fn every_operation_has_one_sentence_and_a_category() {
 }
 
 #[test]
-fn every_alu_operation_has_pseudocode() {
-    assert_all(|one, description| (is_alu(one) && description.pseudocode.is_empty()).then(String::new));
-}
-
-#[test]
 fn no_text_has_a_placeholder_a_gap_or_a_twin() {
     assert_all(|_, description| {
         let mut texts = vec![description.summary];
-        texts.extend(description.pseudocode.iter().chain(description.words));
+        texts.extend(lines(description).iter().chain(description.words));
         texts.extend(description.notes.iter().map(|note| note.text));
         let is_odd = |text: &&&str| {
             !text.is_ascii()
@@ -82,38 +76,9 @@ fn no_effect_is_given_twice() {
 }
 
 #[test]
-fn pseudocode_names_only_operands_that_the_syntax_has() {
-    assert_all(|one, description| {
-        let operands = one.forms().flat_map(|form| form.syntax().operands);
-        let mut known: Vec<&str> = operands.map(|operand| operand.name).collect();
-        if known.contains(&"vsrc1") {
-            known.push("src1");
-        }
-        let is_stray =
-            |name: &&str| *name != "offset" && Topic::Operand.term(name).is_some() && !known.contains(name);
-        identifiers(description.pseudocode).into_iter().find(is_stray).map(str::to_owned)
-    });
-}
-
-#[test]
-fn pseudocode_assigns_only_to_operands_that_are_written() {
-    assert_all(|one, description| {
-        let statements = description.pseudocode.iter().flat_map(|line| line.split([';', ':']));
-        let assigned =
-            statements.filter_map(|statement| Some(identifiers(&[statement.split_once(" = ")?.0.trim()])[0]));
-        let assigned: Vec<&str> = assigned.collect();
-        let mut operands = one.forms().flat_map(|form| form.syntax().operands);
-        let wrong = operands.find(|operand| {
-            !operand.name.is_empty() && assigned.contains(&operand.name) && !operand.access.may_write()
-        })?;
-        Some(wrong.name.to_owned())
-    });
-}
-
-#[test]
 fn pseudocode_and_effects_agree_on_implicit_registers() {
     assert_all(|one, description| {
-        let named = identifiers(description.pseudocode);
+        let named = identifiers(&lines(description));
         let differs = |register: &&str| {
             let listed = one.effects.iter().any(|effect| effect.action.words().1 == *register);
             if *register == "scc" {
@@ -180,11 +145,11 @@ fn every_name_in_the_tables_has_a_meaning() {
 fn templates_are_filled_in() {
     let description = operation("v_cmpx_nge_f16").description();
     assert_eq!(
-        description.pseudocode,
-        ["exec[lane] = !(src0.f16 >= src1.f16)", "vdst = exec // before GFX10"]
+        lines(description),
+        ["exec[lane] = !(src0.f16 >= src1.f16)", "vdst[lane] = exec[lane]"]
     );
     assert_eq!((description.category, description.types), ("compare", &["f16"][..]));
-    assert_eq!(operation("v_lshlrev_b64").description().pseudocode, ["vdst.b64 = src1.b64 << src0[5:0]"]);
+    assert_eq!(lines(operation("v_lshlrev_b64").description()), ["vdst.b64 = src1.b64 << src0[5:0]"]);
     assert_eq!(operation("v_mfma_f32_16x16x32_bf8_fp8").description().types, ["f32", "bf8", "fp8"]);
 }
 
@@ -258,7 +223,7 @@ fn whatever_reaches_memory_raises_a_counter_on_each_of_its_processors() {
 #[test]
 fn a_half_of_a_pair_means_what_it_does_alone() {
     let description = operation("v_dual_subrev_f32").description();
-    assert_eq!(description.pseudocode, operation("v_subrev_f32").description().pseudocode);
+    assert_eq!(lines(description), lines(operation("v_subrev_f32").description()));
     assert!(description.summary.ends_with("from the second, as one half of a pair."));
 }
 

@@ -2,8 +2,10 @@
 
 mod bench;
 mod browser;
+mod checks;
 mod conformance;
 mod descriptors;
+mod folding;
 mod fuzz;
 mod node;
 mod pack;
@@ -39,6 +41,10 @@ enum Task {
     Programs(programs::Options),
     /// Compare with llvm-mc 22 on each directive of a kernel descriptor
     Descriptors(descriptors::Options),
+    /// Compare the emulator with the constant folding of LLVM 22
+    Folding(folding::Options),
+    /// Note in the tables which operations have run rightly in compiled kernels
+    Compiled(checks::Options),
     /// Refresh the test vectors with the answers of llvm-mc 22
     Vectors,
     /// Fuzz the assembler, the importers, the decoder, the readers of code objects and the link codec
@@ -57,6 +63,8 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(options) => conformance::run(&options),
         Task::Programs(options) => programs::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
+        Task::Folding(options) => folding::run(&options),
+        Task::Compiled(options) => checks::record_compiled(&options),
         Task::Vectors => conformance::vectors::refresh("crates/core/tests/vectors".as_ref()),
     }
 }

@@ -4,6 +4,7 @@ use super::scope::Scope;
 use super::tree::Statement;
 use super::variables::Variable;
 use super::{parse, product};
+use crate::descriptions::Line;
 use crate::source::Result;
 
 /// The Rust for one operation's pseudocode.
@@ -14,10 +15,11 @@ pub struct Body {
     pub extent: &'static str,
 }
 
-/// Each line comes with its place among all of the operation's.
-pub fn compile(scope: &mut Scope, lines: &[(usize, &str)]) -> Result<Body> {
+/// Takes all of the operation's lines, and the numbers of those to compile.
+pub fn compile(scope: &mut Scope, lines: &[Line], chosen: &[usize]) -> Result<Body> {
     let (mut code, mut is_product, mut follows_when) = (String::new(), false, false);
-    for &(index, text) in lines {
+    for &index in chosen {
+        let Line { text, place, .. } = &lines[index];
         scope.line = index;
         let mut compile_line = || -> Result<String> {
             let statements = parse::line(text)?;
@@ -34,7 +36,7 @@ pub fn compile(scope: &mut Scope, lines: &[(usize, &str)]) -> Result<Body> {
                 None => scope.statements(&statements),
             }
         };
-        code += &compile_line().map_err(|problem| format!("in `{text}`: {problem}"))?;
+        code += &compile_line().map_err(|problem| format!("{place}: {problem} in `{text}`"))?;
     }
     let extent = match scope.uses_lane || scope.names.runs_in_lanes() {
         _ if is_product => "Wave",

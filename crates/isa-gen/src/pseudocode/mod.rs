@@ -39,14 +39,13 @@ pub fn compile<'a>(data: &Data, subjects: impl Iterator<Item = Subject<'a>>) -> 
     let (mut out, mut bodies, mut table) = (Output::default(), IndexSet::new(), Vec::new());
     let mut problems = Vec::new();
     for Subject { row, description, names, processors } in subjects {
-        let fail = |problem: String| format!("{}: for `{}`, {problem}", row.entry.place, row.name);
         let mut behaviours = Vec::new();
         for (lines, having) in variants(description, processors) {
             if lines.is_empty() {
-                problems.push(fail("there is neither pseudocode nor a reason why it stops".to_owned()));
+                problems.push(format!("{}: `{}` has neither pseudocode nor a reason why it stops", row.entry.place, row.name));
             }
             let mut scope = Scope::new(data, names, description.category == "atomic");
-            let Ok(body) = body::compile(&mut scope, &lines).map_err(|problem| problems.push(fail(problem)))
+            let Ok(body) = body::compile(&mut scope, &description.pseudocode, &lines).map_err(|problem| problems.push(format!("{problem}, for `{}`", row.name)))
             else {
                 continue;
             };
@@ -77,12 +76,12 @@ pub fn compile<'a>(data: &Data, subjects: impl Iterator<Item = Subject<'a>>) -> 
 fn variants(
     description: &Description,
     processors: ProcessorSet,
-) -> IndexMap<Vec<(usize, &str)>, ProcessorSet> {
+) -> IndexMap<Vec<usize>, ProcessorSet> {
     let mut variants = IndexMap::<_, ProcessorSet>::new();
     for bit in (0..u64::BITS).map(|index| 1 << index).filter(|bit| processors.0 & bit != 0) {
-        let lines = description.pseudocode.iter().enumerate().filter(|(_, line)| line.1.0 & bit != 0);
+        let lines = description.pseudocode.iter().enumerate().filter(|(_, line)| line.processors.0 & bit != 0);
         if description.stops.is_empty() {
-            variants.entry(lines.map(|(index, line)| (index, line.0.as_str())).collect()).or_default().0 |=
+            variants.entry(lines.map(|(index, _)| index).collect()).or_default().0 |=
                 bit;
         }
     }

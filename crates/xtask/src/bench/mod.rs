@@ -2,6 +2,7 @@
 //! docs/speed.md gives the method.
 
 mod baseline;
+mod emulator;
 mod input;
 mod native;
 mod page;
@@ -36,6 +37,8 @@ enum Row {
     Hsaco,
     /// `gfxasm disasm` beside llvm-objdump
     Disasm,
+    /// `gfxasm run` beside the same OpenCL compiled for this machine
+    Run,
     /// The assembler in Chromium beside llvm-mc
     Wasm,
     /// From a keystroke to painted columns
@@ -58,7 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
     let rows = if options.rows.is_empty() { Row::value_variants() } else { &options.rows };
     let wants = |any: &[Row]| any.iter().any(|row| rows.contains(row));
     // Everything is built first, so that no build runs between two measurements.
-    if wants(&[Row::Asm, Row::Hsaco, Row::Disasm, Row::Scale]) {
+    if wants(&[Row::Asm, Row::Hsaco, Row::Disasm, Row::Run, Row::Scale]) {
         native::build()?;
     }
     if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Step, Row::Search, Row::Scale, Row::Cold]) {
@@ -71,6 +74,7 @@ pub fn run(options: &Options) -> Result<()> {
             Row::Asm => native.beside_llvm(Work::Assemble, &mut table)?,
             Row::Hsaco => native.beside_llvm_and_lld(&mut table)?,
             Row::Disasm => native.beside_llvm(Work::Decode, &mut table)?,
+            Row::Run => emulator::beside_this_machine(&native, &mut table)?,
             Row::Wasm => page::wasm(options.runs, &mut table)?,
             Row::Keys => page::keys(&mut table)?,
             Row::Forms => page::forms(&mut table)?,

@@ -26,8 +26,8 @@ pub struct Native {
     pub baseline: Option<PathBuf>,
 }
 
-struct Cost {
-    milliseconds: f64,
+pub struct Cost {
+    pub milliseconds: f64,
     megabytes: f64,
 }
 
@@ -107,7 +107,7 @@ impl Native {
     }
 
     /// Cores differ in speed from moment to moment, and a short process feels that more than a long one.
-    fn costs_on_one_core<const N: usize>(&self, commands: &mut [Command; N]) -> Result<[Cost; N]> {
+    pub fn costs_on_one_core<const N: usize>(&self, commands: &mut [Command; N]) -> Result<[Cost; N]> {
         let core = core_affinity::get_core_ids().and_then(|cores| cores.first().copied());
         // A process keeps to the core of the thread that starts it.
         let pinned = || {
@@ -118,7 +118,7 @@ impl Native {
     }
 
     /// They take turns, so that a change in the machine's load falls on all.
-    fn costs<const N: usize>(&self, commands: &mut [Command; N]) -> Result<[Cost; N]> {
+    pub fn costs<const N: usize>(&self, commands: &mut [Command; N]) -> Result<[Cost; N]> {
         // These runs also warm the caches.
         let megabytes = commands.iter().map(peak_megabytes).collect::<Result<Vec<_>>>()?;
         let mut times = [const { Vec::new() }; N];
@@ -162,7 +162,7 @@ fn linked_code(path: &Path) -> Result<Vec<u8>> {
     Ok(gfxasm_core::read_binary(&fs::read(path)?)?.bytes().to_vec())
 }
 
-fn gfxasm(task: &str, file: &Path) -> Command {
+pub fn gfxasm(task: &str, file: &Path) -> Command {
     let mut command = Command::new(Path::new(TARGET_DIR).join("release/gfxasm"));
     command.arg(task).arg(file);
     command
