@@ -153,7 +153,9 @@ impl<'a> Describer<'a> {
                 description.effects.extend(effects::read(self.data, keyword, &text, set)?);
             }
             "note" => description.notes.extend((!text.is_empty()).then_some((text, set))),
-            "does" => description.pseudocode.push(Line { text, processors: meant, place: line.place.clone() }),
+            "does" => {
+                description.pseudocode.push(Line { text, processors: meant, place: line.place.clone() })
+            }
             _ if !line.condition.is_empty() => {
                 return Err("only notes, effects and pseudocode have conditions".to_owned());
             }

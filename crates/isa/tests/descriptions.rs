@@ -144,10 +144,7 @@ fn every_name_in_the_tables_has_a_meaning() {
 #[test]
 fn templates_are_filled_in() {
     let description = operation("v_cmpx_nge_f16").description();
-    assert_eq!(
-        lines(description),
-        ["exec[lane] = !(src0.f16 >= src1.f16)", "vdst[lane] = exec[lane]"]
-    );
+    assert_eq!(lines(description), ["exec[lane] = !(src0.f16 >= src1.f16)", "vdst[lane] = exec[lane]"]);
     assert_eq!((description.category, description.types), ("compare", &["f16"][..]));
     assert_eq!(lines(operation("v_lshlrev_b64").description()), ["vdst.b64 = src1.b64 << src0[5:0]"]);
     assert_eq!(operation("v_mfma_f32_16x16x32_bf8_fp8").description().types, ["f32", "bf8", "fp8"]);

@@ -2,10 +2,9 @@
 
 use gfxasm_isa::Processors;
 
-use super::bits::Results;
 use super::context::Context;
 
-pub type Body = fn(&mut Context, &mut Results);
+pub type Body = fn(&mut Context);
 
 pub struct Behaviour {
     /// Those for which the operation has these lines.
@@ -13,7 +12,7 @@ pub struct Behaviour {
     pub body: Body,
     pub extent: Extent,
     pub settings: &'static [With],
-    /// Inputs and results take their rows in this order.
+    /// Inputs and results take their slots in this order.
     pub variables: &'static [Variable],
     pub mentions: &'static [Mention],
 }
@@ -39,6 +38,8 @@ pub struct Variable {
     pub name: &'static str,
     pub kind: Kind,
     pub type_name: &'static str,
+    /// Lanes may differ in it, so it is read from whole rows.
+    pub has_lanes: bool,
     /// Up to the highest that is used.
     pub bits: u16,
     pub start: Start,
@@ -50,8 +51,9 @@ pub struct Variable {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Value,
-    /// Each lane has its bit of a mask, as a dword of all ones or all zeros.
+    /// Each lane has its own bit of a mask.
     LaneBit,
+    /// It has no slots.
     Local,
 }
 
@@ -81,7 +83,11 @@ pub struct Mention {
 
 impl Variable {
     pub fn dwords(&self) -> usize {
-        usize::from(self.bits).div_ceil(32)
+        match self.kind {
+            Kind::Value => usize::from(self.bits).div_ceil(32),
+            Kind::LaneBit => 2,
+            Kind::Local => 0,
+        }
     }
 
     pub fn is_input(&self) -> bool {

@@ -1,17 +1,5 @@
 //! How compiled pseudocode gets at the bits of its variables.
 
-use super::file::Row;
-
-/// More dwords than any operation's results and locals have.
-pub const RESULT_ROWS: usize = 40;
-pub type Results = [Row; RESULT_ROWS];
-
-/// Keeps the value of a local, so that it can be shown.
-#[inline]
-pub fn keep(results: &mut Results, first: usize, lane: usize, value: u64) {
-    (results[first][lane], results[first + 1][lane]) = (value as u32, (value >> 32) as u32);
-}
-
 #[inline]
 pub fn ones(width: u32) -> u64 {
     u64::MAX.unbounded_shr(64 - width)

@@ -1,6 +1,7 @@
 //! The instructions of a launch. Each is prepared when a wave first comes to it.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gfxasm_codec::Target;
 use gfxasm_codec::target_instruction::TargetInstruction;
@@ -14,7 +15,8 @@ pub struct Code {
     pub(super) facts: Facts,
     address: u64,
     words: Vec<u32>,
-    steps: Vec<OnceLock<Box<Result<Step, Fault>>>>,
+    steps: Vec<OnceLock<Box<Step>>>,
+    prepared: AtomicUsize,
     is_snippet: bool,
 }
 
@@ -23,7 +25,7 @@ impl Code {
     pub fn new(target: Target, address: u64, bytes: &[u8], is_snippet: bool) -> Code {
         let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
         let steps = words.iter().map(|_| OnceLock::new()).collect();
-        Code { facts: Facts::new(target), address, words, steps, is_snippet }
+        Code { facts: Facts::new(target), address, words, steps, prepared: AtomicUsize::new(0), is_snippet }
     }
 
     pub fn instruction(&self, address: u64) -> Option<TargetInstruction> {
@@ -41,15 +43,22 @@ impl Code {
         self.is_snippet && address == self.address + 4 * self.words.len() as u64
     }
 
+    /// The step at an address, if that has been prepared.
     #[inline]
+    pub(super) fn known_step(&self, address: u64) -> Option<&Step> {
+        // An address between two dwords becomes a huge index.
+        let index = usize::try_from(address.wrapping_sub(self.address).rotate_right(2)).ok()?;
+        self.steps.get(index)?.get().map(Box::as_ref)
+    }
+
     pub(super) fn step(&self, address: u64) -> Result<&Step, Fault> {
-        let Some(step) = self.index(address).and_then(|index| self.steps.get(index)) else {
-            return Err(self.outside(address));
-        };
-        step.get_or_init(|| self.prepare(address, Indexing::default()).into())
-            .as_ref()
-            .as_ref()
-            .map_err(Fault::clone)
+        if let Some(step) = self.known_step(address) {
+            return Ok(step);
+        }
+        let index = self.index(address).ok_or_else(|| self.outside(address))?;
+        let step = self.prepare(address, Indexing::default())?;
+        Ok(self.steps[index]
+            .get_or_init(|| Step { number: self.prepared.fetch_add(1, Ordering::Relaxed), ..step }.into()))
     }
 
     #[cold]

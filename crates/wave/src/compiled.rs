@@ -7,11 +7,13 @@ use gfxasm_isa::Processors;
 
 use super::access::Place;
 use super::behaviour::{Behaviour, Extent, Kind, Mention, Start, Variable, With};
-use super::bits::{Results, bits, field, keep, set_bits};
+use super::bits::{bits, field, set_bits};
 use super::context::Context;
+use super::file::{LANE_BITS, blend};
 use super::float::{Bf6, Bf8, Bf16, F16, Float, Fp4, Fp6, Fp8, Real};
 use super::functions;
 use super::matrix::{Element, Matrix, Product, Wrapper};
 use super::quick::Quick;
+use super::register::Register;
 
 include!(env!("BEHAVIOURS"));

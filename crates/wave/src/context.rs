@@ -14,11 +14,20 @@ use super::register::Register;
 pub struct Given {
     pub instruction: TargetInstruction,
     pub address: u64,
-    /// A row of the file for each dword of each input.
-    pub inputs: Vec<u16>,
+    /// One for each dword of each input, and then of each result.
+    pub slots: Box<[Slot]>,
+    /// The mask of the lanes that write.
+    pub active: Register,
     pub clamps: bool,
     pub has_lanes: bool,
     pub addressing: Addressing,
+}
+
+/// A row of the file. An input that is the same in all lanes can also be a constant, beside the row of zeros.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub row: u16,
+    pub constant: u32,
 }
 
 /// What a buffer access has in its address registers.
@@ -52,10 +61,12 @@ pub enum Event {
 pub struct Context<'a> {
     pub facts: &'a Facts,
     pub given: &'a Given,
-    pub file: &'a File,
+    pub file: &'a mut File,
     pub floats: &'a Floats,
-    pub active: u64,
     pub surroundings: Surroundings<'a>,
+    /// The lane whose locals are kept to be shown, if any, and those by their places among the variables.
+    pub watched: usize,
+    pub locals: Vec<(usize, u64)>,
     /// What the latest load of an atomic found.
     pub linked: u64,
     pub event: Option<Box<Event>>,
@@ -71,16 +82,50 @@ pub struct Surroundings<'a> {
     pub is_trial: bool,
 }
 
+impl Slot {
+    pub fn row(row: u16) -> Slot {
+        Slot { row, constant: 0 }
+    }
+}
+
 impl<'a> Context<'a> {
-    #[inline]
-    pub fn input(&self, index: usize) -> &'a Row {
-        self.file.row(self.given.inputs[index])
+    pub fn new(
+        facts: &'a Facts,
+        given: &'a Given,
+        file: &'a mut File,
+        floats: &'a Floats,
+        surroundings: Surroundings<'a>,
+    ) -> Context<'a> {
+        Context {
+            facts,
+            given,
+            file,
+            floats,
+            surroundings,
+            watched: usize::MAX,
+            locals: Vec::new(),
+            linked: 0,
+            event: None,
+        }
     }
 
-    /// The compiler sees that a loop over so many lanes has no remainder.
     #[inline]
-    pub fn lanes(&self) -> usize {
-        32 + (self.facts.lanes & 64) / 2
+    pub fn uniform(&self, slot: Slot) -> u32 {
+        self.file.row(slot.row)[0] | slot.constant
+    }
+
+    pub fn input(&self, index: usize) -> &Row {
+        self.file.row(self.given.slots[index].row)
+    }
+
+    #[inline]
+    pub fn active(&self) -> u64 {
+        self.file.mask(self.given.active, self.facts.lanes)
+    }
+
+    #[cold]
+    pub fn keep(&mut self, variable: usize, value: u64) {
+        self.locals.push((variable, value));
     }
 
     /// The first event stands.

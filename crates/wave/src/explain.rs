@@ -3,11 +3,11 @@
 use super::behaviour::{Extent, Kind, Mention, Variable};
 use super::bits::{bits, field};
 use super::code::Code;
+use super::context::{Context, Slot, Surroundings};
 use super::float::{Bf6, Bf8, Bf16, F16, Float, Fp4, Fp6, Fp8};
 use super::floats::Floats;
 use super::group::Shared;
 use super::memory::Memory;
-use super::register::Register;
 use super::state::{Status, Wave};
 use super::step::Step;
 
@@ -25,18 +25,21 @@ impl Wave {
     /// Nothing is changed. A source is shown after its modifiers, and a lane that does not write has no results.
     pub fn explain(&self, code: &Code, memory: &Memory, shared: &Shared, lane: u32) -> Vec<ExplainedLine> {
         let (mut wave, mut indexed, mut lines) = (self.clone(), None, Vec::new());
-        let mut shared = Shared { lds: shared.lds.clone(), barrier: shared.barrier, ..Shared::default() };
-        let step = wave.next_step(code, &mut indexed).ok().filter(|_| self.status != Status::Ended);
-        let floats = super::facts::floats_in(self.file.scalar(Register::MODE), self.target);
-        for (half, step) in std::iter::successors(step, |step| step.partner.as_deref()).enumerate() {
-            let (writing, event) = wave.compute((step, half), &code.facts, memory, &mut shared, true);
-            let lane =
-                if step.behaviour.extent == Extent::Once { 0 } else { lane as usize % code.facts.lanes };
-            let has_results =
-                event.is_none() && (step.behaviour.extent == Extent::Once || writing >> lane & 1 != 0);
+        let Some((step, floats)) =
+            wave.next_step(code, &mut indexed).ok().filter(|_| self.status != Status::Ended)
+        else {
+            return lines;
+        };
+        let shared = &mut Shared { lds: shared.lds.clone(), barrier: shared.barrier, ..Shared::default() };
+        let (private, wave_number, scratch_bytes) = (&mut wave.private, wave.number, wave.scratch_bytes);
+        let surroundings =
+            Surroundings { memory, shared, private, wave_number, scratch_bytes, is_trial: true };
+        let mut context = Context::new(&code.facts, &step.given, &mut wave.file, &floats, surroundings);
+        for step in std::iter::successors(Some(step), |step| step.partner.as_deref()) {
+            let values = trial(step, &mut context, lane as usize % code.facts.lanes);
             let value = |mention: &Mention| {
-                (has_results || !mention.is_after)
-                    .then(|| shown(&dwords(&wave, step, half, mention, lane), step, mention, floats))
+                let dwords = values[usize::from(mention.is_after)][usize::from(mention.variable)].as_ref()?;
+                Some(shown(dwords, step, mention, floats))
             };
             let pseudocode = step.given.instruction.instruction.form.operation().description().pseudocode;
             for (index, line) in pseudocode
@@ -51,6 +54,37 @@ impl Wave {
         }
         lines
     }
+}
+
+/// The dwords of each variable in a lane, before the pseudocode runs and after.
+fn trial<'a>(step: &'a Step, context: &mut Context<'a>, lane: usize) -> [Vec<Option<Vec<u32>>>; 2] {
+    let (variables, mut slots) = (step.behaviour.variables, step.given.slots.iter());
+    let lane = if step.behaviour.extent == Extent::Once { 0 } else { lane };
+    let mut read = |context: &Context, variable: &Variable| {
+        let value = |slot: &Slot| {
+            if variable.has_lanes { context.file.row(slot.row)[lane] } else { context.uniform(*slot) }
+        };
+        let dwords = Vec::from_iter(slots.by_ref().take(variable.dwords()).map(value));
+        if variable.kind == Kind::LaneBit { vec![dwords[lane / 32] >> (lane % 32) & 1] } else { dwords }
+    };
+    step.fetch(context);
+    let before = Vec::from_iter(variables.iter().map(|one| one.is_input().then(|| read(context, one))));
+    let writes = step.behaviour.extent == Extent::Once || context.active() >> lane & 1 != 0;
+    (context.watched, context.locals) = (lane, Vec::new());
+    (step.body)(context);
+    let has_results = writes && context.event.is_none();
+    let mut after = Vec::from_iter(
+        variables.iter().map(|one| one.is_written.then(|| read(context, one)).filter(|_| has_results)),
+    );
+    for (index, variable) in variables.iter().enumerate().filter(|(_, one)| one.kind == Kind::Local) {
+        // The address is worth seeing even where nothing is there.
+        let kept = context
+            .locals
+            .iter()
+            .rfind(|kept| kept.0 == index && (has_results || (writes && variable.type_name == "b64")));
+        after[index] = kept.map(|kept| vec![kept.1 as u32, (kept.1 >> 32) as u32]);
+    }
+    [before, after]
 }
 
 fn in_pieces(
@@ -71,16 +105,6 @@ fn in_pieces(
     pieces.push((text[done..].to_owned(), None));
     pieces.retain(|piece| !piece.0.is_empty());
     ExplainedLine { pieces }
-}
-
-fn dwords(wave: &Wave, step: &Step, half: usize, mention: &Mention, lane: usize) -> Vec<u32> {
-    let (earlier, own) = step.behaviour.variables.split_at(mention.variable.into());
-    let has_rows = |one: &&Variable| if mention.is_after { one.is_written } else { one.is_input() };
-    let first: usize = earlier.iter().filter(has_rows).map(Variable::dwords).sum();
-    let row = |index: usize| {
-        if mention.is_after { &wave.results(half)[index] } else { wave.file.row(step.given.inputs[index]) }
-    };
-    (first..first + own[0].dwords()).map(|index| row(index)[lane]).collect()
 }
 
 fn shown(dwords: &[u32], step: &Step, mention: &Mention, floats: Floats) -> String {

@@ -131,5 +131,7 @@ pub fn floats_in(mode: u32, target: Target) -> Floats {
         always_scales: Quantity::OmodAlwaysActs.on(target.processor) == 1,
         factor: None,
         clamps: false,
+        quick: None,
     }
+    .settled()
 }

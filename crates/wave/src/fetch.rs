@@ -1,6 +1,9 @@
 //! What is done to sources before the pseudocode sees them.
 
-use super::file::{File, LANE_BITS, Row};
+use std::sync::Arc;
+
+use super::facts::Facts;
+use super::file::{File, Row};
 use super::float::{F16, Float};
 use super::floats::Floats;
 use super::register::Register;
@@ -10,15 +13,16 @@ pub enum Fetch {
     Constant(u16, u32),
     /// Fills a spare row.
     Make(u16, Source),
+    /// Fills a spare row from other lanes of a row.
+    Permute(u16, u16, Arc<Permutation>),
+    /// Puts the mask of the lanes that write into two spare rows.
+    Enable(Register, Arc<Permutation>),
 }
 
 /// Most start from the row of that index.
 pub enum Source {
-    /// Each lane's bit of a mask.
-    LaneBits(Register),
     /// 1 if a mask is empty.
     IsEmpty(Register),
-    Permuted(u16),
     Part(u16, Part, Extension),
     /// Bits are cleared, and then flipped.
     Signs {
@@ -77,7 +81,7 @@ impl Permutation {
         self.sources[lane].filter(|source| self.reads_inactive || exec >> source & 1 != 0).map(usize::from)
     }
 
-    pub fn writing(&self, exec: u64) -> u64 {
+    fn writing(&self, exec: u64) -> u64 {
         let having: u64 = (0..64).map(|lane| u64::from(self.source(lane, exec).is_some()) << lane).sum();
         exec & self.enabled & if self.fills_with_zero { u64::MAX } else { having }
     }
@@ -85,48 +89,37 @@ impl Permutation {
 
 impl Fetch {
     #[inline]
-    pub fn run(
-        &self,
-        file: &mut File,
-        lanes: usize,
-        exec: u64,
-        permutation: Option<&Permutation>,
-        floats: &Floats,
-    ) {
+    pub fn run(&self, file: &mut File, facts: &Facts, floats: &Floats) {
+        match *self {
+            Fetch::Spread(register) => file.spread(register),
+            Fetch::Constant(to, value) => file.fill(to, value),
+            _ => self.change(file, facts, floats),
+        }
+    }
+
+    #[inline(never)]
+    fn change(&self, file: &mut File, facts: &Facts, floats: &Floats) {
+        let exec = file.mask(facts.exec, facts.lanes);
         match self {
-            Fetch::Spread(register) => file.spread(*register),
-            Fetch::Constant(to, value) => file.fill(*to, *value),
-            Fetch::Make(to, source) => {
-                *file.row_mut(*to) = source.row(file, lanes, exec, permutation, floats)
+            Fetch::Make(to, source) => *file.row_mut(*to) = source.row(file, facts.lanes, floats),
+            Fetch::Permute(to, from, permutation) => {
+                let value =
+                    |lane| permutation.source(lane, exec).map_or(0, |source| file.row(*from)[source % 64]);
+                *file.row_mut(*to) = std::array::from_fn(value);
             }
+            Fetch::Enable(to, permutation) => {
+                let mask = permutation.writing(exec);
+                (0..2).for_each(|half| file.set_scalar(to.plus(half), (mask >> (32 * half)) as u32));
+            }
+            Fetch::Spread(_) | Fetch::Constant(..) => {}
         }
     }
 }
 
 impl Source {
-    #[inline]
-    fn row(
-        &self,
-        file: &File,
-        lanes: usize,
-        exec: u64,
-        permutation: Option<&Permutation>,
-        floats: &Floats,
-    ) -> Row {
+    fn row(&self, file: &File, lanes: usize, floats: &Floats) -> Row {
         match *self {
-            Source::LaneBits(first) => {
-                let mut row = [0; 64];
-                for (half, index) in row.as_chunks_mut::<32>().0.iter_mut().zip(0..lanes / 32) {
-                    let mask = file.scalar(first.plus(index));
-                    *half = LANE_BITS.map(|bit| u32::from(mask & bit != 0).wrapping_neg());
-                }
-                row
-            }
             Source::IsEmpty(first) => [u32::from(file.mask(first, lanes) == 0); 64],
-            Source::Permuted(from) => {
-                let source = |lane| permutation?.source(lane, exec);
-                std::array::from_fn(|lane| source(lane).map_or(0, |source| file.row(from)[source % 64]))
-            }
             Source::Part(from, part, extension) => {
                 file.row(from).map(|bits| part.extended(bits >> part.low, extension))
             }

@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
+use gfxasm_isa::INLINE_INTEGERS;
+
 use super::register::Register;
 
 /// One dword for each lane.
 pub type Row = [u32; 64];
 
-/// After the registers come a row of zeros, those in which sources are modified, and those for constants.
-pub const ZERO_ROW: u16 = Register::COUNT as u16;
-pub const FIRST_SPARE_ROW: u16 = ZERO_ROW + 1;
-pub const CONSTANT_ROWS: Range<u16> = FIRST_SPARE_ROW + 32..ROWS as u16;
+/// After the registers come rows that hold the inline integers, a mask of all lanes, rows in which sources and
+/// results are modified, and rows for other constants.
+const FIRST_INTEGER_ROW: u16 = Register::COUNT as u16;
+pub const ZERO_ROW: u16 = FIRST_INTEGER_ROW + INLINE_INTEGERS.start().unsigned_abs() as u16;
+pub const ALL_LANES: Register = Register(ZERO_ROW + *INLINE_INTEGERS.end() as u16 + 1);
+pub const SPARE_ROWS: Range<u16> = ALL_LANES.0 + 2..ALL_LANES.0 + 66;
+pub const CONSTANT_ROWS: Range<u16> = SPARE_ROWS.end..ROWS as u16;
 /// A power of two, so that an index is brought into range without a test.
 pub const ROWS: usize = 1024;
 
@@ -23,6 +28,24 @@ pub const LANE_BITS: [u32; 32] = {
     }
     bits
 };
+
+/// The row that always holds a number, if it has one.
+pub fn integer_row(value: u32) -> Option<u16> {
+    INLINE_INTEGERS.contains(&(value as i32).into()).then(|| ZERO_ROW.wrapping_add(value as u16))
+}
+
+/// Gives `old` the values of those of its 32 lanes that are in the mask.
+#[inline(always)]
+pub fn blend(old: &mut [u32; 32], new: &[u32; 32], mask: u32) {
+    if mask == u32::MAX {
+        *old = *new;
+    } else {
+        for lane in 0..32 {
+            let kept = u32::from(mask & LANE_BITS[lane] == 0).wrapping_neg();
+            old[lane] = old[lane] & kept | new[lane] & !kept;
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
@@ -42,7 +65,10 @@ pub struct File {
 impl File {
     pub fn new() -> File {
         let rows = vec![[0; 64]; ROWS].try_into().expect("the vector has that length");
-        File { rows, contents: [Content::Unwritten; ROWS] }
+        let mut file = File { rows, contents: [Content::Unwritten; ROWS] };
+        let integers = INLINE_INTEGERS.chain([-1, -1]).zip(FIRST_INTEGER_ROW..);
+        integers.for_each(|(value, index)| file.fill(index, value as u32));
+        file
     }
 
     pub fn clear(&mut self) {
@@ -63,6 +89,30 @@ impl File {
     pub fn row_mut(&mut self, index: u16) -> &mut Row {
         self.contents[usize::from(index) % ROWS] = Content::Written;
         &mut self.rows[usize::from(index) % ROWS]
+    }
+
+    /// The lower or the upper 32 lanes of a row. It does not count as written by that.
+    #[inline]
+    pub fn half_mut(&mut self, index: u16, half: usize) -> &mut [u32; 32] {
+        &mut self.rows[usize::from(index) % ROWS].as_chunks_mut().0[half % 2]
+    }
+
+    #[inline(never)]
+    pub fn put_half(&mut self, index: u16, half: usize, new: &[u32; 32], mask: u32) {
+        blend(self.half_mut(index, half), new, mask);
+    }
+
+    #[inline(never)]
+    pub fn put(&mut self, index: u16, new: &Row, mask: u64) {
+        for (half, new) in new.as_chunks().0.iter().enumerate() {
+            if let mask @ 1.. = (mask >> (32 * half)) as u32 {
+                blend(self.half_mut(index, half), new, mask);
+            }
+        }
+    }
+
+    pub fn mark_written(&mut self, register: Register) {
+        self.row_mut(register.0);
     }
 
     #[inline]

@@ -25,6 +25,9 @@ pub struct Floats {
     /// What `mul` or `div` multiplies a result by.
     pub factor: Option<f32>,
     pub clamps: bool,
+    /// Set where the host's arithmetic will do. For f32 and for f64: the bits that a denormal source keeps, and those
+    /// that a result does.
+    pub quick: Option<[[u64; 2]; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +45,18 @@ impl Control {
 }
 
 impl Floats {
+    /// Works out `quick` from the rest.
+    pub fn settled(self) -> Floats {
+        let ([single, double, _], signs) = (self.controls, [f32::FORMAT.sign(), f64::FORMAT.sign()]);
+        let kept = |control: Control, sign| {
+            [control.keeps_sources, control.keeps_results].map(|keeps| if keeps { u64::MAX } else { sign })
+        };
+        let is_plain = [single.rounding, double.rounding] == [Rounding::Nearest; 2]
+            && self.factor.is_none()
+            && !self.clamps;
+        Floats { quick: is_plain.then(|| [kept(single, signs[0]), kept(double, signs[1])]), ..self }
+    }
+
     #[inline]
     pub fn control<F: Float>(&self) -> Control {
         if F::FAMILY == Family::Real { Control::EXACT } else { self.controls[F::FAMILY as usize] }

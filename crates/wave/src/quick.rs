@@ -2,13 +2,12 @@
 
 use std::ops::Deref;
 
-use super::float::{Family, Float, Rounding};
+use super::float::{Family, Float};
 use super::floats::{Floats, Operation, on_host};
 
 /// It stands in for [`Floats`] in a first pass over the lanes, in which nothing branches.
 pub struct Quick<'a> {
     floats: &'a Floats,
-    /// For f32 and for f64: the bits that a denormal source keeps, and those that a result does.
     kept: [[u64; 2]; 2],
     /// The pass has to be done again, with care.
     pub met_nan: bool,
@@ -17,18 +16,7 @@ pub struct Quick<'a> {
 impl<'a> Quick<'a> {
     #[inline]
     pub fn new(floats: &'a Floats) -> Option<Quick<'a>> {
-        let ([single, double, _], signs) = (floats.controls, [f32::FORMAT.sign(), f64::FORMAT.sign()]);
-        let is_nearest = matches!((single.rounding, double.rounding), (Rounding::Nearest, Rounding::Nearest));
-        let mask = |keeps: bool, sign: u64| if keeps { u64::MAX } else { sign };
-        let kept = [
-            [mask(single.keeps_sources, signs[0]), mask(single.keeps_results, signs[0])],
-            [mask(double.keeps_sources, signs[1]), mask(double.keeps_results, signs[1])],
-        ];
-        (is_nearest && floats.factor.is_none() && !floats.clamps).then_some(Quick {
-            floats,
-            kept,
-            met_nan: false,
-        })
+        Some(Quick { floats, kept: floats.quick?, met_nan: false })
     }
 
     #[inline]

@@ -14,7 +14,7 @@ impl Register {
     // State that has no operand code takes the codes of constants.
     pub const MODE: Register = Register(128);
     const HIDDEN_FLAT_SCRATCH: Register = Register(130);
-    pub(super) const PC: Register = Register(132);
+    pub(crate) const PC: Register = Register(132);
 
     pub fn scalar(number: u16) -> Register {
         Register(number)
@@ -41,6 +41,7 @@ impl Register {
         }
     }
 
+    #[inline]
     pub fn plus(self, dwords: usize) -> Register {
         Register(self.0 + dwords as u16)
     }

@@ -4,9 +4,8 @@ use gfxasm_codec::Target;
 use gfxasm_isa::{KERNEL_DESCRIPTOR, KernelField, MODE_REGISTER};
 
 use super::behaviour::Extent;
-use super::bits::{RESULT_ROWS, Results};
 use super::code::Code;
-use super::context::{Event, Private, Surroundings};
+use super::context::{Context, Event, Private, Surroundings};
 use super::facts::{Bits, Facts, defaults, floats_in};
 use super::fault::Fault;
 use super::file::File;
@@ -39,8 +38,8 @@ pub struct Wave {
     pub scratch_bytes: u32,
     pub(super) file: File,
     pub(super) private: Private,
-    /// For each half of a pair.
-    results: Box<[Results; 2]>,
+    /// Whether it has run each step, by their numbers.
+    seen: Vec<bool>,
     mode: Mode,
     /// What a new wave has in its registers.
     presets: [(Register, u32); 3],
@@ -78,7 +77,7 @@ impl Wave {
             scratch_bytes: 0,
             file: File::new(),
             private: Private::default(),
-            results: Box::new([[[0; 64]; RESULT_ROWS]; 2]),
+            seen: Vec::new(),
             mode: Mode::new(mode, &facts),
             presets: [(Register::MODE, mode), (facts.flat_scratch, low), (facts.flat_scratch.plus(1), high)],
         };
@@ -92,6 +91,7 @@ impl Wave {
         self.private.scratch.clear();
         self.private.awaited = None;
         self.file.clear();
+        self.seen.clear();
         self.presets.iter().for_each(|&(register, value)| self.file.set_scalar(register, value));
     }
 
@@ -133,85 +133,73 @@ impl Wave {
             } else if self.steps == last {
                 break;
             } else {
-                let mut indexed = None;
-                let step = self.next_step(code, &mut indexed)?;
-                self.execute(step, &code.facts, memory, shared)?;
+                self.advance(code, memory, shared, last)?;
             }
         }
         Ok(())
     }
 
-    /// `indexed` holds it if it has to be prepared for the present `m0`.
-    #[inline(always)]
+    /// The next step, and its floats. `indexed` holds it if it has to be prepared for the present `m0`.
     pub(super) fn next_step<'a>(
         &mut self,
         code: &'a Code,
-        indexed: &'a mut Option<Box<Step>>,
-    ) -> Result<&'a Step, Fault> {
+        indexed: &'a mut Option<Step>,
+    ) -> Result<(&'a Step, Floats), Fault> {
         if self.file.scalar(Register::MODE) != self.mode.bits {
             self.mode = Mode::new(self.file.scalar(Register::MODE), &code.facts);
         }
-        let step = code.step(self.pc)?;
-        if !step.is_relative && !self.mode.is_indexing {
-            return Ok(step);
+        let mut step = code.step(self.pc)?;
+        if step.is_relative || self.mode.is_indexing {
+            let indexing = Indexing { m0: self.file.scalar(code.facts.m0), is_on: self.mode.is_indexing };
+            step = indexed.insert(code.prepare(self.pc, indexing)?);
         }
-        let indexing = Indexing { m0: self.file.scalar(code.facts.m0), is_on: self.mode.is_indexing };
-        Ok(indexed.insert(code.prepare(self.pc, indexing)?.into()))
+        Ok((step, if step.is_special { step.adjusted(self.mode.floats) } else { self.mode.floats }))
     }
 
-    /// Works out the results of one half of an instruction, and leaves the registers as they are.
-    #[inline(always)]
-    pub(super) fn compute(
-        &mut self,
-        (step, half): (&Step, usize),
-        facts: &Facts,
-        memory: &Memory,
-        shared: &mut Shared,
-        is_trial: bool,
-    ) -> (u64, Option<Box<Event>>) {
+    /// Runs one instruction, and the ordinary ones after it that have been prepared.
+    fn advance(&mut self, code: &Code, memory: &Memory, shared: &mut Shared, last: u64) -> Result<(), Fault> {
+        let mut indexed = None;
+        let (mut step, floats) = self.next_step(code, &mut indexed)?;
+        if self.mode.is_skipping && step.behaviour.extent != Extent::Once {
+            (self.pc, self.steps) = (step.next, self.steps + 1);
+            return Ok(());
+        }
         let (private, wave_number, scratch_bytes) = (&mut self.private, self.number, self.scratch_bytes);
-        let surroundings = Surroundings { memory, shared, private, wave_number, scratch_bytes, is_trial };
-        step.compute(facts, &mut self.file, &self.mode.floats, surroundings, &mut self.results[half])
-    }
-
-    pub(super) fn results(&self, half: usize) -> &Results {
-        &self.results[half]
-    }
-
-    #[inline(always)]
-    fn execute(
-        &mut self,
-        step: &Step,
-        facts: &Facts,
-        memory: &Memory,
-        shared: &mut Shared,
-    ) -> Result<(), Fault> {
-        let mut next = self.pc + 4 * u64::from(step.given.instruction.instruction.dwords);
-        if !self.mode.is_skipping || step.behaviour.extent == Extent::Once {
-            let (writing, event) = self.compute((step, 0), facts, memory, shared, false);
-            if let Some(event) = event
-                && !self.handle(*event, shared, &mut next)?
-            {
-                return Ok(());
-            }
-            // Both halves of a pair read before either writes.
-            if let Some(partner) = &step.partner {
-                self.compute((partner, 1), facts, memory, shared, false);
-                partner.commits.iter().for_each(|one| {
-                    one.run(&mut self.file, &self.results[1], facts.lanes, writing, &mut next)
-                });
-            }
-            step.commits
-                .iter()
-                .for_each(|one| one.run(&mut self.file, &self.results[0], facts.lanes, writing, &mut next));
+        let surroundings =
+            Surroundings { memory, shared, private, wave_number, scratch_bytes, is_trial: false };
+        let mut context = Context::new(&code.facts, &step.given, &mut self.file, &floats, surroundings);
+        let is_unusual = step.is_relative || self.mode.is_indexing;
+        if is_unusual || !mark(&mut self.seen, step.number) {
+            step.introduce(&mut context);
         }
-        (self.pc, self.steps) = (next, self.steps + 1);
-        Ok(())
+        let is_alone = is_unusual || step.is_special || self.mode.is_skipping;
+        let (mut pc, mut steps, last) = (self.pc, self.steps, if is_alone { self.steps + 1 } else { last });
+        let seen = self.seen.as_mut_slice();
+        loop {
+            step.run(&mut context);
+            if context.event.is_some() {
+                break;
+            }
+            (pc, steps) = (if step.jumps { context.file.pair(Register::PC) } else { step.next }, steps + 1);
+            let Some(next) = code.known_step(pc).filter(|next| !next.is_special && steps != last) else {
+                break;
+            };
+            match seen.get_mut(next.number) {
+                Some(true) => {}
+                Some(is_seen) => {
+                    *is_seen = true;
+                    next.introduce(&mut context);
+                }
+                None => break,
+            }
+            step = next;
+        }
+        let event = context.event;
+        (self.pc, self.steps) = (pc, steps);
+        event.map_or(Ok(()), |event| self.handle(*event, shared, step.next))
     }
 
-    /// Whether the wave goes on.
-    #[cold]
-    fn handle(&mut self, event: Event, shared: &mut Shared, next: &mut u64) -> Result<bool, Fault> {
+    fn handle(&mut self, event: Event, shared: &mut Shared, next: u64) -> Result<(), Fault> {
         match event {
             Event::Fault(fault) => return Err(fault),
             Event::Block => self.status = Status::Blocked,
@@ -221,14 +209,22 @@ impl Wave {
             }
             Event::Write(writes, address) => {
                 writes.into_iter().for_each(|(register, value)| self.file.set_scalar(register, value));
-                *next = address.unwrap_or(*next);
+                (self.pc, self.steps) = (address.unwrap_or(next), self.steps + 1);
             }
         }
-        Ok(self.status == Status::Running)
+        Ok(())
     }
 
     fn end(&mut self, shared: &mut Shared) {
         self.status = Status::Ended;
         shared.barrier.leave(self.private.awaited);
     }
+}
+
+/// Gives the old value. The list grows by more than is needed, since numbers are given out one by one.
+fn mark(seen: &mut Vec<bool>, number: usize) -> bool {
+    if seen.len() <= number {
+        seen.resize(2 * number + 64, false);
+    }
+    std::mem::replace(&mut seen[number], true)
 }

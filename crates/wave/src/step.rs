@@ -1,12 +1,9 @@
 //! An instruction that is ready to run.
 
-use super::behaviour::{Behaviour, With};
-use super::bits::Results;
+use super::behaviour::{Behaviour, Body, With};
 use super::commit::Commit;
-use super::context::{Context, Event, Given, Surroundings};
-use super::facts::Facts;
-use super::fetch::{Fetch, Permutation};
-use super::file::File;
+use super::context::{Context, Given};
+use super::fetch::Fetch;
 use super::float::Rounding;
 use super::floats::Floats;
 use super::register::Register;
@@ -14,58 +11,75 @@ use super::register::Register;
 pub struct Step {
     pub given: Given,
     pub behaviour: &'static Behaviour,
-    pub fetches: Vec<Fetch>,
-    pub commits: Vec<Commit>,
-    /// The registers that something should have written.
-    pub reads: Vec<Register>,
-    pub permutation: Option<Box<Permutation>>,
-    /// What `mul` or `div` multiplies a result by.
-    pub factor: Option<f32>,
-    pub obeys_exec: bool,
-    /// Its floats do not simply follow the mode.
-    pub adjusts: bool,
-    pub is_approximate: bool,
-    /// Which registers it uses depends on `m0`, so it is prepared each time.
-    pub is_relative: bool,
+    pub body: Body,
+    pub fetches: Box<[Fetch]>,
+    pub commits: Box<[Commit]>,
     /// The second half of a pair.
     pub partner: Option<Box<Step>>,
+    /// Its place among the steps of its code, in the order in which they were prepared.
+    pub number: usize,
+    /// The address of the instruction after it.
+    pub next: u64,
+    /// The registers that something should have written, and the vector registers that it writes.
+    pub reads: Box<[Register]>,
+    pub writes: Box<[Register]>,
+    /// What `mul` or `div` multiplies a result by.
+    pub factor: Option<f32>,
+    pub is_approximate: bool,
+    /// It leaves the address to go on at in `pc`.
+    pub jumps: bool,
+    /// Which registers it uses depends on `m0`, so it is prepared each time.
+    pub is_relative: bool,
+    /// That, or its floats do not simply follow the mode, or it changes the mode.
+    pub is_special: bool,
+    /// It has commits or a partner.
+    pub has_more: bool,
 }
 
 impl Step {
-    /// Works out the results, and gives the lanes that write them. No register changes.
     #[inline(always)]
-    pub fn compute(
-        &self,
-        facts: &Facts,
-        file: &mut File,
-        floats: &Floats,
-        surroundings: Surroundings,
-        results: &mut Results,
-    ) -> (u64, Option<Box<Event>>) {
-        let exec = file.mask(facts.exec, facts.lanes);
-        for &register in self.reads.iter().filter(|&&register| !file.is_written(register)) {
-            surroundings.shared.findings.unwritten.insert((self.given.address, register));
+    pub fn run<'a>(&'a self, context: &mut Context<'a>) {
+        self.fetch(context);
+        (self.body)(context);
+        if self.has_more {
+            self.finish(context);
         }
-        if self.is_approximate {
-            surroundings.shared.findings.approximate.insert(self.given.address);
-        }
-        let permutation = self.permutation.as_deref();
-        self.fetches.iter().for_each(|fetch| fetch.run(file, facts.lanes, exec, permutation, floats));
-        let active = match permutation {
-            Some(permutation) => permutation.writing(exec),
-            None if self.obeys_exec => exec,
-            None => u64::MAX,
-        };
-        let adjusted = self.adjusts.then(|| self.adjusted(*floats));
-        let (given, floats) = (&self.given, adjusted.as_ref().unwrap_or(floats));
-        let mut context =
-            Context { facts, given, file, floats, active, surroundings, linked: 0, event: None };
-        (self.behaviour.body)(&mut context, results);
-        (active, context.event)
     }
 
+    #[inline(always)]
+    pub fn fetch<'a>(&'a self, context: &mut Context<'a>) {
+        context.given = &self.given;
+        self.fetches.iter().for_each(|fetch| fetch.run(context.file, context.facts, context.floats));
+    }
+
+    /// The commits come last, so that the second half of a pair still finds what the first overwrites.
     #[inline(never)]
-    fn adjusted(&self, mut floats: Floats) -> Floats {
+    fn finish<'a>(&'a self, context: &mut Context<'a>) {
+        if context.event.is_some() {
+            return;
+        }
+        let active = context.active();
+        if let Some(partner) = &self.partner {
+            partner.run(context);
+        }
+        self.commits.iter().for_each(|commit| commit.run(context.file, active));
+    }
+
+    /// What need be done only the first time that a wave runs it, since a register stays written.
+    #[inline(never)]
+    pub fn introduce(&self, context: &mut Context) {
+        let (findings, address) = (&mut context.surroundings.shared.findings, self.given.address);
+        for half in std::iter::successors(Some(self), |step| step.partner.as_deref()) {
+            let unwritten = half.reads.iter().filter(|&&register| !context.file.is_written(register));
+            findings.unwritten.extend(unwritten.map(|&register| (address, register)));
+            findings.approximate.extend(half.is_approximate.then_some(address));
+        }
+        for half in std::iter::successors(Some(self), |step| step.partner.as_deref()) {
+            half.writes.iter().for_each(|&register| context.file.mark_written(register));
+        }
+    }
+
+    pub fn adjusted(&self, mut floats: Floats) -> Floats {
         (floats.factor, floats.clamps) = (self.factor, self.given.clamps);
         for setting in self.behaviour.settings {
             for control in &mut floats.controls {
@@ -78,6 +92,6 @@ impl Step {
                 }
             }
         }
-        floats
+        floats.settled()
     }
 }

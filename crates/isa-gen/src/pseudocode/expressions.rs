@@ -202,7 +202,12 @@ impl Scope<'_> {
         variable.is_read |= !is_new;
         let (code, is_lane_bit) = (variable.code(), variable.is_lane_bit);
         let dwords = match lane {
-            Some(lane) => variable.in_lane(&format!("{lane} % 64")),
+            Some(lane) => {
+                variable.crosses_lanes = true;
+                let each = (0..variable.dwords())
+                    .map(|at| format!("context.file.row({code}_{at}.row)[{lane} % 64]"));
+                list(&Vec::from_iter(each))
+            }
             None => {
                 self.mention_part(index, &part, span, is_new);
                 code

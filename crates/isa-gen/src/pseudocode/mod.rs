@@ -4,6 +4,7 @@ mod body;
 mod expressions;
 mod functions;
 mod integer;
+mod lanes;
 mod operators;
 mod parse;
 mod product;
@@ -42,10 +43,14 @@ pub fn compile<'a>(data: &Data, subjects: impl Iterator<Item = Subject<'a>>) -> 
         let mut behaviours = Vec::new();
         for (lines, having) in variants(description, processors) {
             if lines.is_empty() {
-                problems.push(format!("{}: `{}` has neither pseudocode nor a reason why it stops", row.entry.place, row.name));
+                problems.push(format!(
+                    "{}: `{}` has neither pseudocode nor a reason why it stops",
+                    row.entry.place, row.name
+                ));
             }
             let mut scope = Scope::new(data, names, description.category == "atomic");
-            let Ok(body) = body::compile(&mut scope, &description.pseudocode, &lines).map_err(|problem| problems.push(format!("{problem}, for `{}`", row.name)))
+            let Ok(body) = body::compile(&mut scope, &description.pseudocode, &lines)
+                .map_err(|problem| problems.push(format!("{problem}, for `{}`", row.name)))
             else {
                 continue;
             };
@@ -53,7 +58,7 @@ pub fn compile<'a>(data: &Data, subjects: impl Iterator<Item = Subject<'a>>) -> 
             behaviours.push(format!(
                 "Behaviour {{ processors: {having}, body: body_{}, extent: Extent::{}, settings: &{}, variables: {}, \
                  mentions: {} }}",
-                bodies.insert_full(body.code).0,
+                bodies.insert_full((body.attribute, body.code)).0,
                 body.extent,
                 list(&scope.settings),
                 out.share_slice("Variable", &variables),
@@ -65,24 +70,21 @@ pub fn compile<'a>(data: &Data, subjects: impl Iterator<Item = Subject<'a>>) -> 
     if !problems.is_empty() {
         return Err(problems.join("\n"));
     }
-    for (index, code) in bodies.iter().enumerate() {
-        out.line(format!("fn body_{index}(context: &mut Context, results: &mut Results) {{ {code} }}"));
+    for (index, (attribute, code)) in bodies.iter().enumerate() {
+        out.line(format!("{attribute} fn body_{index}(context: &mut Context) {{ {code} }}"));
     }
     out.array("pub", "BEHAVIOURS", "&[Behaviour]", &table);
     Ok(out.finish().tables)
 }
 
 /// Each set of lines that some processors have, with those processors. None for an operation that stops.
-fn variants(
-    description: &Description,
-    processors: ProcessorSet,
-) -> IndexMap<Vec<usize>, ProcessorSet> {
+fn variants(description: &Description, processors: ProcessorSet) -> IndexMap<Vec<usize>, ProcessorSet> {
     let mut variants = IndexMap::<_, ProcessorSet>::new();
     for bit in (0..u64::BITS).map(|index| 1 << index).filter(|bit| processors.0 & bit != 0) {
-        let lines = description.pseudocode.iter().enumerate().filter(|(_, line)| line.processors.0 & bit != 0);
+        let lines =
+            description.pseudocode.iter().enumerate().filter(|(_, line)| line.processors.0 & bit != 0);
         if description.stops.is_empty() {
-            variants.entry(lines.map(|(index, _)| index).collect()).or_default().0 |=
-                bit;
+            variants.entry(lines.map(|(index, _)| index).collect()).or_default().0 |= bit;
         }
     }
     variants

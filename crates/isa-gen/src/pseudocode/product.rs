@@ -49,8 +49,8 @@ pub fn compile(scope: &mut Scope, statement: &Statement) -> Result<Option<String
     let result = operand(scope, d.name, true)?;
     scope.variables[result].taken_as = super::types::Type::named(d.element).ok();
     Ok(Some(format!(
-        "Product {{ blocks: {blocks}, rows: {rows}, columns: {columns}, depth: {depth}, sources: [{}], old: INPUT_{result} }}\
-         .run(context, &mut results[RESULT_{result}..]);",
+        "Product {{ blocks: {blocks}, rows: {rows}, columns: {columns}, depth: {depth}, sources: [{}], old: INPUT_{result}, result: RESULT_{result} }}\
+         .run(context);",
         factors.join(", ")
     )))
 }

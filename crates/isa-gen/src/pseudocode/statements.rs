@@ -109,7 +109,7 @@ impl Scope<'_> {
         };
         let index = self.add_local(name, named, Type::named(shown_as)?);
         self.mention(&target.span, index, None, true);
-        Ok(format!("let {local} = {code}; keep(results, RESULT_{index}, lane, {shown});"))
+        Ok(format!("let {local} = {code}; if lane == context.watched {{ context.keep({index}, {shown}); }}"))
     }
 
     fn assign_variable(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::types::Type;
-use crate::emit::{list, optional};
+use crate::emit::optional;
 use crate::source::Result;
 
 /// The registers that pseudocode can name without an operand, and their dwords.
@@ -63,6 +63,9 @@ pub struct Variable {
     pub is_lane_bit: bool,
     /// The pseudocode makes it up. It is kept only to be shown.
     pub is_local: bool,
+    /// Lanes may differ in it, and some lane reads another's.
+    pub has_lanes: bool,
+    pub crosses_lanes: bool,
     /// The first type that it is taken as.
     pub taken_as: Option<Type>,
     /// The bits up to the highest that is used.
@@ -87,9 +90,12 @@ impl Variable {
         format!("{}_{}", self.name, if self.is_lane_bit { "bit" } else { "dwords" })
     }
 
-    /// Its dwords as an input has them in a lane.
-    pub fn in_lane(&self, lane: &str) -> String {
-        list(&Vec::from_iter((0..self.dwords()).map(|dword| format!("{}_{dword}[{lane}]", self.code()))))
+    pub fn slots(&self) -> u32 {
+        match self {
+            Variable { is_local: true, .. } => 0,
+            Variable { is_lane_bit: true, .. } => 2,
+            _ => self.dwords(),
+        }
     }
 
     pub fn reach(&mut self, extent: u32, taken_as: Option<Type>) -> Result<()> {
@@ -118,7 +124,7 @@ impl Variable {
     }
 
     pub fn source(&self) -> String {
-        let Variable { name, extent, is_written, .. } = self;
+        let Variable { name, has_lanes, extent, is_written, .. } = self;
         let (kind, type_name) = match self.taken_as {
             _ if self.is_lane_bit => ("LaneBit", "mask".to_owned()),
             taken_as => {
@@ -127,7 +133,7 @@ impl Variable {
             }
         };
         format!(
-            "Variable {{ name: {name:?}, kind: Kind::{kind}, type_name: {type_name:?}, bits: {extent}, start: Start::{}, \
+            "Variable {{ name: {name:?}, kind: Kind::{kind}, type_name: {type_name:?}, has_lanes: {has_lanes}, bits: {extent}, start: Start::{}, \
              is_written: {is_written}, relative: {} }}",
             self.start(),
             optional(self.relative.map(|bits| format!("{bits:?}"))),

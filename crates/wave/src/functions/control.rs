@@ -51,7 +51,7 @@ pub fn export(context: &mut Context, _: usize) {
             _ => {}
         }
     }
-    let (address, wave, active) = (context.given.address, context.surroundings.wave_number, context.active);
+    let (address, wave, active) = (context.given.address, context.surroundings.wave_number, context.active());
     context.surroundings.shared.findings.add_export(Export { address, wave, target, active, values });
 }
 

@@ -22,8 +22,9 @@ pub struct Product {
     pub depth: usize,
     /// The two factors and the addend.
     pub sources: [Matrix; 3],
-    /// The first input with the result's old value.
+    /// The first slot of the result's old value, and of the result, which comes last.
     pub old: usize,
+    pub result: usize,
 }
 
 pub struct Matrix {
@@ -42,7 +43,8 @@ pub enum Wrapper {
 }
 
 impl Product {
-    pub fn run(&self, context: &mut Context, results: &mut [Row]) {
+    pub fn run(&self, context: &mut Context) {
+        let mut results: Vec<Row> = vec![[0; 64]; context.given.slots.len() - self.result];
         let layout = Layout::new(context.facts, self.blocks, self.rows);
         let (Some(left), Some(right)) = (self.factor(context, layout, 0), self.factor(context, layout, 1))
         else {
@@ -81,6 +83,9 @@ impl Product {
                 element.stored(&floats, sum, context.given.clamps),
             );
             (0..element.bits().div_ceil(32)).for_each(|index| results[dword + index][lane] = dwords[index]);
+        }
+        for (slot, row) in context.given.slots[self.result..].iter().zip(&results) {
+            context.file.put(slot.row, row, context.active());
         }
     }
 

@@ -4,16 +4,20 @@ mod binding;
 mod results;
 mod sources;
 
+use std::ops::Range;
+
 use gfxasm_codec::target_instruction::TargetInstruction;
 use gfxasm_isa::{Action, Memory, OPERATIONS, Operation, State};
 
 pub use self::binding::Indexing;
 use self::binding::{Bound, Holder, bind};
+use self::results::Results;
 use self::sources::Sources;
-use super::behaviour::{Behaviour, Extent, Kind, Start};
+use super::behaviour::{Behaviour, Extent, Start};
 use super::compiled::BEHAVIOURS;
 use super::context::{Addressing, Given};
 use super::fault::Fault;
+use super::file::{ALL_LANES, SPARE_ROWS};
 use super::modifiers;
 use super::register::Register;
 use super::step::Step;
@@ -62,9 +66,18 @@ pub fn touched(instruction: &TargetInstruction) -> Vec<Touched> {
 }
 
 pub fn prepare(instruction: TargetInstruction, address: u64, indexing: Indexing) -> Result<Step, Fault> {
-    let mut steps = halves(instruction).into_iter().map(|half| prepare_half(half, address, indexing));
-    let first = steps.next().expect("an instruction has at least one half")?;
-    Ok(Step { partner: steps.next().transpose()?.map(Box::new), ..first })
+    let (halves, middle) = (halves(instruction), SPARE_ROWS.start.midpoint(SPARE_ROWS.end));
+    let Some(&second) = halves.get(1) else {
+        return prepare_half(halves[0], address, indexing, SPARE_ROWS, &[]);
+    };
+    let partner = prepare_half(second, address, indexing, middle..SPARE_ROWS.end, &[])?;
+    let first = prepare_half(halves[0], address, indexing, SPARE_ROWS.start..middle, &partner.reads)?;
+    Ok(Step {
+        is_special: first.is_special || partner.is_special,
+        has_more: true,
+        partner: Some(partner.into()),
+        ..first
+    })
 }
 
 fn halves(whole: TargetInstruction) -> Vec<TargetInstruction> {
@@ -82,7 +95,14 @@ fn behaviour(instruction: &TargetInstruction) -> Result<&'static Behaviour, Faul
     found.ok_or_else(|| Fault::unsupported(form.name(), form.operation().description().stops))
 }
 
-fn prepare_half(instruction: TargetInstruction, address: u64, indexing: Indexing) -> Result<Step, Fault> {
+/// `awaited` are the registers that the other half has yet to read.
+fn prepare_half(
+    instruction: TargetInstruction,
+    address: u64,
+    indexing: Indexing,
+    spare: Range<u16>,
+    awaited: &[Register],
+) -> Result<Step, Fault> {
     let (behaviour, form) = (behaviour(&instruction)?, instruction.instruction.form);
     let actions = Vec::from_iter(instruction.effects().map(|effect| effect.action));
     let is_set = |name| modifiers::value(&instruction, name).is_some_and(|value| value != 0);
@@ -96,9 +116,16 @@ fn prepare_half(instruction: TargetInstruction, address: u64, indexing: Indexing
     }
     let bound = behaviour.variables.iter().map(|variable| bind(&instruction, variable, address, indexing));
     let bound: Vec<Bound> = bound.collect::<Result<_, _>>()?;
-    let mut sources = Sources::new(&instruction, behaviour);
+    let mut sources = Sources::new(&instruction, behaviour, spare)?;
     bound.iter().filter(|one| one.variable.is_input()).try_for_each(|one| sources.add(one))?;
-    let Sources { inputs, fetches, .. } = sources;
+    let mut results = Results::default();
+    for one in bound.iter().filter(|one| one.variable.is_written) {
+        results.add((&instruction, behaviour), one, awaited, || sources.spare_row())?;
+    }
+    let exec = Register::of_state(State::Exec, instruction.target)
+        .filter(|_| actions.contains(&Action::Reads(State::Exec)));
+    let (active, slots) =
+        (sources.enabled().or(exec).unwrap_or(ALL_LANES), [sources.slots, results.slots].concat().into());
     let addressing = Addressing {
         has_index: is_set("idxen"),
         has_offset: is_set("offen"),
@@ -106,19 +133,33 @@ fn prepare_half(instruction: TargetInstruction, address: u64, indexing: Indexing
         format: modifiers::value(&instruction, "format"),
     };
     let (has_lanes, factor) = (behaviour.extent != Extent::Once, modifiers::factor(&instruction));
+    let writes =
+        |state: State| behaviour.variables.iter().any(|one| one.is_written && one.name == state.name());
+    let is_relative = behaviour.variables.iter().any(|variable| variable.relative.is_some());
+    // Integers saturate in the pseudocode, which needs no other floats for that.
+    let clamps_floats = is_set("clamp")
+        && behaviour.variables.iter().any(|one| one.is_written && one.type_name.contains('f'));
     Ok(Step {
-        given: Given { instruction, address, inputs, clamps: is_set("clamp"), has_lanes, addressing },
+        given: Given { instruction, address, slots, active, clamps: is_set("clamp"), has_lanes, addressing },
         behaviour,
-        fetches,
-        commits: results::commits(&instruction, behaviour, &bound)?,
-        reads: reads(&instruction, &bound, &actions),
-        permutation: modifiers::permutation(&instruction)?.map(Box::new),
-        factor,
-        adjusts: factor.is_some() || is_set("clamp") || !behaviour.settings.is_empty(),
-        obeys_exec: actions.contains(&Action::Reads(State::Exec)),
-        is_approximate: !form.operation().description().approximates.is_empty(),
-        is_relative: behaviour.variables.iter().any(|variable| variable.relative.is_some()),
+        body: behaviour.body,
+        fetches: sources.fetches.into(),
+        has_more: !results.commits.is_empty(),
+        commits: results.commits.into(),
         partner: None,
+        number: 0,
+        next: address + 4 * u64::from(instruction.instruction.dwords),
+        reads: reads(&instruction, &bound, &actions).into(),
+        writes: results.writes.into(),
+        factor,
+        is_approximate: !form.operation().description().approximates.is_empty(),
+        jumps: writes(State::Pc),
+        is_relative,
+        is_special: is_relative
+            || factor.is_some()
+            || clamps_floats
+            || !behaviour.settings.is_empty()
+            || writes(State::Mode),
     })
 }
 
@@ -128,9 +169,7 @@ fn reads(instruction: &TargetInstruction, bound: &[Bound], actions: &[Action]) -
         let Holder::Registers { first, dwords } = one.holder else { continue };
         // Pseudocode names `m0` even for the forms that do not read it.
         if one.operand.is_some() || Some(first) != m0 || actions.contains(&Action::Reads(State::M0)) {
-            let used =
-                if one.variable.kind == Kind::LaneBit { dwords } else { dwords.min(one.variable.dwords()) };
-            reads.extend((0..used).map(|index| first.plus(index)));
+            reads.extend((0..dwords.min(one.variable.dwords())).map(|index| first.plus(index)));
         }
     }
     // There it is the limit of LDS addresses.

@@ -4,42 +4,53 @@ use gfxasm_codec::target_instruction::TargetInstruction;
 
 use super::binding::{Bound, Holder};
 use super::sources::picks_high_half;
-use crate::behaviour::{Behaviour, Kind};
-use crate::commit::{Commit, Target};
+use crate::behaviour::Behaviour;
+use crate::commit::Commit;
+use crate::context::Slot;
 use crate::fault::Fault;
 use crate::fetch::{Extension, Part};
 use crate::modifiers::{self, invalid};
+use crate::register::Register;
 
-/// In the order of the variables, so that `exec` and `scc` come after an operand that names them.
-pub fn commits(
-    instruction: &TargetInstruction,
-    behaviour: &Behaviour,
-    bound: &[Bound],
-) -> Result<Vec<Commit>, Fault> {
-    let (mut commits, mut from) = (Vec::new(), 0);
-    for one in bound.iter().filter(|one| one.variable.is_written) {
-        let targets = match one.holder {
-            _ if !one.is_written(instruction) => Vec::new(),
-            Holder::Nothing => Vec::new(),
-            Holder::Pc(_) => vec![Target::Jump],
-            Holder::Registers { first, .. } if one.variable.kind == Kind::LaneBit => {
-                vec![Target::Mask(first)]
-            }
-            Holder::Registers { first, dwords } => match part(instruction, behaviour, one)? {
-                Some((part, extension)) if first.has_lanes() && dwords == 1 => {
-                    vec![Target::Part(first, part, extension)]
-                }
-                _ => {
-                    let target = if first.has_lanes() { Target::Vector } else { Target::Scalar };
-                    (0..dwords.min(one.variable.dwords())).map(|index| target(first.plus(index))).collect()
-                }
-            },
-            _ => return Err(invalid(instruction, one.variable.name)),
+#[derive(Default)]
+pub struct Results {
+    pub slots: Vec<Slot>,
+    pub commits: Vec<Commit>,
+    /// The vector registers among them.
+    pub writes: Vec<Register>,
+}
+
+impl Results {
+    /// A dword that goes nowhere, or only later, goes to a spare row. Those in `awaited` must wait.
+    pub fn add(
+        &mut self,
+        (instruction, behaviour): (&TargetInstruction, &Behaviour),
+        bound: &Bound,
+        awaited: &[Register],
+        mut spare_row: impl FnMut() -> u16,
+    ) -> Result<(), Fault> {
+        let (first, dwords) = match bound.holder {
+            Holder::Registers { first, dwords } if bound.is_written(instruction) => (first, dwords),
+            Holder::Pc(_) => (Register::PC, 2),
+            Holder::Registers { .. } | Holder::Nothing => (Register::PC, 0),
+            _ => return Err(invalid(instruction, bound.variable.name)),
         };
-        commits.extend(targets.into_iter().zip(from..).map(|(to, from)| Commit { from, to }));
-        from += one.variable.dwords() as u8;
+        let part = part(instruction, behaviour, bound)?.filter(|_| first.has_lanes() && dwords == 1);
+        for index in 0..bound.variable.dwords() {
+            let to = Some(first.plus(index)).filter(|_| index < dwords);
+            let late = part.or(to.filter(|to| awaited.contains(to)).map(|_| (Part::WHOLE, Extension::Zeros)));
+            let from = to.filter(|_| late.is_none()).map_or_else(&mut spare_row, |to| to.0);
+            self.slots.push(Slot::row(from));
+            self.commits.extend(to.zip(late).map(|(to, (part, extension))| Commit {
+                from,
+                to,
+                part,
+                extension,
+            }));
+            self.writes.extend(to.filter(|to| to.has_lanes()));
+        }
+        Ok(())
     }
-    Ok(commits)
 }
 
 /// The part of a vector register that a result goes to, unless it replaces the whole.

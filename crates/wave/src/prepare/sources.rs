@@ -1,4 +1,7 @@
-//! Gives each input its rows, with the source modifiers applied.
+//! Gives each input its slots, with the source modifiers applied.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use gfxasm_codec::constants::float_bits;
 use gfxasm_codec::target_instruction::TargetInstruction;
@@ -6,17 +9,22 @@ use gfxasm_isa::{Constants, INLINE_FLOATS, Value, coded_integer};
 
 use super::binding::{Bound, Holder};
 use crate::behaviour::{Behaviour, Extent, Kind, With};
+use crate::context::Slot;
 use crate::fault::Fault;
-use crate::fetch::{Extension, Fetch, Part, Source};
-use crate::file::{CONSTANT_ROWS, FIRST_SPARE_ROW, ZERO_ROW};
+use crate::fetch::{Extension, Fetch, Part, Permutation, Source};
+use crate::file::{CONSTANT_ROWS, ZERO_ROW, integer_row};
 use crate::modifiers;
+use crate::register::Register;
+
+const ZEROS: Slot = Slot { row: ZERO_ROW, constant: 0 };
 
 pub struct Sources<'a> {
     instruction: &'a TargetInstruction,
     behaviour: &'a Behaviour,
-    pub inputs: Vec<u16>,
+    permutation: Option<Arc<Permutation>>,
+    pub slots: Vec<Slot>,
     pub fetches: Vec<Fetch>,
-    next_spare: u16,
+    pub spare: Range<u16>,
 }
 
 /// Whether the pseudocode reads a modifier by itself, so that nothing else must act on it.
@@ -42,55 +50,54 @@ fn is_pair(value: &Value) -> bool {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(instruction: &'a TargetInstruction, behaviour: &'a Behaviour) -> Sources<'a> {
-        let (inputs, fetches) = Default::default();
-        Sources { instruction, behaviour, inputs, fetches, next_spare: FIRST_SPARE_ROW }
+    /// It may use the rows in `spare`.
+    pub fn new(
+        instruction: &'a TargetInstruction,
+        behaviour: &'a Behaviour,
+        spare: Range<u16>,
+    ) -> Result<Sources<'a>, Fault> {
+        let permutation = modifiers::permutation(instruction)?.map(Arc::new);
+        Ok(Sources { instruction, behaviour, permutation, slots: Vec::new(), fetches: Vec::new(), spare })
     }
 
     pub fn add(&mut self, bound: &Bound) -> Result<(), Fault> {
-        let mut rows = match (bound.holder, bound.variable.kind) {
-            _ if !bound.has_old_value() => Vec::new(),
-            (Holder::Registers { first, .. }, Kind::LaneBit) => vec![self.make(Source::LaneBits(first))],
-            (Holder::Nothing, _) => Vec::new(),
-            (_, Kind::LaneBit) => return Err(self.refusal("its lane mask is not in registers")),
-            _ => self.plain_rows(bound),
-        };
+        let mut slots = if bound.has_old_value() { self.plain(bound) } else { Vec::new() };
         if let Some(value) = bound
             .value()
             .filter(|_| self.behaviour.extent != Extent::Wave && bound.variable.kind == Kind::Value)
         {
-            rows.resize(rows.len().max(1), ZERO_ROW);
-            self.modify(bound, value, &mut rows)?;
+            slots.resize(slots.len().max(1), ZEROS);
+            self.modify(bound, value, &mut slots)?;
         }
-        rows.resize(bound.variable.dwords(), ZERO_ROW);
-        self.inputs.extend(rows);
+        slots.resize(bound.variable.dwords(), ZEROS);
+        for slot in slots {
+            let slot = if bound.variable.has_lanes { Slot::row(self.in_all_lanes(slot)) } else { slot };
+            self.slots.push(slot);
+        }
         Ok(())
     }
 
-    fn plain_rows(&mut self, bound: &Bound) -> Vec<u16> {
+    /// The mask of the lanes that write, where a DPP control narslots it.
+    pub fn enabled(&mut self) -> Option<Register> {
+        let permutation = self.permutation.clone()?;
+        let (first, _) = (Register(self.spare_row()), self.spare_row());
+        self.fetches.push(Fetch::Enable(first, permutation));
+        Some(first)
+    }
+
+    fn plain(&mut self, bound: &Bound) -> Vec<Slot> {
         let [low, high] = match bound.holder {
             Holder::Registers { first, dwords } => {
-                let registers = (0..dwords).map(|index| first.plus(index));
-                let is_spread = self.behaviour.extent != Extent::Once && !first.has_lanes();
-                self.fetches.extend(registers.clone().filter(|_| is_spread).map(Fetch::Spread));
-                return registers.map(|register| register.0).collect();
+                return (0..dwords).map(|index| Slot::row(first.plus(index).0)).collect();
             }
             Holder::IsEmpty(mask) => return vec![self.make(Source::IsEmpty(mask))],
-            _ => [0, 32].map(|shift| (self.constant(bound) >> shift) as u32),
+            _ => [0, 32].map(|shift| Slot { constant: (self.constant(bound) >> shift) as u32, ..ZEROS }),
         };
-        let (is_wide, dwords) = (
-            bound.value().is_some_and(|value| value.constants == Constants::Float64),
-            bound.variable.dwords(),
-        );
+        let is_wide = bound.value().is_some_and(|value| value.constants == Constants::Float64);
         match self.behaviour.extent {
             // Every element of a matrix is the constant.
-            Extent::Wave => [low, if is_wide { high } else { low }]
-                .map(|dword| self.filled(dword))
-                .into_iter()
-                .cycle()
-                .take(dwords)
-                .collect(),
-            _ => [low, high].into_iter().take(dwords).map(|dword| self.filled(dword)).collect(),
+            Extent::Wave => [low, if is_wide { high } else { low }].repeat(bound.variable.dwords()),
+            _ => vec![low, high],
         }
     }
 
@@ -125,28 +132,41 @@ impl<'a> Sources<'a> {
         }
     }
 
-    fn filled(&mut self, dword: u32) -> u16 {
-        if dword == 0 {
-            return ZERO_ROW;
+    /// A row that has the slot's value in every lane.
+    fn in_all_lanes(&mut self, Slot { row, constant }: Slot) -> u16 {
+        if constant == 0 {
+            self.fetches.extend((!Register(row).has_lanes()).then_some(Fetch::Spread(Register(row))));
+            return row;
         }
-        // A constant has the same row in every instruction, unless another of this one's has it.
-        let is_taken =
-            |row: &u16| self.fetches.iter().any(|fetch| matches!(fetch, Fetch::Constant(to, _) if to == row));
-        let own = dword as usize % CONSTANT_ROWS.len();
-        let row = CONSTANT_ROWS.cycle().skip(own).find(|row| !is_taken(row)).expect("the cycle has no end");
-        self.fetches.push(Fetch::Constant(row, dword));
-        row
+        integer_row(constant).unwrap_or_else(|| {
+            // A constant has the same row in every instruction, unless another of this one's has it.
+            let is_taken = |row: &u16| {
+                self.fetches.iter().any(
+                    |fetch| matches!(fetch, Fetch::Constant(to, other) if to == row && *other != constant),
+                )
+            };
+            let own = constant as usize % CONSTANT_ROWS.len();
+            let row =
+                CONSTANT_ROWS.cycle().skip(own).find(|row| !is_taken(row)).expect("the cycle has no end");
+            self.fetches.push(Fetch::Constant(row, constant));
+            row
+        })
     }
 
-    fn make(&mut self, source: Source) -> u16 {
-        self.fetches.push(Fetch::Make(self.next_spare, source));
-        self.next_spare += 1;
-        self.next_spare - 1
+    pub fn spare_row(&mut self) -> u16 {
+        self.spare.next().expect("no instruction needs so many rows")
     }
 
-    /// Has a row changed as it is fetched.
-    fn change(&mut self, row: &mut u16, source: impl Fn(u16) -> Source) {
-        *row = self.make(source(*row));
+    fn make(&mut self, source: Source) -> Slot {
+        let to = self.spare_row();
+        self.fetches.push(Fetch::Make(to, source));
+        Slot::row(to)
+    }
+
+    /// Has a dword changed as it is fetched.
+    fn change(&mut self, slot: &mut Slot, source: impl Fn(u16) -> Source) {
+        let from = self.in_all_lanes(*slot);
+        *slot = self.make(source(from));
     }
 
     fn bit(&self, modifier: &str, bound: &Bound) -> bool {
@@ -161,22 +181,29 @@ impl<'a> Sources<'a> {
         is_half && !bound.variable.is_written && modifiers::find(self.instruction, "op_sel_hi").is_some()
     }
 
-    fn modify(&mut self, bound: &Bound, value: &Value, rows: &mut Vec<u16>) -> Result<(), Fault> {
+    fn modify(&mut self, bound: &Bound, value: &Value, slots: &mut Vec<Slot>) -> Result<(), Fault> {
         let words = &self.instruction.instruction.words;
-        if bound.position() == Some(0) && modifiers::lane_control(self.instruction).is_some() {
-            rows.iter_mut().for_each(|row| self.change(row, Source::Permuted));
+        if let Some(permutation) = self.permutation.clone().filter(|_| bound.position() == Some(0)) {
+            for slot in slots.iter_mut() {
+                let to = self.spare_row();
+                self.fetches.push(Fetch::Permute(
+                    to,
+                    std::mem::replace(slot, Slot::row(to)).row,
+                    permutation.clone(),
+                ));
+            }
         }
         let extension = if value.sext.is_set(words) { Extension::Sign } else { Extension::Zeros };
         let selected = modifiers::selected(self.instruction, &format!("{}_sel", bound.variable.name))?;
         let part =
             selected.or(picks_high_half(self.instruction, self.behaviour, bound).then_some(Part::half(true)));
         if let Some(part) = part.filter(|part| *part != Part::WHOLE) {
-            self.change(&mut rows[0], |from| Source::Part(from, part, extension));
+            self.change(&mut slots[0], |from| Source::Part(from, part, extension));
         }
         if self.is_mixed(bound) && self.bit("op_sel_hi", bound) {
             let half = Part::half(self.bit("op_sel", bound));
-            self.change(&mut rows[0], |from| Source::Part(from, half, Extension::Zeros));
-            self.change(&mut rows[0], Source::Widened);
+            self.change(&mut slots[0], |from| Source::Part(from, half, Extension::Zeros));
+            self.change(&mut slots[0], Source::Widened);
         }
         let is_selecting = modifiers::find(self.instruction, "op_sel_hi").is_some()
             && !is_named(self.behaviour, &["op_sel"]);
@@ -184,19 +211,18 @@ impl<'a> Sources<'a> {
             match ([self.bit("op_sel", bound), self.bit("op_sel_hi", bound)], value.constants) {
                 ([false, true], _) => {}
                 (picks, Constants::Bits32) => {
-                    *rows = picks
-                        .map(|is_high| rows.get(usize::from(is_high)).copied().unwrap_or(ZERO_ROW))
-                        .into()
+                    *slots =
+                        picks.map(|is_high| slots.get(usize::from(is_high)).copied().unwrap_or(ZEROS)).into()
                 }
-                (picks, _) => self.change(&mut rows[0], |from| {
+                (picks, _) => self.change(&mut slots[0], |from| {
                     Source::Halves(from, picks.map(|is_high| Part::half(is_high).low))
                 }),
             }
         }
-        self.change_signs(bound, value, rows)
+        self.change_signs(bound, value, slots)
     }
 
-    fn change_signs(&mut self, bound: &Bound, value: &Value, rows: &mut [u16]) -> Result<(), Fault> {
+    fn change_signs(&mut self, bound: &Bound, value: &Value, slots: &mut [Slot]) -> Result<(), Fault> {
         let words = &self.instruction.instruction.words;
         let (low, high) = (self.bit("neg_lo", bound), self.bit("neg_hi", bound));
         if (low || high) && !bound.variable.type_name.contains('f') {
@@ -215,7 +241,7 @@ impl<'a> Sources<'a> {
         let all = signs.iter().sum();
         let cleared = only(value.abs.is_set(words) || (high && signs.len() == 1), all);
         let flipped = only(value.neg.is_set(words), all) | only(low, signs[0]) | only(high, all - signs[0]);
-        for (row, shift) in rows.iter_mut().zip([0, 32]) {
+        for (row, shift) in slots.iter_mut().zip([0, 32]) {
             let [cleared, flipped] = [cleared, flipped].map(|bits| (bits >> shift) as u32);
             if cleared | flipped != 0 {
                 self.change(row, |from| Source::Signs { from, cleared, flipped });

@@ -27,7 +27,8 @@ fn the_operations_that_stop_are_listed_with_their_reasons() {
 
 #[test]
 fn all_arithmetic_runs() {
-    let is_arithmetic = |operation: &&gfxasm_isa::Operation| ARITHMETIC.contains(&operation.description().category);
+    let is_arithmetic =
+        |operation: &&gfxasm_isa::Operation| ARITHMETIC.contains(&operation.description().category);
     let stopped = OPERATIONS.iter().filter(is_arithmetic).filter(|operation| why_not(operation).is_some());
     // That is only the first half of a scaled product, which runs.
     assert_eq!(Vec::from_iter(stopped.map(|operation| operation.name)), ["v_mfma_ld_scale_b32"]);
@@ -48,7 +49,8 @@ fn forms() -> impl Iterator<Item = (&'static Form, Target)> {
 }
 
 fn run(words: &Words, wave: &mut Wave) -> Result<(), Fault> {
-    let length = TargetInstruction::decoded(words, wave.target).map_or(1, |one| one.instruction.words().len());
+    let length =
+        TargetInstruction::decoded(words, wave.target).map_or(1, |one| one.instruction.words().len());
     let bytes = Vec::from_iter(words[..length].iter().flat_map(|word| word.to_le_bytes()));
     let (code, memory) = (Code::new(wave.target, 0, &bytes, true), Memory::default());
     let mut shared = Shared { lds: vec![0; 1024], ..Shared::default() };
@@ -81,8 +83,11 @@ fn every_form_runs_or_names_what_it_lacks() {
         wave.set(Register::of_state(State::Exec, target).unwrap())[0] = 1;
         match (run(&plain(form), &mut wave), why_not(form.operation())) {
             (Ok(()) | Err(Fault { kind: FaultKind::Memory, .. }), None) => {}
-            (Err(fault), Some(reason)) if fault.message.contains(form.name()) && fault.message.ends_with(reason) => {}
-            (Err(fault), _) => refused.push(fault.message.replace(form.name(), "").replace("`` ", "").replace("``, ", "")),
+            (Err(fault), Some(reason))
+                if fault.message.contains(form.name()) && fault.message.ends_with(reason) => {}
+            (Err(fault), _) => {
+                refused.push(fault.message.replace(form.name(), "").replace("`` ", "").replace("``, ", ""))
+            }
             (Ok(()), Some(_)) => panic!("{} ran on {target}", form.name()),
         }
     }
@@ -94,7 +99,8 @@ fn every_form_runs_or_names_what_it_lacks() {
 
 #[test]
 fn no_bits_and_no_register_values_cause_a_panic() {
-    let (mut dice, mut wave, mut ran) = (fastrand::Rng::with_seed(0), Wave::new(Target::all().next().unwrap()), 0);
+    let (mut dice, mut wave, mut ran) =
+        (fastrand::Rng::with_seed(0), Wave::new(Target::all().next().unwrap()), 0);
     let edges = [0, 1, u32::MAX, 1 << 31, 0x7f80_0000, 0x7ff0_0000, 0x7c00_fc01, 0x7fff_ffff];
     let mut all = Vec::from_iter(forms());
     all.sort_by_key(|(_, target)| (target.name(), target.wave().lanes()));
@@ -102,13 +108,20 @@ fn no_bits_and_no_register_values_cause_a_panic() {
         if wave.target != *target || index % 50 == 0 {
             wave = Wave::new(*target);
             let values = (0..Register::COUNT as u16).map(Register);
-            values.for_each(|one| wave.set(one).fill_with(|| if dice.bool() { edges[dice.usize(..8)] } else { dice.u32(..) }));
+            values.for_each(|one| {
+                wave.set(one).fill_with(|| if dice.bool() { edges[dice.usize(..8)] } else { dice.u32(..) })
+            });
         }
         // With the mode's top bits set, few vector instructions would run.
         wave.set(Register::MODE)[0] = dice.u32(..) >> if dice.u8(..10) == 0 { 0 } else { 6 };
         let (mut words, syntax) = (plain(form), form.syntax());
-        let fields = syntax.operands.iter().map(|one| one.field).chain(syntax.modifiers.iter().map(|one| one.field));
-        fields.for_each(|field| if dice.bool() { field.set(&mut words, dice.u32(..)) });
+        let fields =
+            syntax.operands.iter().map(|one| one.field).chain(syntax.modifiers.iter().map(|one| one.field));
+        fields.for_each(|field| {
+            if dice.bool() {
+                field.set(&mut words, dice.u32(..))
+            }
+        });
         ran += usize::from(run(&words, &mut wave).is_ok());
     }
     assert!(ran > all.len() / 2, "only {ran} of {} ran", all.len());

@@ -14,7 +14,8 @@ use crate::shell;
 const SOURCES: &str = "crates/xtask/src/bench/kernels";
 /// What the table calls each kernel, its name, and the side of its square of items. A side that is a power of two
 /// would slow this machine's caches down.
-const KERNELS: [(&str, &str, u32); 2] = [("a matrix product", "product", 560), ("a divergent loop", "divergent", 880)];
+const KERNELS: [(&str, &str, u32); 2] =
+    [("a matrix product", "product", 560), ("a divergent loop", "divergent", 880)];
 
 pub fn beside_this_machine(native: &Native, table: &mut Table) -> Result<()> {
     fs::create_dir_all(FOLDER)?;
@@ -28,13 +29,25 @@ pub fn beside_this_machine(native: &Native, table: &mut Table) -> Result<()> {
                 let mut command = gfxasm("run", &program);
                 command.args(["--kernel", kernel, "--grid", &format!("{side},{side}"), "--group", "16,16"]);
                 command.args(["--arg", &format!("@{}", output("in").display()), "--threads", threads]);
-                command.args(["--arg", &format!("zeros:{}", 4 * side * side), "--arg", &format!("u32:{side}")]);
-                command.arg("--save").arg(format!("1={}", output("emulated").display())).stdout(Stdio::null());
+                command.args([
+                    "--arg",
+                    &format!("zeros:{}", 4 * side * side),
+                    "--arg",
+                    &format!("u32:{side}"),
+                ]);
+                command
+                    .arg("--save")
+                    .arg(format!("1={}", output("emulated").display()))
+                    .stdout(Stdio::null());
                 command
             };
-            let [ours, theirs] = native.costs_on_one_core(&mut [emulated("1"), for_this_machine(kernel, side)?])?;
+            let [ours, theirs] =
+                native.costs_on_one_core(&mut [emulated("1"), for_this_machine(kernel, side)?])?;
             let [one, two] = native.costs(&mut [emulated("1"), emulated("2")])?;
-            ensure!(fs::read(output("emulated"))? == fs::read(output("direct"))?, "the results of {title} differ");
+            ensure!(
+                fs::read(output("emulated"))? == fs::read(output("direct"))?,
+                "the results of {title} differ"
+            );
             for (what, [slow, fast], bar) in [
                 ("time over this machine's", [ours, theirs], Bar::AtMost(10.0)),
                 ("speed on two cores over one", [one, two], Bar::AtLeast(1.7)),
@@ -56,7 +69,8 @@ fn compile(flags: &[&str], to: &Path) -> Result<()> {
 
 fn for_gpu(processor: &str) -> Result<PathBuf> {
     let path = output("gpu.s");
-    compile(&["-target", "amdgcn-amd-amdhsa", &format!("-mcpu={processor}"), "-nogpulib", "-S"], &path).map(|()| path)
+    compile(&["-target", "amdgcn-amd-amdhsa", &format!("-mcpu={processor}"), "-nogpulib", "-S"], &path)
+        .map(|()| path)
 }
 
 fn for_this_machine(kernel: &str, side: u32) -> Result<Command> {

@@ -44,8 +44,15 @@ pub fn run(options: &Options) -> Result<()> {
             let ours = emulated(rule, sources)?;
             match answer.map(|bits| bits & rule.result.mask()) {
                 None => unfolded += 1,
-                Some(theirs) if rule.filters.iter().any(|filter| rule.result.is_left_out(filter, theirs)) => left_out += 1,
-                Some(theirs) if ours.abs_diff(theirs) <= tolerance || (rule.result.is_nan(ours) && rule.result.is_nan(theirs)) => same += 1,
+                Some(theirs) if rule.filters.iter().any(|filter| rule.result.is_left_out(filter, theirs)) => {
+                    left_out += 1
+                }
+                Some(theirs)
+                    if ours.abs_diff(theirs) <= tolerance
+                        || (rule.result.is_nan(ours) && rule.result.is_nan(theirs)) =>
+                {
+                    same += 1
+                }
                 Some(theirs) => differences.push(format!("{sources:x?} gives {ours:x}, and LLVM {theirs:x}")),
             }
         }
@@ -79,10 +86,12 @@ fn sources(rule: &Rule, dice: &mut Rng) -> Vec<u64> {
 /// The bits of each case's result, if LLVM could work them out.
 fn folded(rules: &[Rule], cases: &[Vec<Vec<u64>>]) -> Result<Vec<Option<u64>>> {
     let mut text = String::from("target triple = \"amdgcn-amd-amdhsa\"\n");
-    let all = rules.iter().zip(cases).flat_map(|(rule, cases)| cases.iter().map(move |sources| (rule, sources)));
+    let all =
+        rules.iter().zip(cases).flat_map(|(rule, cases)| cases.iter().map(move |sources| (rule, sources)));
     for (number, (rule, sources)) in all.clone().enumerate() {
         let (result, last) = (&rule.result, rule.steps.len());
-        let mut body = String::from_iter((1..).zip(&rule.steps).map(|(place, step)| format!("%{place} = {step}\n")));
+        let mut body =
+            String::from_iter((1..).zip(&rule.steps).map(|(place, step)| format!("%{place} = {step}\n")));
         for ((letter, of), bits) in ['a', 'b', 'c'].into_iter().zip(&rule.sources).zip(sources) {
             body = body.replace(&format!("${letter}"), &format!("{} #{letter}", of.name));
             body = body.replace(&format!("#{letter}"), &of.constant(*bits));
@@ -94,7 +103,8 @@ fn folded(rules: &[Rule], cases: &[Vec<Vec<u64>>]) -> Result<Vec<Option<u64>>> {
     fs::write(IR_FILE, text)?;
     let mut command = Command::new("opt-22");
     command.args(["-mcpu=gfx1200", "-passes=instcombine<no-verify-fixpoint>", "-S", IR_FILE]);
-    let printed = shell::output(&mut command).with_context(|| format!("opt-22 is missing, or fails on {IR_FILE}"))?;
+    let printed =
+        shell::output(&mut command).with_context(|| format!("opt-22 is missing, or fails on {IR_FILE}"))?;
     let value = |line: &str| match line.rsplit(' ').next()? {
         "true" => Some(1),
         "false" => Some(0),
@@ -111,14 +121,17 @@ fn emulated(rule: &Rule, sources: &[u64]) -> Result<u64> {
     let (mut wave, mut registers) = (Wave::new(target), touched(instruction));
     wave.set(Register::of_state(State::Exec, target).context("there is no exec")?)[0] = 1;
     rule.mode.into_iter().for_each(|mode| wave.set(Register::MODE)[0] = mode);
-    let result = registers.iter().find(|one| one.is_written).cloned().context("the instruction has no result")?;
+    let result =
+        registers.iter().find(|one| one.is_written).cloned().context("the instruction has no result")?;
     registers.sort_by_key(|one| one.name);
     for (source, bits) in registers.iter().filter(|one| !one.is_written).zip(sources) {
-        (0..source.dwords).for_each(|index| wave.set(source.first.plus(index))[0] = (bits >> (32 * index)) as u32);
+        (0..source.dwords)
+            .for_each(|index| wave.set(source.first.plus(index))[0] = (bits >> (32 * index)) as u32);
     }
     let bytes = Vec::from_iter(instruction.instruction.words().iter().flat_map(|word| word.to_le_bytes()));
     let ran = wave.run(&Code::new(target, 0, &bytes, true), &Memory::default(), &mut Shared::default(), 1);
     ran.map_err(|fault| anyhow::anyhow!("{}: {}", rule.text, fault.message))?;
-    let dwords = (0..result.dwords).map(|index| u64::from(wave.get(result.first.plus(index))[0]) << (32 * index));
+    let dwords =
+        (0..result.dwords).map(|index| u64::from(wave.get(result.first.plus(index))[0]) << (32 * index));
     Ok(dwords.sum::<u64>() & rule.result.mask())
 }

@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 
 /// The name of each float type, its bits, and those of its fraction.
-const FLOATS: [(&str, u32, u32); 4] = [("half", 16, 10), ("bfloat", 16, 7), ("float", 32, 23), ("double", 64, 52)];
+const FLOATS: [(&str, u32, u32); 4] =
+    [("half", 16, 10), ("bfloat", 16, 7), ("float", 32, 23), ("double", 64, 52)];
 
 pub struct Type {
     pub name: String,
@@ -27,7 +28,11 @@ impl Type {
     /// The value in IR, without its type.
     pub fn constant(&self, bits: u64) -> String {
         let integer = bits as i64;
-        if self.fraction_bits.is_some() { format!("bitcast (i{} {integer} to {})", self.bits, self.name) } else { integer.to_string() }
+        if self.fraction_bits.is_some() {
+            format!("bitcast (i{} {integer} to {})", self.bits, self.name)
+        } else {
+            integer.to_string()
+        }
     }
 
     /// Ends of ranges, small numbers, numbers with few digits, which give ties, and any bits.
@@ -35,12 +40,20 @@ impl Type {
         let (sign, any) = (1u64 << (self.bits - 1), dice.u64(..) & self.mask());
         let Some(fraction_bits) = self.fraction_bits else {
             let edges = [0, 1, sign - 1, sign, self.mask()];
-            let kinds = [edges[dice.usize(..5)], dice.u64(..70), dice.i64(-160..0) as u64, any & 0x0f0f_0f0f, any >> dice.u32(..self.bits), any];
+            let kinds = [
+                edges[dice.usize(..5)],
+                dice.u64(..70),
+                dice.i64(-160..0) as u64,
+                any & 0x0f0f_0f0f,
+                any >> dice.u32(..self.bits),
+                any,
+            ];
             return kinds[dice.usize(..kinds.len())] & self.mask();
         };
         let unit = 1 << fraction_bits;
         let (infinity, one) = (sign - unit, sign / 2 - unit);
-        let edges = [0, 1, unit - 1, unit, one - 1, one, infinity - 1, infinity, infinity + 1, infinity + unit / 2];
+        let edges =
+            [0, 1, unit - 1, unit, one - 1, one, infinity - 1, infinity, infinity + 1, infinity + unit / 2];
         let moderate = one - 12 * unit + dice.u64(..26 * unit);
         let short = moderate >> (fraction_bits - 3) << (fraction_bits - 3);
         [edges[dice.usize(..edges.len())], moderate, short, any][dice.usize(..4)] | (any & sign)
