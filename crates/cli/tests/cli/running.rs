@@ -2,6 +2,11 @@
 
 use std::fs;
 
+use gfxasm_codec::target_instruction::TargetInstruction;
+use gfxasm_core::{Executable, FaultKind, Launch, Machine, WarningKind};
+use gfxasm_emulator::vectors::default_inputs;
+use gfxasm_isa::Flow;
+use gfxasm_views::reference::{Block, Filters, page, search};
 use serde_json::{Value, json};
 
 use super::run;
@@ -191,4 +196,37 @@ fn vectors_say_what_they_are_of() {
             (float(&case["inputs"]["v1"]) - float(&case["inputs"]["v2"]), float(&case["results"]["v0"]));
         assert!(wanted.to_bits() == found.to_bits() || (wanted.is_nan() && found.is_nan()), "{case}");
     }
+}
+
+/// These are the inputs that an entry of the reference offers. It needs no process for each.
+#[test]
+fn every_example_that_goes_on_to_the_next_instruction_runs_on_its_default_inputs() {
+    let (mut tried, mut failures) = (0, Vec::new());
+    for hit in search("", Filters::default()).unwrap().iter().filter(|hit| hit.is_operation()) {
+        for block in page(&hit.path(), None).unwrap().blocks {
+            let Block::Trial(trial) = block else { continue };
+            let instruction =
+                TargetInstruction::decoded(&trial.words, trial.processor.parse().unwrap()).unwrap();
+            if instruction.instruction.form.operation().flow != Flow::Next {
+                continue;
+            }
+            let mut launch = Launch::default();
+            launch.set = default_inputs(&instruction);
+            let code = Vec::from_iter(trial.words.iter().flat_map(|word| word.to_le_bytes()));
+            let mut machine = Machine::new(Executable::from_code(&code, instruction.target), &launch)
+                .unwrap_or_else(|error| panic!("{}: {error}", trial.text));
+            // No input helps where the example asks for what is not emulated, or has no register for its address.
+            let lacks_address = trial.text.ends_with("_addtid v0, off");
+            let fault =
+                machine.run().err().filter(|fault| fault.kind != FaultKind::Unsupported && !lacks_address);
+            let fault = fault.map(|fault| fault.message);
+            let unwritten =
+                machine.warnings().into_iter().find(|warning| warning.kind == WarningKind::Unwritten);
+            let problem = fault.or(unwritten.map(|warning| warning.message));
+            failures
+                .extend(problem.map(|problem| format!("{} with {:?}: {problem}", trial.text, launch.set)));
+            tried += 1;
+        }
+    }
+    assert!(tried > 1000 && failures.is_empty(), "of {tried}:\n{}", failures.join("\n"));
 }
