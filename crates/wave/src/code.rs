@@ -1,7 +1,7 @@
 //! The instructions of a launch. Each is prepared when a wave first comes to it.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use gfxasm_codec::Target;
 use gfxasm_codec::target_instruction::TargetInstruction;
@@ -15,7 +15,8 @@ pub struct Code {
     pub(super) facts: Facts,
     address: u64,
     words: Vec<u32>,
-    steps: Vec<OnceLock<Box<Step>>>,
+    /// Each leads only to a later one, so dropping them in this order goes no deeper than one.
+    steps: Vec<OnceLock<Arc<Step>>>,
     prepared: AtomicUsize,
     is_snippet: bool,
 }
@@ -45,10 +46,22 @@ impl Code {
 
     /// The step at an address, if that has been prepared.
     #[inline]
-    pub(super) fn known_step(&self, address: u64) -> Option<&Step> {
+    fn known_step(&self, address: u64) -> Option<&Arc<Step>> {
         // An address between two dwords becomes a huge index.
         let index = usize::try_from(address.wrapping_sub(self.address).rotate_right(2)).ok()?;
-        self.steps.get(index)?.get().map(Box::as_ref)
+        self.steps.get(index)?.get()
+    }
+
+    /// The step at which the wave goes on after another, if that has been prepared. Looking up each address would
+    /// make every instruction wait for three loads in a row.
+    #[inline]
+    pub(super) fn step_after<'a>(&'a self, step: &'a Step, address: u64) -> Option<&'a Step> {
+        match step.following.get() {
+            _ if address != step.next => self.known_step(address),
+            None => self.known_step(address).map(|found| step.following.get_or_init(|| found.clone())),
+            known => known,
+        }
+        .map(Arc::as_ref)
     }
 
     pub(super) fn step(&self, address: u64) -> Result<&Step, Fault> {

@@ -6,6 +6,7 @@
 use gfxasm_isa::Processors;
 
 use super::access::Place;
+use super::batch::{Batch, Space};
 use super::behaviour::{Behaviour, Extent, Kind, Mention, Start, Variable, With};
 use super::bits::{bits, field, set_bits};
 use super::context::Context;

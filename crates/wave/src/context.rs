@@ -123,6 +123,12 @@ impl<'a> Context<'a> {
         self.file.mask(self.given.active, self.facts.lanes)
     }
 
+    /// The first LDS address that is out of range, whatever the group was given.
+    #[inline]
+    pub fn lds_limit(&self) -> u32 {
+        if self.facts.is_lds_bounded { self.file.scalar(self.facts.m0) } else { u32::MAX }
+    }
+
     #[cold]
     pub fn keep(&mut self, variable: usize, value: u64) {
         self.locals.push((variable, value));

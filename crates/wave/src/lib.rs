@@ -6,6 +6,7 @@
 //! This crate is internal to gfxasm and may change in any release. Use `gfxasm-core`.
 
 mod access;
+mod batch;
 mod behaviour;
 mod bits;
 mod buffer;

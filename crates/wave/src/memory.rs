@@ -61,12 +61,15 @@ impl Memory {
     /// The dword that an address lies in, if all of it is inside a buffer.
     #[inline]
     pub(super) fn dword_at(&self, address: u64) -> Option<&AtomicU32> {
-        self.buffer_at(address)?.whole_dword(address)
+        self.buffer_at(address)?.whole_dwords().get(address as u32 as usize / 4)
     }
 
     #[inline]
     pub(super) fn writable_dword_at(&self, address: u64) -> Option<&AtomicU32> {
-        self.buffer_at(address).filter(|buffer| buffer.is_writable)?.whole_dword(address)
+        self.buffer_at(address)
+            .filter(|buffer| buffer.is_writable)?
+            .whole_dwords()
+            .get(address as u32 as usize / 4)
     }
 
     /// Replaces up to eight bytes, unless they have changed since they were read as `old`.
@@ -111,10 +114,10 @@ impl Buffer {
         }
     }
 
+    /// Those that lie wholly inside the buffer.
     #[inline]
-    fn whole_dword(&self, address: u64) -> Option<&AtomicU32> {
-        let index = address as u32 as usize / 4;
-        self.dwords.get(index).filter(|_| index < self.size / 4)
+    pub(super) fn whole_dwords(&self) -> &[AtomicU32] {
+        &self.dwords[..self.size / 4]
     }
 }
 

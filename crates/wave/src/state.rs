@@ -181,7 +181,8 @@ impl Wave {
                 break;
             }
             (pc, steps) = (if step.jumps { context.file.pair(Register::PC) } else { step.next }, steps + 1);
-            let Some(next) = code.known_step(pc).filter(|next| !next.is_special && steps != last) else {
+            let Some(next) = code.step_after(step, pc).filter(|next| !next.is_special && steps != last)
+            else {
                 break;
             };
             match seen.get_mut(next.number) {

@@ -1,5 +1,7 @@
 //! An instruction that is ready to run.
 
+use std::sync::{Arc, OnceLock};
+
 use super::behaviour::{Behaviour, Body, With};
 use super::commit::Commit;
 use super::context::{Context, Given};
@@ -20,6 +22,8 @@ pub struct Step {
     pub number: usize,
     /// The address of the instruction after it.
     pub next: u64,
+    /// The step there, once it has been looked up.
+    pub following: OnceLock<Arc<Step>>,
     /// The registers that something should have written, and the vector registers that it writes.
     pub reads: Box<[Register]>,
     pub writes: Box<[Register]>,

@@ -1,5 +1,6 @@
 //! Compiles the lines of one operation to a function.
 
+use super::batch::{Batched, Batches};
 use super::scope::Scope;
 use super::tree::Statement;
 use super::variables::Variable;
@@ -50,7 +51,7 @@ pub fn compile(scope: &mut Scope, lines: &[Line], chosen: &[usize]) -> Result<Bo
         .for_each(|one| one.has_lanes = one.shape.is_vector && (extent != "Once" || one.crosses_lanes));
     let (attribute, mut code) = match extent {
         "Wave" => ("", code),
-        _ => lanes::looped(scope, &code, extent == "Lanes"),
+        _ => lanes::looped(scope, &code, extent == "Lanes", batched(scope, lines, chosen)),
     };
     let inputs: u32 = scope.variables.iter().filter(|one| one.is_input()).map(Variable::slots).sum();
     let results: u32 = scope.variables.iter().filter(|one| one.is_written).map(Variable::slots).sum();
@@ -64,4 +65,24 @@ pub fn compile(scope: &mut Scope, lines: &[Line], chosen: &[usize]) -> Result<Bo
         code = code.replace(&format!("RESULT_{index}"), &(inputs + before(|one| one.is_written)).to_string());
     }
     Ok(Body { attribute, code, extent })
+}
+
+/// `None` unless the lines only load, or only store, in a way that suits all lanes at once.
+fn batched(whole: &Scope, lines: &[Line], chosen: &[usize]) -> Option<Batched> {
+    let mut scope = Scope::new(whole.data, whole.names, false);
+    let (mut statements, mut guard) = (String::new(), String::new());
+    scope.batches = Some(Batches::default());
+    for &index in chosen.iter().filter(|_| whole.needs_wave && !whole.is_atomic) {
+        match parse::line(&lines[index].text).ok()?.as_slice() {
+            // The line is for the forms with that modifier, which are left to go lane by lane.
+            [Statement::When(test, _)] => {
+                let modifier = test.name().filter(|name| whole.names.modifiers.contains(*name))?;
+                guard += &format!("&& {modifier}_dwords_0 == 0");
+            }
+            [Statement::For(..) | Statement::Else(..)] => return None,
+            plain => statements += &scope.statements(plain).ok()?,
+        }
+    }
+    let batches = scope.batches.filter(|batches| batches.loads != batches.stores)?;
+    Some(Batched { batches, statements, guard })
 }

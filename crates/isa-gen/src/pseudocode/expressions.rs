@@ -29,6 +29,14 @@ pub enum Whole {
     Value(Value),
 }
 
+impl Part {
+    /// The low bits of a value that is given apart.
+    fn first(of: Type) -> Part {
+        let (whole, low) = (Whole::Value(Value::Nothing(String::new())), Integer::constant(0));
+        Part { whole, low, taken_as: Some(of), whole_span: 0..0 }
+    }
+}
+
 impl Scope<'_> {
     pub fn value(&mut self, expression: &Expression) -> Result<Value> {
         match &expression.kind {
@@ -83,7 +91,9 @@ impl Scope<'_> {
         }
         let function = Function::read(self.data.get("function", name)?)?;
         self.needs_wave |= function.needs_wave;
-        function.call(&arguments)
+        let Some(batches) = &mut self.batches else { return function.call(&arguments) };
+        batches.enter(function.space.clone())?;
+        function.address(&arguments[0])
     }
 
     pub fn part(&mut self, expression: &Expression) -> Result<Part> {
@@ -239,6 +249,10 @@ impl Scope<'_> {
         match whole {
             Value::Place(place) => {
                 let (byte, size) = (part.low.binary("/", &Integer::constant(8))?.cast("u32"), of.bits / 8);
+                if let Some(batches) = &mut self.batches {
+                    let dwords = batches.load(&format!("{place}.wrapping_add({byte} as u64)"), size);
+                    return self.read_value(&Value::Dwords(size.div_ceil(4), dwords), &Part::first(of));
+                }
                 let method = if self.is_atomic { "load_linked" } else { "load" };
                 Ok(match of.bits {
                     8 | 16 | 32 | 64 => {
@@ -248,6 +262,7 @@ impl Scope<'_> {
                     _ => return Err("memory holds whole bytes".to_owned()),
                 })
             }
+            Value::Dwords(count, _) if of.bits > 64 && of.bits == 32 * count => Ok(whole.clone()),
             Value::Dwords(_, code) => {
                 Ok(Value::from_bits(&format!("bits(&{code}, {}, {})", part.low.cast("u32"), of.bits), of))
             }

@@ -3,12 +3,13 @@
 use super::integer::Integer;
 use super::types::{Class, Type};
 use super::value::Value;
+use crate::emit::camel_case;
 use crate::source::{Entry, Result};
 
 /// The type that stands for any one float type.
 const ANY_FLOAT: &str = "float";
 
-/// `function NAME PARAMETER:TYPE... [-> TYPE] [wave | inert | arithmetic]`
+/// `function NAME PARAMETER:TYPE... [-> TYPE] [wave | inert | arithmetic] [batch=MEMORY]`
 pub struct Function<'a> {
     name: &'a str,
     parameters: Vec<(&'a str, &'a str)>,
@@ -19,6 +20,8 @@ pub struct Function<'a> {
     is_inert: bool,
     /// It stands with the operators, and has a quick way as they do.
     is_arithmetic: bool,
+    /// The variant of `Space` that its argument is an address in.
+    pub space: Option<String>,
 }
 
 impl<'a> Function<'a> {
@@ -32,6 +35,7 @@ impl<'a> Function<'a> {
             needs_wave: has("wave"),
             is_inert: has("inert"),
             is_arithmetic: has("arithmetic"),
+            space: entry.option("batch").map(camel_case),
         })
     }
 
@@ -39,6 +43,11 @@ impl<'a> Function<'a> {
     pub fn heading(&self) -> String {
         let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.0).collect();
         format!("{}({})", self.name, names.join(", "))
+    }
+
+    /// The place that it gives, as a plain address.
+    pub fn address(&self, argument: &Value) -> Result<Value> {
+        Ok(Value::Place(format!("({} as u64)", passed(argument, Type::named(self.parameters[0].1)?)?)))
     }
 
     pub fn call(&self, arguments: &[Value]) -> Result<Value> {

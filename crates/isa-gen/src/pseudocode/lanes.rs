@@ -3,6 +3,7 @@
 //! The code names each row and counts its lanes by itself, since a thousand functions that go through iterators
 //! and generic helpers take minutes to compile.
 
+use super::batch::Batched;
 use super::scope::Scope;
 use super::variables::Variable;
 use crate::emit::list;
@@ -40,7 +41,12 @@ enum Shape {
 }
 
 /// What stands before the function, and inside.
-pub fn looped(scope: &Scope, statements: &str, has_lanes: bool) -> (&'static str, String) {
+pub fn looped(
+    scope: &Scope,
+    statements: &str,
+    has_lanes: bool,
+    batched: Option<Batched>,
+) -> (&'static str, String) {
     let mut calls = statements.split("functions::").skip(1);
     let is_vectorised = !OBSTACLES.iter().any(|obstacle| statements.contains(obstacle))
         && calls.all(|call| PLAIN_FUNCTIONS.iter().any(|name| call.starts_with(&format!("{name}("))));
@@ -61,12 +67,19 @@ pub fn looped(scope: &Scope, statements: &str, has_lanes: bool) -> (&'static str
     if scope.is_atomic {
         lane = format!("'again: loop {{ {lane} break; }}");
     }
+    let in_lane = |statements: &str, writes: bool| {
+        format!("{before} {statements} {}", if writes { &after } else { "" })
+    };
+    let batched = batched.map(|batched| batched.code(in_lane, &start, &end));
+    let attribute =
+        if batched.is_some() || shape == (Shape::Halves { is_vectorised: true }) { VECTORISED } else { "" };
     let end = if scope.needs_wave { format!("if context.event.is_none() {{ {end} }}") } else { end };
     let code = match shape {
         Shape::Once => format!("{head} let lane = 0usize; {start} {lane} {end}"),
         Shape::Whole => format!(
-            "{head} let active = context.active(); let mut rest = active; {start} \
-             while rest != 0 {{ let lane = rest.trailing_zeros() as usize; rest &= rest - 1; {lane} }} {end}"
+            "{head} let active = context.active(); let mut rest = active; {} {start} \
+             while rest != 0 {{ let lane = rest.trailing_zeros() as usize; rest &= rest - 1; {lane} }} {end}",
+            batched.unwrap_or_default(),
         ),
         Shape::Halves { .. } => format!("{head} {}", in_halves(scope, &start, &lane, &end)),
     };
@@ -78,7 +91,7 @@ pub fn looped(scope: &Scope, statements: &str, has_lanes: bool) -> (&'static str
     ];
     let used = shared.iter().filter(|(name, _)| code.contains(name));
     let code = used.map(|(name, value)| format!("let {name} = {value};")).collect::<String>() + &code;
-    (if shape == (Shape::Halves { is_vectorised: true }) { VECTORISED } else { "" }, code)
+    (attribute, code)
 }
 
 fn in_halves(scope: &Scope, start: &str, lane: &str, end: &str) -> String {

@@ -1,5 +1,6 @@
 //! Checks the pseudocode of each operation, and compiles it to Rust for the emulator.
 
+mod batch;
 mod body;
 mod expressions;
 mod functions;

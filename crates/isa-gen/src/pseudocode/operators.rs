@@ -21,7 +21,8 @@ pub fn unary(operator: &str, operand: &Value) -> Result<Value> {
 
 pub fn binary(operator: &str, left: &Value, right: &Value) -> Result<Value> {
     if matches!(operator, "&&" | "||") {
-        return Ok(Value::Truth(format!("({} {operator} {})", left.truth()?, right.truth()?)));
+        // No operand has an effect, and without a branch the loop can be vectorised.
+        return Ok(Value::Truth(format!("({} {} {})", left.truth()?, &operator[1..], right.truth()?)));
     }
     let is_comparison = COMPARISONS.contains(&operator);
     let Some(name) = left.float_type().or(right.float_type()) else {

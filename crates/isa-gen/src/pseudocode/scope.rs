@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::batch::Batches;
 use super::integer::Integer;
 use super::tree::Counter;
 use super::types::Type;
@@ -22,6 +23,8 @@ pub struct Scope<'a> {
     pub mentions: Vec<String>,
     /// The variants of `With`.
     pub settings: Vec<String>,
+    /// Set while its accesses are compiled for all lanes at once.
+    pub batches: Option<Batches>,
     pub line: usize,
     /// It is under a `when`.
     pub is_conditional: bool,
@@ -42,6 +45,7 @@ impl<'a> Scope<'a> {
             bound: Vec::new(),
             mentions: Vec::new(),
             settings: Vec::new(),
+            batches: None,
             line: 0,
             is_conditional: false,
             uses_lane: false,

@@ -109,6 +109,9 @@ impl Scope<'_> {
         };
         let index = self.add_local(name, named, Type::named(shown_as)?);
         self.mention(&target.span, index, None, true);
+        if self.batches.is_some() {
+            return Ok(format!("let {local} = {code};"));
+        }
         Ok(format!("let {local} = {code}; if lane == context.watched {{ context.keep({index}, {shown}); }}"))
     }
 
@@ -186,6 +189,17 @@ impl Scope<'_> {
 
     fn store(&mut self, place: &str, part: &Part, value: &Value) -> Result<String> {
         let of = part.taken_as.ok_or("a store needs a type")?;
+        if let Some(batches) = &mut self.batches {
+            let dwords = match value {
+                Value::Dwords(_, code) => code.clone(),
+                _ => format!(
+                    "{{ let all = {}; [all as u32, (all >> 32) as u32] }}",
+                    value.integer()?.cast("u64")
+                ),
+            };
+            let byte = part.low.known().ok_or("its place varies")? / 8;
+            return batches.store(&format!("{place}.wrapping_add({byte})"), of.bits / 8, &dwords);
+        }
         if let Value::Dwords(count, code) = value
             && 32 * count == of.bits
         {

@@ -42,8 +42,7 @@ pub fn memory(_: &Context, lane: usize, address: u64) -> InMemory {
 
 #[inline]
 pub fn lds(context: &Context, lane: usize, address: u32) -> InLds {
-    let limit =
-        if context.facts.is_lds_bounded { context.file.scalar(context.facts.m0).into() } else { u64::MAX };
+    let limit = if context.facts.is_lds_bounded { context.lds_limit().into() } else { u64::MAX };
     InLds { lane, address, limit }
 }
 

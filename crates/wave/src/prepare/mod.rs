@@ -5,6 +5,7 @@ mod results;
 mod sources;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use gfxasm_codec::target_instruction::TargetInstruction;
 use gfxasm_isa::{Action, Memory, OPERATIONS, Operation, State};
@@ -148,6 +149,7 @@ fn prepare_half(
         commits: results.commits.into(),
         partner: None,
         number: 0,
+        following: OnceLock::new(),
         next: address + 4 * u64::from(instruction.instruction.dwords),
         reads: reads(&instruction, &bound, &actions).into(),
         writes: results.writes.into(),
