@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::inputs::{Inputs, Launched, NamedFile, Refusal};
 use crate::memory::{Excerpt, Part};
+use crate::picture::{Picture, picture};
 use crate::scene::{Look, Scene};
 use crate::{JsResult, error, registers, unpacked};
 
@@ -91,6 +92,13 @@ impl Debugger {
         (memory, self.seen) =
             look.memory_rows.and_then(|rows| look.memory.table(machine, rows, self.before.as_ref())).unzip();
         Ok(Some(Scene::of(machine, &look, &self.quiet, memory).into_ts()?))
+    }
+
+    /// Apart from the scene, which must not wait for a million pixels.
+    pub fn picture(&self, part: Ts<Part>) -> JsResult<Option<Ts<Picture>>> {
+        let part = part.to_rust()?;
+        let made = self.machine.as_ref().and_then(|machine| picture(machine, &part));
+        Ok(made.map(|made| made.into_ts()).transpose()?)
     }
 
     /// The name and the type are those of a row.

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::memory::{Area, MemoryTable, Part, areas};
-use crate::picture::{Picture, picture};
 use crate::registers::{self, Formats};
 use crate::table::{Row, Table, Window, flags};
 
@@ -24,7 +23,7 @@ pub struct Look {
     follows: bool,
     exports: Window,
     pub memory: Part,
-    /// The rows of `memory`. Without them it is a picture.
+    /// The rows of `memory`. There are none while it is a picture.
     pub memory_rows: Option<Window>,
 }
 
@@ -41,7 +40,6 @@ pub struct Scene {
     exports: Table,
     areas: Vec<Area>,
     memory: Option<MemoryTable>,
-    picture: Option<Picture>,
     fault: Option<Note>,
     /// The lane that is to blame for it.
     fault_lane: Option<u32>,
@@ -111,7 +109,6 @@ impl Scene {
             exports: registers::exports(machine, &all, look.formats.all(), look.exports),
             areas: areas(machine),
             memory,
-            picture: look.memory_rows.is_none().then(|| picture(machine, &look.memory)).flatten(),
             fault,
             fault_lane: machine.fault().and_then(|fault| fault.lane),
             notes: notes(machine),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use tsify::Tsify;
 
 /// The rows that are wanted.
@@ -35,11 +35,18 @@ pub struct Row {
     /// What else there is to know about the row.
     pub remark: String,
     pub is_approximate: bool,
-    /// Empty for what nothing has written.
+    /// With tabs between them, since a string for each is slow to make and to send. Empty for what nothing has
+    /// written.
+    #[serde(serialize_with = "joined")]
+    #[tsify(type = "string")]
     pub cells: Vec<String>,
-    /// For each cell.
+    /// A digit for each cell.
+    #[serde(serialize_with = "digits")]
+    #[tsify(type = "string")]
     pub changed: Vec<bool>,
-    /// For each cell, if they are lanes.
+    /// The same, if the cells are lanes.
+    #[serde(serialize_with = "digits")]
+    #[tsify(type = "string")]
     pub active: Vec<bool>,
 }
 
@@ -60,4 +67,12 @@ impl Window {
 
 pub fn flags(mask: u64, count: usize) -> Vec<bool> {
     (0..count).map(|bit| mask >> bit & 1 == 1).collect()
+}
+
+fn joined<S: Serializer>(cells: &[String], out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&cells.join("\t"))
+}
+
+fn digits<S: Serializer>(flags: &[bool], out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&String::from_iter(flags.iter().map(|&flag| if flag { '1' } else { '0' })))
 }

@@ -101,7 +101,11 @@ export function markCurrent(editor: EditorView, at: Current | undefined, scrolls
   const effects: StateEffect<unknown>[] = [setCurrent.of(at)];
   const { doc } = editor.state;
   if (scrolls && at && at.line < doc.lines) {
-    effects.push(EditorView.scrollIntoView(doc.line(at.line + 1).from, { yMargin: 48 }));
+    const { from } = doc.line(at.line + 1);
+    const [{ top }, { scrollTop, clientHeight }] = [editor.lineBlockAt(from), editor.scrollDOM];
+    // In one jump to the middle, which shows what is to come and spares most steps a scroll.
+    const isSeen = top >= scrollTop && top + 2 * editor.defaultLineHeight <= scrollTop + clientHeight;
+    if (!isSeen) effects.push(EditorView.scrollIntoView(from, { y: "center" }));
   }
   editor.dispatch({ effects });
 }

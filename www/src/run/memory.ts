@@ -1,4 +1,5 @@
 import { button, count, grouped, h } from "../ui/dom";
+import { Canvas } from "./canvas";
 import type { Area, Format, Look, Part, Picture, Scene } from "./emulator";
 import { FORMATS, setOptions, setText, switcher } from "./parts";
 import { Values } from "./values";
@@ -6,11 +7,10 @@ import { Values } from "./values";
 const CELLS_IN_ROW = 8;
 /** A picture's width, in pixels, where the grid gives none. */
 const USUAL_WIDTH = 64;
-/** A small picture is enlarged to about this many pixels of the screen. */
-const SHOWN_WIDTH = 512;
 
 export interface MemoryListener {
   looked(): void;
+  picture(part: Part): Promise<Picture | undefined>;
   edit?(part: Part, cell: number, text: string): Promise<void>;
 }
 
@@ -22,7 +22,7 @@ export class Memory {
   private readonly widthLabel = h("label", {}, "Width", this.width);
   private readonly formats = switcher("Format of memory", FORMATS, (format) => this.change({ format }));
   private readonly pictured = h("input", { type: "checkbox" });
-  private readonly canvas = h("canvas", { role: "img" });
+  readonly canvas = new Canvas(() => this.listener.picture(this.look().memory));
   private readonly legend = h("small");
   /** Stands in for an LDS that nothing has written, which is so for most programs. */
   private readonly unused = h(
@@ -39,7 +39,6 @@ export class Memory {
   private readonly values: Values;
   readonly element: HTMLElement;
   private areas: Area[] = [];
-  private painted = new Uint32Array();
   private area = 0;
   private format: Format = "auto";
 
@@ -69,7 +68,7 @@ export class Memory {
       h("header", {}, h("h2", {}, "Memory"), ...controls, this.widthLabel, this.formats.element),
       this.unused,
       this.values.element,
-      this.canvas,
+      this.canvas.element,
       this.legend,
     );
   }
@@ -84,7 +83,7 @@ export class Memory {
     };
   }
 
-  show({ areas, memory, picture }: Scene): void {
+  show({ areas, memory }: Scene): void {
     this.element.hidden = areas.length === 0;
     const outline = (all: Area[]): string => all.map((one) => [one.name, one.size, one.pictureWidth]).join();
     const isNew = outline(areas) !== outline(this.areas);
@@ -92,26 +91,20 @@ export class Memory {
     if (isNew) {
       // Results usually come last among the buffers, and the LDS comes after those.
       const flat = areas.findIndex(({ pictureWidth }) => pictureWidth);
-      this.choose(
-        flat < 0
-          ? Math.max(
-              0,
-              areas.findLastIndex(({ isBuffer }) => isBuffer),
-            )
-          : flat,
-      );
+      const last = areas.findLastIndex(({ isBuffer }) => isBuffer);
+      this.choose(flat < 0 ? Math.max(0, last) : flat);
       this.listener.looked();
       return;
     }
     this.unused.hidden = !memory || this.showsUnused || Boolean(areas[this.area]?.isUsed);
     this.values.element.hidden = !memory || !this.unused.hidden;
-    this.canvas.hidden = this.widthLabel.hidden = !picture;
+    this.canvas.element.hidden = this.widthLabel.hidden = !this.pictured.checked;
     const [size, offset] = [areas[this.area]?.size ?? 0, whole(this.offset)];
     const end = memory?.end ?? size;
     const cut = end < size ? `The table ends at byte ${grouped(end)}. Start later to see the rest.` : "";
-    setText(this.legend, offset >= size ? `It has only ${count(size, "byte")}.` : (picture?.legend ?? cut));
+    setText(this.legend, offset >= size ? `It has only ${count(size, "byte")}.` : cut);
     if (memory && this.unused.hidden) this.values.show(memory.table);
-    if (picture) this.paint(picture);
+    if (this.pictured.checked) this.canvas.refreshSoon();
   }
 
   private choose(area: number): void {
@@ -119,10 +112,10 @@ export class Memory {
     setOptions(this.chooser, labels, area);
     const width = this.areas[area]?.pictureWidth;
     this.area = area;
-    this.painted = new Uint32Array();
     this.offset.value = "0";
     this.width.value = `${width ?? USUAL_WIDTH}`;
     this.pictured.checked = width !== undefined;
+    this.canvas.element.hidden = width === undefined;
     this.values.reset(true);
   }
 
@@ -130,20 +123,6 @@ export class Memory {
     this.format = format ?? this.format;
     this.values.reset(format === undefined);
     this.listener.looked();
-  }
-
-  private paint({ width, pixels }: Picture): void {
-    const { canvas, painted } = this;
-    const [height, words] = [pixels.length / 4 / width, new Uint32Array(pixels.slice().buffer)];
-    // Most steps leave it as it is.
-    const isSame = words.length > 0 && width === canvas.width && words.length === painted.length;
-    if (isSame && words.every((word, at) => word === painted[at])) return;
-    this.painted = words;
-    Object.assign(canvas, { width, height });
-    canvas.ariaLabel = `${this.areas[this.area]?.name} as a picture of ${width} by ${height} pixels`;
-    canvas.style.width = `${width * Math.max(1, Math.floor(SHOWN_WIDTH / Math.max(width, height / 2)))}px`;
-    if (height > 0)
-      canvas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
   }
 }
 

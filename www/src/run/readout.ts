@@ -3,7 +3,7 @@
 import { fill, h } from "../ui/dom";
 import type { Format, Look, Part, Row, Scene } from "./emulator";
 import { Lanes } from "./lanes";
-import { Memory } from "./memory";
+import { Memory, type MemoryListener } from "./memory";
 import { FORMATS, setText, switcher } from "./parts";
 import { drawPseudocode } from "./pseudocode";
 import { Scalars } from "./scalars";
@@ -30,7 +30,7 @@ export class Readout {
   private readonly vectors: Values;
   private readonly exports: Values;
   private readonly exported: HTMLElement;
-  private readonly memory: Memory;
+  readonly memory: Memory;
   readonly element: HTMLElement;
   private lane = 0;
   private format: Format = "auto";
@@ -39,6 +39,7 @@ export class Readout {
   /** `looked` hears that `look` has changed. Without `edits`, nothing can be edited. */
   constructor(
     private readonly looked: () => void,
+    picture: MemoryListener["picture"],
     edits?: Edits,
   ) {
     const chooseColumn = (lane: number): void => this.choose(lane);
@@ -50,7 +51,7 @@ export class Readout {
       edit: edits && ((row, _index, lane, text) => edits.register(row, lane, text)),
     });
     this.exports = new Values("Exports", "Lane", { scrolled: looked, chooseColumn });
-    this.memory = new Memory({ looked, edit: edits?.memory });
+    this.memory = new Memory({ looked, picture, edit: edits?.memory });
     const formats = switcher("Format of registers", FORMATS, (format) => {
       this.format = format;
       this.reset();

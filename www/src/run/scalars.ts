@@ -20,11 +20,14 @@ export class Scalars {
     resize(this.list, rows.length, (index) => this.field(index));
     rows.forEach((row, index) => {
       const label = this.list.children[index] as HTMLElement;
-      const [field, [digits = ""]] = [label.lastElementChild as HTMLInputElement, row.cells];
+      const [field, digits] = [label.lastElementChild as HTMLInputElement, row.cells];
       // These have no room for their types, which tell hex from decimal in a table.
       const text = digits && row.typeName === "b32" ? `0x${digits}` : digits;
       setText(label.firstElementChild as Element, `${row.isApproximate ? "≈ " : ""}${row.name}`);
-      setClass(label, `${row.changed[0] ? "changed" : ""}${row.name.length > SHORT_NAME ? " wide" : ""}`);
+      setClass(
+        label,
+        `${row.changed === "1" ? "changed" : ""}${row.name.length > SHORT_NAME ? " wide" : ""}`,
+      );
       label.title = [`${row.typeName} ${text}`, row.remark].filter(Boolean).join(". ");
       // What someone is typing stays, unless the value under it has changed.
       if (field.defaultValue !== text) field.value = field.defaultValue = text;

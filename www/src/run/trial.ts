@@ -31,7 +31,7 @@ class Tryout {
     () => this.run(),
     (error) => error instanceof Stopped || this.fail(messageOf(error)),
   );
-  private readonly readout = new Readout(this.update);
+  private readonly readout = new Readout(this.update, (part) => emulator.call("picture", part));
   readonly element: HTMLElement;
   private hasInputs = false;
 

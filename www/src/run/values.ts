@@ -77,7 +77,10 @@ export class Values {
     if (first !== this.table.first || left !== this.left) this.endEdit();
     this.rotate(first - this.table.first);
     Object.assign(this, { table, chosen, left, right: left + columns.count });
-    this.width = Math.max(this.width, ...rows.flatMap(({ cells }) => cells.map((text) => text.length)));
+    this.width = Math.max(
+      this.width,
+      ...rows.flatMap(({ cells }) => cells.split("\t").map((text) => text.length)),
+    );
     this.nameWidth = Math.max(
       this.nameWidth,
       ...rows.map((row) => row.name.length + this.tag(row).length + 2),
@@ -127,7 +130,7 @@ export class Values {
   private drawRow(element: HTMLElement, row: Row, index: number): void {
     const make = (at: number): Element =>
       at > 0 ? h("td", { role: "gridcell" }) : h("th", { role: "rowheader" }, h("b"), " ", h("small"));
-    const texts = row.cells.slice(this.left, this.right);
+    const texts = row.cells.split("\t").slice(this.left, this.right);
     resize(element, texts.length + 1, make);
     element.ariaRowIndex = `${index + 2}`;
     const [head, ...cells] = element.children as Iterable<HTMLElement> as [HTMLElement, ...HTMLElement[]];
@@ -138,7 +141,7 @@ export class Values {
       .join(". ");
     cells.forEach((cell, at) => {
       const column = this.left + at;
-      const state = row.changed[column] ? "changed" : row.active[column] === false ? "inactive" : "";
+      const state = row.changed[column] === "1" ? "changed" : row.active[column] === "0" ? "inactive" : "";
       this.drawCell(cell, column, texts[at] || "–", state);
     });
   }
@@ -207,7 +210,7 @@ export class Values {
     const { row: index, column } = this.cursor;
     const [row, { edit, pressHead }] = [this.table.rows[index - this.table.first], this.listener];
     if (row && column === HEAD) pressHead?.(row);
-    const old = row?.cells[column];
+    const old = row?.cells.split("\t")[column];
     if (!row || old === undefined || !edit || !this.marked || this.field) return;
     const field = h("input", {
       "aria-label": `${row.name}, ${this.table.heads[column]}`,

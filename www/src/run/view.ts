@@ -47,6 +47,7 @@ class RunView implements SideView {
       () => this.draw(false),
       (error) => error instanceof Stopped || this.fail(messageOf(error)),
     ),
+    (part) => this.runner.emulator.call("picture", part),
     {
       register: ({ name, typeName }, lane, text) =>
         this.edit(this.runner.emulator.call("editRegister", name, typeName, lane, text)),
@@ -129,30 +130,31 @@ class RunView implements SideView {
     const scene = await this.runner.emulator.call("scene", this.readout.look(hasMoved));
     this.show(scene, hasMoved);
     if (scene && hasMoved) this.readout.revealChanges(scene);
-    if (hasMoved && scene?.picture && scene.progress.isOver) this.revealPicture();
+    if (hasMoved && scene?.progress.isOver) await this.revealPicture();
   }
 
   /** By hand, since `scrollIntoView` would also scroll a page that has this one in a frame. */
-  private revealPicture(): void {
-    const { panes } = this;
-    const top = panes.querySelector<HTMLElement>(".memory")?.offsetTop ?? 0;
-    panes.scrollTop = Math.max(panes.scrollTop, top);
+  private async revealPicture(): Promise<void> {
+    const { canvas, element } = this.readout.memory;
+    await canvas.refresh();
+    if (!canvas.element.hidden) this.panes.scrollTop = Math.max(this.panes.scrollTop, element.offsetTop);
   }
 
   private show(scene: Scene | undefined, hasMoved: boolean): void {
     const { isRunning, isStale } = this.runner;
     this.scene = scene;
-    this.toolbar.show(scene, isRunning);
-    this.readout.element.hidden = !scene;
-    if (scene) this.readout.show(scene);
-    this.fault.show(scene?.fault ? [scene.fault] : []);
-    this.notes.show(scene?.notes ?? []);
+    // First, since it measures the editor, which is quick only until something else has changed.
     const line = isRunning || isStale ? undefined : (scene?.fault ?? scene?.next)?.line;
     const at =
       scene && line !== undefined
         ? { line, active: scene.active, hasFailed: Boolean(scene.fault) }
         : undefined;
     markCurrent(this.host.editor, at, hasMoved);
+    this.toolbar.show(scene, isRunning);
+    this.readout.element.hidden = !scene;
+    if (scene) this.readout.show(scene);
+    this.fault.show(scene?.fault ? [scene.fault] : []);
+    this.notes.show(scene?.notes ?? []);
   }
 
   private fail(reason: string): void {
