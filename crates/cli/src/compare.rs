@@ -4,10 +4,11 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gfxasm_core::InputKind;
+use gfxasm_core::{InputKind, Target};
 use gfxasm_views::compare::{Cell, Comparison, Row, Status};
 use serde_json::json;
 
+use crate::check::{Checked, Reading, difference};
 use crate::failure::Outcome;
 use crate::input::Input;
 use crate::json;
@@ -25,6 +26,12 @@ pub struct Arguments {
     view: ViewFlags,
     #[arg(short, long, value_enum, default_value_t = Format::Listing)]
     format: Format,
+    /// Show how this program differs from the first, function by function
+    #[arg(long, value_name = "OTHER", conflicts_with_all = ["targets", "literal"])]
+    with: Option<PathBuf>,
+    /// The processor that OTHER was written for [default: that of --from, or else detected]
+    #[arg(long, value_name = "T", requires = "with")]
+    with_target: Option<Target>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,9 +45,13 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
+    if arguments.with.is_some() {
+        return two_programs(arguments);
+    }
     let input = Input::read(&arguments.file)?;
     let (text, declared) = input.open()?;
-    let comparison = Comparison::new(&text, &arguments.view.settings(declared));
+    let mut comparison = Comparison::new(&text, &arguments.view.settings(declared));
+    comparison.mark_missing_wait_states();
     let verdict = judge(&comparison, &input.name, &text);
     // A bad line does not hide the others.
     output::write(&None, |out| match arguments.format {
@@ -49,6 +60,20 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Json => document(out, &comparison, &text),
     })?;
     verdict
+}
+
+fn two_programs(arguments: &Arguments) -> Outcome {
+    let (options, mut other) = (arguments.view.options(), arguments.view.options());
+    other.target = arguments.with_target.or(other.target);
+    let read = |file, options| Checked::read(&Reading { file, options, ..Reading::default() });
+    let programs = [read(arguments.file.clone(), options)?, read(arguments.with.clone(), other)?];
+    let verdicts = programs.each_ref().map(Checked::report_errors);
+    output::write(&None, |out| match arguments.format {
+        Format::Listing => difference::text(out, &programs),
+        Format::Markdown => difference::markdown(out, &programs),
+        Format::Json => difference::json(out, &programs),
+    })?;
+    verdicts.into_iter().collect()
 }
 
 fn listing(out: &mut Sink, comparison: &Comparison) -> fmt::Result {

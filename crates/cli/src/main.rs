@@ -2,6 +2,7 @@
 
 mod asm;
 mod binary;
+mod check;
 mod choice;
 mod compare;
 mod completions;
@@ -48,11 +49,13 @@ enum Command {
     Disasm(disasm::Arguments),
     /// List the code objects in a file, and their kernels
     Info(info::Arguments),
+    /// Find missing waits and hazards, and show each function's registers and occupancy
+    Check(check::Arguments),
     /// Run a kernel or a snippet in the emulator
     Run(run::Arguments),
     /// Write inputs and results of one instruction as JSON, for tests
     Vectors(vectors::Arguments),
-    /// Show assembly or hex on several processors, side by side
+    /// Show assembly or hex on several processors side by side, or how two programs differ
     Compare(compare::Arguments),
     /// Take an instruction apart, bit by bit, on several processors
     Explain(explain::Arguments),
@@ -84,6 +87,7 @@ fn run(command: Command) -> failure::Outcome {
         Command::Asm(arguments) => asm::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Vectors(arguments) => vectors::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),

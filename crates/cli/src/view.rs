@@ -1,7 +1,7 @@
 //! What `compare`, `explain` and `link` share: the flags that set up a comparison, and its verdict.
 
 use clap::Args;
-use gfxasm_core::{Target, Wave};
+use gfxasm_core::{Options, Target, Wave};
 use gfxasm_views::compare::{Comparison, Settings};
 
 use crate::failure::Outcome;
@@ -29,6 +29,11 @@ pub struct ViewFlags {
 }
 
 impl ViewFlags {
+    /// How to read the input.
+    pub fn options(&self) -> Options {
+        self.settings(None).source
+    }
+
     /// `declared` is the target that a code object names.
     pub fn settings(&self, declared: Option<Target>) -> Settings {
         let mut settings = Settings::default();

@@ -96,6 +96,16 @@ pub enum Kind {
     Foreign,
     /// A hex dump, binary or code object that cannot be read.
     Input,
+    /// A register that is used while a memory instruction may still be at work on it.
+    Wait,
+    /// Two instructions that need wait states between them.
+    Hazard,
+    /// Registers or LDS beyond what a kernel's descriptor declares.
+    Resource,
+    /// A register that is read before anything has written it.
+    Unwritten,
+    /// Code that runs off its end.
+    Flow,
 }
 
 /// One finding about the source.

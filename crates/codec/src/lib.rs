@@ -10,6 +10,7 @@ pub mod encode;
 mod float;
 pub mod instruction;
 pub mod packed;
+mod questions;
 pub mod registers;
 pub mod rules;
 pub mod syntax;

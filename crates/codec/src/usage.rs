@@ -31,16 +31,22 @@ pub struct Wait {
 impl TargetInstruction {
     /// In the order of the operands. Registers that the form only implies are among the [`effects`](Self::effects).
     pub fn register_uses(&self) -> Vec<RegisterUse> {
+        let mut uses = Vec::new();
+        self.for_each_use(&mut |used| uses.push(used));
+        uses
+    }
+
+    /// The same, with no list made.
+    pub fn for_each_use(&self, visit: &mut dyn FnMut(RegisterUse)) {
         let (syntax, words) = (self.instruction.syntax(), &self.instruction.words);
         let modifiers_merge = syntax.modifiers.iter().any(|modifier| modifier.merges(words));
-        let mut uses = Vec::new();
         for (index, operand) in syntax.operands.iter().enumerate() {
             let is_written = match operand.access {
                 Access::Returning { when, .. } => when.is_set(words),
                 access => access.may_write(),
             };
             let is_merged = is_written && (operand.access == Access::Merge || modifiers_merge);
-            for registers in self.registers(operand) {
+            self.for_each_range(operand, |registers| {
                 let (is_read, is_relative) = (operand.access.reads(), operand.is_relative);
                 let whole =
                     RegisterUse { operand: index, registers, is_read, is_written, is_merged, is_relative };
@@ -51,14 +57,13 @@ impl TargetInstruction {
                 {
                     let first = RegisterRange { dwords: registers.dwords / 2, ..registers };
                     let second = RegisterRange { code: first.code + u16::from(first.dwords), ..first };
-                    uses.push(RegisterUse { registers: first, ..whole });
-                    uses.push(RegisterUse { registers: second, is_written: false, ..whole });
+                    visit(RegisterUse { registers: first, ..whole });
+                    visit(RegisterUse { registers: second, is_written: false, ..whole });
                 } else {
-                    uses.push(whole);
+                    visit(whole);
                 }
-            }
+            });
         }
-        uses
     }
 
     /// Those effects of its operation, or of both in a pair, that this instruction has, and then those of its sources.
@@ -120,7 +125,7 @@ impl TargetInstruction {
             }
     }
 
-    fn registers(&self, operand: &Operand) -> Vec<RegisterRange> {
+    fn for_each_range(&self, operand: &Operand, mut visit: impl FnMut(RegisterRange)) {
         let words = &self.instruction.words;
         let vector = |number: u32, dwords: u8| RegisterRange {
             code: VECTOR_CODE + number as u16,
@@ -129,24 +134,23 @@ impl TargetInstruction {
         };
         match (&operand.kind, self.operand_value(operand)) {
             (OperandKind::Value(_), Some((OperandValue::Numbered(file, first), dwords))) => {
-                vec![RegisterRange { code: file.code + first, dwords, group: file.group }]
+                visit(RegisterRange { code: file.code + first, dwords, group: file.group })
             }
             (OperandKind::Value(_), Some((OperandValue::Named(register), dwords)))
                 if register.group != Group::Null =>
             {
-                vec![RegisterRange { code: register.code, dwords, group: register.group }]
+                visit(RegisterRange { code: register.code, dwords, group: register.group })
             }
             (OperandKind::Export { enable, repeats: false }, _) if enable.is_set(words) => {
-                vec![vector(operand.field.get(words), 1)]
+                visit(vector(operand.field.get(words), 1))
             }
             (OperandKind::ImageAddress(address), _) => {
                 let dwords = self.address_dwords.unwrap_or(address_dwords(address, words, self.target).0);
                 address
                     .entries(words, dwords)
-                    .map(|(named, size)| vector(named.field.get(words), size))
-                    .collect()
+                    .for_each(|(named, size)| visit(vector(named.field.get(words), size)))
             }
-            _ => Vec::new(),
+            _ => {}
         }
     }
 }

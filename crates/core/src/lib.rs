@@ -21,6 +21,8 @@
 //! | Write a code object, or include files | [`assemble_with`] |
 //! | List the code objects in a file, with their kernels and source | [`code_objects`] |
 //! | Run a kernel or a snippet, or step through it | [`Executable`], [`Launch`], [`Machine`] |
+//! | Find missing waits and hazards, and each function's figures | [`check`] |
+//! | See how two programs differ | [`compare_programs`] |
 //!
 //! What is wrong with a text comes back as [`Diagnostic`]s, beside whatever could be done with the rest.
 //!
@@ -42,11 +44,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A missing wait comes with the weakest one that is enough:
+//!
+//! ```
+//! use gfxasm_core::{Kind, Options, Target, check};
+//!
+//! let source = "ds_read_b32 v1, v0\nds_read_b32 v2, v0 offset:4\nv_not_b32 v1, v1";
+//! let analysis = check(source, &Options::for_target(Target::parse("gfx900")?));
+//! let warning = &analysis.diagnostics()[0];
+//! assert_eq!(warning.kind, Kind::Wait);
+//! assert_eq!(warning.fix.as_ref().unwrap().replacement, "s_waitcnt lgkmcnt(1)\n");
+//! assert_eq!(analysis.functions()[0].occupancy.waves, 10);
+//! # Ok::<(), gfxasm_core::TargetError>(())
+//! ```
+//!
 //! What these pages show keeps working in later releases, though the wording of a message may change.
 //! Hidden methods are internal, and so are the crates that this one is made of.
 
 #![warn(missing_docs)]
 
+pub use gfxasm_analysis::{
+    Analysis, Change, ChangeKind, Declared, Figures, Function, FunctionDifference, Limit, Loop, Occupancy,
+    check, compare_programs,
+};
 pub use gfxasm_asm::{Disassembly, Item, ItemKind, Row, RowKind};
 pub use gfxasm_codec::{
     Diagnostic, Fix, Instruction, Kind, Severity, Span, Target, TargetError, Wave, assemble_instruction,

@@ -11,8 +11,9 @@ use gfxasm_object::Features;
 
 use crate::assembly::{Assembly, assemble_paste};
 use crate::detect::Survey;
-use crate::detection::Options;
+use crate::detection::{InputKind, Options};
 use crate::file::read_text;
+use crate::hex::{HexDump, read_pasted_hex};
 use crate::paste::Paste;
 
 /// Gives the bytes of the file that a directive names, or says why it cannot.
@@ -67,6 +68,41 @@ pub fn assemble_with(source: &str, options: &Options, build: &Build) -> Assembly
 
 /// Writes no file. With `makes_object` it reads all that one needs, so that the caller can.
 pub fn assemble_for(source: &str, options: &Options, build: &Build, makes_object: bool) -> Assembly {
+    with_paste(source, options, build, makes_object, |paste, survey| assemble_once(paste, survey, options))
+}
+
+/// A text, as whichever it is.
+pub enum Pasted {
+    Assembly(Box<Assembly>),
+    Hex(Box<HexDump>),
+}
+
+/// Like [`assemble_for`], unless the text is hex. If its `kind` is not given, that is detected.
+pub fn read_pasted(
+    source: &str,
+    kind: Option<InputKind>,
+    options: &Options,
+    build: &Build,
+    makes_object: bool,
+) -> Pasted {
+    with_paste(source, options, build, makes_object, |paste, survey| match kind.unwrap_or(survey.kind) {
+        InputKind::Hex if !options.strict => Pasted::Hex(Box::new(read_pasted_hex(paste, survey, options))),
+        _ => Pasted::Assembly(Box::new(assemble_once(paste, survey, options))),
+    })
+}
+
+fn assemble_once(paste: &Paste, survey: &Survey, options: &Options) -> Assembly {
+    let mut cache = EncodingCache::for_one_reading(paste.source().text().len());
+    assemble_declared(paste, survey, options, &mut cache, usize::MAX)
+}
+
+fn with_paste<T>(
+    source: &str,
+    options: &Options,
+    build: &Build,
+    makes_object: bool,
+    read: impl FnOnce(&Paste, &Survey) -> T,
+) -> T {
     let files = build.files.map(|resolver| Fetched::new(resolver, options));
     let setup = Setup {
         makes_object,
@@ -75,8 +111,7 @@ pub fn assemble_for(source: &str, options: &Options, build: &Build, makes_object
         files: files.as_ref().map(|files| files as &dyn Files),
     };
     let paste = Paste::new(source, options.strict).with_setup(setup);
-    let mut cache = EncodingCache::for_one_reading(source.len());
-    assemble_declared(&paste, &Survey::of(&paste), options, &mut cache, usize::MAX)
+    read(&paste, &Survey::of(&paste))
 }
 
 /// Like [`assemble_paste`], but an `.amdgcn_target` also counts where detection does not look: in included

@@ -30,7 +30,9 @@ pub use gfxasm_object::elf::is_object as holds_objects;
 pub use gfxasm_object::is_named;
 
 pub use self::assembly::{Assembly, assemble, assemble_paste};
-pub use self::build::{Build, Fetched, Resolver, assemble_declared, assemble_for, assemble_with};
+pub use self::build::{
+    Build, Fetched, Pasted, Resolver, assemble_declared, assemble_for, assemble_with, read_pasted,
+};
 pub use self::code::{Code, disassemble};
 pub use self::code_object::{CodeObject, code_objects};
 pub use self::detect::Survey;

@@ -6,7 +6,7 @@ use crate::emit::{Output, camel_case, list, optional};
 use crate::patterns;
 use crate::processors::{Processor, ProcessorSet};
 use crate::rows::Row;
-use crate::source::{Data, Entry, Result, alternatives};
+use crate::source::{Data, Entry, Result, alternatives, number};
 
 pub struct Caveat {
     text: String,
@@ -57,8 +57,8 @@ fn read_one(data: &Data, processors: &[Processor], rows: &[Row], entry: &Entry) 
                 warnings.push(format!("({:?}, {set})", line.rest(1).join(" ")));
             }
             _ if !line.condition.is_empty() => return line.fail("only a warning has a condition"),
-            "when" => when.push(test(line)?),
-            "unless" => unless.push(test(line)?),
+            "when" => when.push(line.locate(test(line.rest(1)))?),
+            "unless" => unless.push(line.locate(test(line.rest(1)))?),
             "against" => against = line.rest(1).concat(),
             "says" => text = Some(line.rest(1).join(" ")),
             "source" => has_source = true,
@@ -68,7 +68,8 @@ fn read_one(data: &Data, processors: &[Processor], rows: &[Row], entry: &Entry) 
     let Some(text) = text.filter(|_| has_source) else {
         return entry.fail("a caveat needs `says` and `source`");
     };
-    let (rows, sides) = (listed_rows(entry, rows)?, sides(data, processors, entry, &against)?);
+    let (rows, sides) =
+        (fitting_rows(entry, entry.rest(1), rows)?, sides(data, processors, entry, &against)?);
     Ok(Caveat { text, rows, sides, when, unless, warnings })
 }
 
@@ -89,30 +90,33 @@ fn sides(
     Ok(Some([first, ProcessorSet(second & !first.0)]))
 }
 
-fn listed_rows(entry: &Entry, rows: &[Row]) -> Result<Vec<usize>> {
+/// Those that fit one of the patterns, and none of the exceptions among them.
+pub fn fitting_rows(entry: &Entry, patterns: &[String], rows: &[Row]) -> Result<Vec<usize>> {
     let fits = |pattern: &str, row: &Row| {
         patterns::matches(pattern.trim_start_matches('!'), &row.name, &[], &mut Vec::new())
     };
-    if let Some(odd) = entry.rest(1).iter().find(|pattern| !rows.iter().any(|row| fits(pattern, row))) {
+    if let Some(odd) = patterns.iter().find(|pattern| !rows.iter().any(|row| fits(pattern, row))) {
         return entry.fail(format!("no row fits `{odd}`"));
     }
     let is_listed = |row: &Row| {
-        let mut fitting = entry.rest(1).iter().filter(|pattern| fits(pattern, row)).peekable();
+        let mut fitting = patterns.iter().filter(|pattern| fits(pattern, row)).peekable();
         fitting.peek().is_some() && fitting.all(|pattern| !pattern.starts_with('!'))
     };
     Ok((0..rows.len()).filter(|&index| is_listed(&rows[index])).collect())
 }
 
-fn test(line: &Entry) -> Result<String> {
-    let (kind, first) = (line.word(1)?, line.word(2)?);
-    let arguments = match kind {
-        "bits" => format!("{first:?}, {}", line.number(3)?),
-        "negative" => format!("{first:?}"),
-        "having" | "with" | "naming" | "waiting" | "replacing" => {
-            let names = line.rest(2).iter().map(|word| line.locate(alternatives(word)));
+/// The source of a `CaveatTest`.
+pub fn test(words: &[String]) -> Result<String> {
+    let [kind, arguments @ ..] = words else { return Err("a test is missing".to_owned()) };
+    let arguments = match (kind.as_str(), arguments) {
+        ("bits" | "field" | "wider", [name, value]) => format!("{name:?}, {}", number(value)?),
+        ("negative" | "changing" | "register" | "emptying", [name]) => format!("{name:?}"),
+        ("covering", [bit]) => number(bit)?.to_string(),
+        ("having" | "with" | "naming" | "waiting" | "replacing" | "extended", [_, ..]) => {
+            let names = arguments.iter().map(|word| alternatives(word));
             format!("&{:?}", names.collect::<Result<Vec<Vec<String>>>>()?.concat())
         }
-        _ => return line.fail(format!("there is no test `{kind}`")),
+        _ => return Err(format!("there is no test `{}`", words.join(" "))),
     };
     Ok(format!("CaveatTest::{}({arguments})", camel_case(kind)))
 }

@@ -43,7 +43,7 @@ fn quantities(data: &Data, processors: &[Processor], out: &mut Output) -> Result
         rows.push(format!("{values:?}"));
     }
     out.named_enum("Quantity", "A number that kernels and code objects depend on.", &variants);
-    out.array("pub(crate)", "QUANTITIES", &format!("[u8; {}]", processors.len()), &rows);
+    out.array("pub(crate)", "QUANTITIES", &format!("[u16; {}]", processors.len()), &rows);
     Ok(())
 }
 

@@ -15,6 +15,7 @@ mod formats;
 mod forms;
 mod generations;
 mod glossary;
+mod hazards;
 mod items;
 mod modifiers;
 mod names;
@@ -27,6 +28,7 @@ mod processors;
 mod pseudocode;
 mod rows;
 mod signatures;
+mod sorts;
 mod source;
 mod spellings;
 
@@ -57,7 +59,9 @@ pub fn compile(files: &[(String, String)]) -> Result<Generated> {
     glossary::emit(&data, &mut out)?;
     checks::emit(&data, &mut out);
     forms.emit(&mut out);
-    operations::emit(&data, &rows, &forms, &descriptions, &mut out)?;
+    hazards::emit(&data, &processors, &mut out)?;
+    let cases = sorts::emit(&data, &processors, &rows, &mut out)?;
+    operations::emit(&data, &rows, &forms, &descriptions, &cases, &mut out)?;
     processor_table::emit(&data, &processors, &layouts, &forms.padding, &mut out);
     let subjects = (0..rows.len()).map(|index| pseudocode::Subject {
         row: &rows[index],

@@ -12,6 +12,7 @@ pub fn emit(
     rows: &[Row],
     forms: &Forms,
     descriptions: &[Description],
+    cases: &[u128],
     out: &mut Output,
 ) -> Result<()> {
     let mut operations = Vec::new();
@@ -23,8 +24,9 @@ pub fn emit(
         let becomes = row.details.iter().filter(|detail| detail.keyword == "becomes");
         let becomes: Vec<String> = becomes.map(|detail| detail.line.rest(1).join(" ")).collect();
         operations.push(format!(
-            "Operation {{ name: {:?}, flow: Flow::{}, equivalent: {}, effects: {}, forms: {}, features: &{}, nearest: {}, alone: {}, becomes: &{becomes:?}, description: {} }}",
+            "Operation {{ name: {:?}, cases: {:#x}, flow: Flow::{}, equivalent: {}, effects: {}, forms: {}, features: &{}, nearest: {}, alone: {}, becomes: &{becomes:?}, description: {} }}",
             row.name,
+            cases[operations.len()],
             description.flow.as_deref().unwrap_or("Next"),
             optional(equivalent.map(|equivalent| out.share("Equivalent", equivalent))),
             out.share_slice("Effect", &description.effects),

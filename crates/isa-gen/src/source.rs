@@ -11,7 +11,7 @@ const KEYWORDS: &str = "feature series processor generic format part file regist
                         modifier flag let list signature family section instead equivalent counterpart policy counted \
                         caveat
                         glossary vocabulary category describe spellings amend renumber address text \
-                        function check quantity step structure";
+                        function check quantity step structure sort mix queue waiting hazard";
 
 #[derive(Debug, Default)]
 pub struct Entry {

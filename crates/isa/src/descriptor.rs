@@ -51,6 +51,8 @@ pub enum KernelRole {
     ReserveFlatScratch,
     ReserveXnackMask,
     DynamicStack,
+    /// A group may use both compute units of a pair.
+    BothUnits,
     /// The dimensions beyond x in which a lane is told its place.
     ItemIds,
     // What a launch passes to a wave, in a register or in memory.

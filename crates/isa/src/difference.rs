@@ -36,6 +36,20 @@ pub enum CaveatTest {
     Waiting(&'static [&'static str]),
     /// A result of that type replaces its register whole.
     Replacing(&'static [&'static str]),
+    /// Its format has that extension.
+    Extended(&'static [&'static str]),
+    /// The modifier is not at its default.
+    Changing(&'static str),
+    /// The format's field has one of these bits set, whatever the text calls them.
+    Field(&'static str, u32),
+    /// The operand is a register, and no constant.
+    Register(&'static str),
+    /// The operand has more dwords than this.
+    Wider(&'static str, u8),
+    /// It waits for that count of its packed operand to be zero.
+    Emptying(&'static str),
+    /// The field of a hardware register that it names has this bit.
+    Covering(u32),
 }
 
 impl Caveat {

@@ -13,6 +13,8 @@ use crate::syntax::Syntax;
 pub struct Operation {
     pub name: &'static str,
     pub flow: Flow,
+    /// A bit for each of the [`SORT_CASES`](crate::SORT_CASES) that lists it.
+    pub cases: u128,
     pub equivalent: Option<&'static Equivalent>,
     /// For one half of a pair: the operation that does the same in an instruction of its own.
     pub alone: Option<&'static Operation>,

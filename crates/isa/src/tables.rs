@@ -7,6 +7,7 @@ use crate::enums::*;
 use crate::field::*;
 use crate::format::*;
 use crate::glossary::*;
+use crate::hazard::*;
 use crate::image::*;
 use crate::lanes::*;
 use crate::modifier::*;

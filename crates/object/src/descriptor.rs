@@ -69,6 +69,16 @@ pub fn decode(bytes: &[u8], identity: Identity) -> Vec<Stated> {
     stated
 }
 
+/// The value of the field with a role, as stated or by default. Zero if the processor has no such field.
+pub fn value(stated: &[Stated], identity: Identity, role: KernelRole) -> u64 {
+    Encoder { stated, identity }.of(role)
+}
+
+/// The scalar registers that each wave takes, with those that are reserved.
+pub fn all_sgprs(stated: &[Stated], identity: Identity) -> u64 {
+    Encoder { stated, identity }.all_sgprs()
+}
+
 /// Whether the directives give these bytes, apart from the distance to the code.
 pub fn is_exact(stated: &[Stated], bytes: &[u8], identity: Identity) -> bool {
     let entry = entry_field();
@@ -112,12 +122,8 @@ impl Encoder<'_> {
         match field.role {
             Some(Vgprs) => at_most(value, (field.max() + 1) * self.vgpr_block()).map(|_| self.vgpr_blocks()),
             Some(Sgprs) if field.width == 0 => Ok(0),
-            Some(Sgprs) => {
-                // Arguments that are loaded in advance take registers, whether the code names them or not.
-                let preloaded = if self.of(PreloadLength) > 0 { self.of(UserSgprs) } else { 0 };
-                let count = at_most(value, self.most_sgprs())?.max(preloaded) + self.reserved();
-                Ok(blocks(count.max(self.quantity(Quantity::FixedSgprs)), self.quantity(Quantity::SgprBlock)))
-            }
+            Some(Sgprs) => at_most(value, self.most_sgprs())
+                .map(|_| blocks(self.all_sgprs(), self.quantity(Quantity::SgprBlock))),
             Some(Accumulators) => {
                 let block = self.quantity(Quantity::AccumulatorBlock);
                 require(
@@ -216,6 +222,12 @@ impl Encoder<'_> {
             (flat_scratch, Quantity::ReservedFlatScratch),
         ];
         uses.iter().filter(|entry| entry.0).map(|entry| self.quantity(entry.1)).max().unwrap_or(0)
+    }
+
+    fn all_sgprs(&self) -> u64 {
+        // Arguments that are loaded in advance take registers, whether the code names them or not.
+        let preloaded = if self.of(PreloadLength) > 0 { self.of(UserSgprs) } else { 0 };
+        (self.of(Sgprs).max(preloaded) + self.reserved()).max(self.quantity(Quantity::FixedSgprs))
     }
 
     fn most_sgprs(&self) -> u64 {

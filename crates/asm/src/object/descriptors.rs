@@ -55,6 +55,15 @@ impl Program {
         descriptor: &Descriptor,
         evaluator: &mut Evaluator,
     ) -> Fallible<Vec<u8>> {
+        descriptor::encode(&self.stated(descriptor, evaluator)?, self.identity()).map_err(|fault| match fault
+            .directive
+        {
+            Some(place) => Diagnostic::error(Kind::Range, descriptor.directives[place].span, fault.message),
+            None => Diagnostic::error(Kind::Directive, descriptor.span, fault.message),
+        })
+    }
+
+    pub(crate) fn stated(&self, descriptor: &Descriptor, evaluator: &mut Evaluator) -> Fallible<Vec<Stated>> {
         let mut stated = Vec::<Stated>::new();
         for directive in &descriptor.directives {
             let value =
@@ -64,9 +73,6 @@ impl Program {
                 value.map_err(|failure| self.parsed.symbols.explain(failure, directive.span))?,
             ));
         }
-        descriptor::encode(&stated, self.identity()).map_err(|fault| match fault.directive {
-            Some(place) => Diagnostic::error(Kind::Range, descriptor.directives[place].span, fault.message),
-            None => Diagnostic::error(Kind::Directive, descriptor.span, fault.message),
-        })
+        Ok(stated)
     }
 }

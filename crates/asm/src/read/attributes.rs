@@ -94,15 +94,18 @@ fn set_type(mut operands: Cursor, out: &mut Builder) -> Fallible<()> {
     _ = b"@%#".iter().any(|&mark| operands.eat(mark));
     let span = operands.rest_span();
     let word = symbol_name(&mut operands).ok_or_else(|| operands.expected("a type such as `@function`"))?;
-    if out.parsed.makes_object {
-        let unknown =
-            || Diagnostic::error(Kind::Directive, span, format!("a symbol has no type `{}`", excerpt(word)));
-        let kind = vocabulary::symbol_type(word).ok_or_else(unknown)?;
+    if let Some(kind) = vocabulary::symbol_type(word) {
         let attributes = out.parsed.symbols.attributes_mut(name);
         attributes.kind = vocabulary::stronger_type(attributes.kind, kind);
-        if word == vocabulary::UNIQUE_OBJECT {
+        if word == vocabulary::UNIQUE_OBJECT && out.parsed.makes_object {
             attributes.binding = Some(Binding::Unique);
         }
+    } else if out.parsed.makes_object {
+        return Err(Diagnostic::error(
+            Kind::Directive,
+            span,
+            format!("a symbol has no type `{}`", excerpt(word)),
+        ));
     }
     operands.expect_end()
 }

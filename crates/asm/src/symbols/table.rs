@@ -19,7 +19,7 @@ pub(crate) enum Binding {
     Unique,
 }
 
-/// What directives have said about a name. All but the binding is kept only for an object file.
+/// What directives have said about a name. All but the binding and the type is kept only for an object file.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Attributes {
     pub binding: Option<Binding>,

@@ -27,4 +27,5 @@ pub use self::carry::Carried;
 pub use self::missing::MissingReason;
 pub use self::repair::with_equivalent;
 pub use self::text::{StandaloneText, TextSpans, encode_line, split_mnemonic};
+pub use self::waits::{largest_count, waiting_for};
 pub use crate::target_instruction::{OperandValue, TargetInstruction};

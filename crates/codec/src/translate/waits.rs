@@ -51,10 +51,27 @@ impl TargetInstruction {
                 limits.push((earlier(split, target)?, limit & split.most));
             }
         }
-        let mut waits: Vec<TargetInstruction> = Vec::new();
-        limits.into_iter().try_for_each(|(counter, limit)| add_wait(&mut waits, counter, limit, target))?;
+        let waits = waiting_for(&limits, target)?;
         (!waits.is_empty()).then(|| Carried::sequence(waits, Adaptation::Counters { is_partial }))
     }
+}
+
+/// The instructions that wait until each counter has come down to its limit.
+pub fn waiting_for(limits: &[(Counter, u32)], target: Target) -> Option<Vec<TargetInstruction>> {
+    let mut waits = Vec::new();
+    limits.iter().try_for_each(|&(counter, limit)| add_wait(&mut waits, counter, limit, target))?;
+    Some(waits)
+}
+
+/// The count that waits for nothing, where a wait can name the counter among others or alone.
+pub fn largest_count(counter: Counter, target: Target) -> Option<u32> {
+    let split =
+        SPLIT_COUNTERS.iter().find(|split| split.counter == counter && target.has(Feature::SplitCounters));
+    let of_form = |form: &Form| {
+        let OperandKind::Packed(packed) = form.syntax().operands[0].kind else { return None };
+        packed.parts_on(target.processor).find(|part| part.counter == Some(counter)).map(|part| part.default)
+    };
+    split.map(|split| split.most).or_else(|| forms_for(counter, target).find_map(of_form))
 }
 
 fn forms_for(counter: Counter, target: Target) -> impl Iterator<Item = &'static Form> {

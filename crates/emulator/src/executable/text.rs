@@ -2,7 +2,7 @@
 
 use gfxasm_codec::{Diagnostic, Kind, Span};
 use gfxasm_import::{
-    Assembly, Build, Detection, HexDump, InputKind, Options, Paste, Survey, assemble_for, read_pasted_hex,
+    Assembly, Build, Detection, HexDump, InputKind, Options, Pasted, assemble_for, read_pasted,
 };
 use gfxasm_isa::KERNEL_DESCRIPTOR;
 
@@ -27,14 +27,10 @@ impl Executable {
 
 /// Like [`Executable::from_text`], for a text whose kind may be known, and which may need other files.
 pub fn prepare(source: &str, kind: Option<InputKind>, options: &Options, build: &Build) -> Prepared {
-    if kind != Some(InputKind::Assembly) && !options.strict {
-        let paste = Paste::new(source, false);
-        let survey = Survey::of(&paste);
-        if kind.unwrap_or(survey.kind) == InputKind::Hex {
-            return of_hex(source, read_pasted_hex(&paste, &survey, options));
-        }
-    }
-    let mut assembly = assemble_for(source, options, build, true);
+    let mut assembly = match read_pasted(source, kind, options, build, true) {
+        Pasted::Assembly(assembly) => *assembly,
+        Pasted::Hex(dump) => return of_hex(source, *dump),
+    };
     let mut executable = linked(&mut assembly);
     // A listing may have directives that no object can hold. Without kernels it needs none of them.
     if executable.is_none() && !source.contains(KERNEL_DESCRIPTOR.prefix) {

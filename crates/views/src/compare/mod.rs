@@ -147,6 +147,15 @@ impl Comparison {
         &self.columns
     }
 
+    /// Gives a warning to each cell that needs a wait state which the source lacks. It is apart from the rest,
+    /// so that an editor need not wait for it.
+    #[doc(hidden)]
+    pub fn mark_missing_wait_states(&mut self) {
+        if let Body::Program(program) = &mut self.body {
+            program.find_shortfalls();
+        }
+    }
+
     /// How many rows a column leaves out because they have errors.
     #[doc(hidden)]
     pub fn faulty_rows(&self, column: usize) -> usize {

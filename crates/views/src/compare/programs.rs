@@ -1,5 +1,6 @@
 //! Assembly on several targets. The text is read once, and each column is laid out anew.
 
+use gfxasm_analysis::{Shortfall, missing_wait_states};
 use gfxasm_asm::RowSummary;
 use gfxasm_asm::{Program, Row, RowKind};
 use gfxasm_codec::translate::{
@@ -24,6 +25,8 @@ pub(super) struct Programs {
     /// The source's rows that have cells.
     pub rows: Vec<u32>,
     is_literal: bool,
+    /// For each column, the rows that need wait states there, in order. Empty until they are asked for.
+    shortfalls: Vec<Vec<Shortfall>>,
 }
 
 impl Programs {
@@ -73,7 +76,12 @@ impl Programs {
                 others.push(Some(builder.build(column, counterparts.on(built))));
             }
         }
-        (Programs { source, detection, others, rows, is_literal }, columns)
+        (Programs { source, detection, others, rows, is_literal, shortfalls: Vec::new() }, columns)
+    }
+
+    pub fn find_shortfalls(&mut self) {
+        self.shortfalls =
+            self.others.iter().map(|code| code.as_ref().map_or(Vec::new(), missing_wait_states)).collect();
     }
 
     pub fn row(&self, row: usize) -> Row<'_> {
@@ -145,6 +153,13 @@ impl Programs {
         }
         if let Some(relocation) = code.relocation(index) {
             add_note(&mut note, &relocation.to_string());
+        }
+        let shortfalls = self.shortfalls.get(column).map_or(&[][..], Vec::as_slice);
+        let later = &shortfalls[shortfalls.partition_point(|one| one.row < index)..];
+        for shortfall in later.iter().take_while(|one| one.row == index) {
+            add_note(&mut note, &shortfall.note);
+            sentences.push(shortfall.detail.clone());
+            cell.warning = true;
         }
         Cell { note, detail: sentences.join(" "), sentences, ..cell }
     }
