@@ -4,6 +4,7 @@
 
 pub mod assemble;
 pub mod bundle;
+pub mod check;
 mod choices;
 mod common;
 pub mod decode;
@@ -22,7 +23,7 @@ pub type Seeds = Vec<Vec<u8>>;
 
 /// The name of each fuzz target, and the inputs that it starts from.
 #[allow(clippy::type_complexity)]
-pub const TARGETS: [(&str, fn() -> Seeds); 8] = [
+pub const TARGETS: [(&str, fn() -> Seeds); 9] = [
     ("link", link::seeds),
     ("elf", elf::seeds),
     ("bundle", bundle::seeds),
@@ -31,6 +32,7 @@ pub const TARGETS: [(&str, fn() -> Seeds); 8] = [
     ("assemble", assemble::seeds),
     ("decode", decode::seeds),
     ("run", run::seeds),
+    ("check", check::seeds),
 ];
 
 /// The entry of a fuzz target. Built without cargo-fuzz, it checks the files named as its arguments.

@@ -71,3 +71,8 @@ fn links() {
 fn emulator() {
     run(run::check, run::seeds(), 1000);
 }
+
+#[test]
+fn checks() {
+    run(check::check, check::seeds(), 600);
+}

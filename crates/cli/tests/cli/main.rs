@@ -1,6 +1,7 @@
 //! The command, run as a process.
 
 mod asm_and_disasm;
+mod checks;
 mod code_objects;
 mod compare;
 mod completions;

@@ -89,6 +89,7 @@ fn entry(operation: &'static Operation, target: Option<Target>) -> Page {
     page.heading("Syntax");
     syntax::add(&mut page, operation, shown);
     codes::add_operand_values(&mut page, operation, shown);
+    super::hazards::add_links(&mut page, operation);
     page.heading("Related");
     for (_, other) in related::to(operation, description) {
         page.link(&entry_link(other.name, other));

@@ -12,6 +12,7 @@ mod entry;
 mod example;
 mod format_variants;
 mod formats;
+mod hazards;
 mod index;
 mod lookup;
 mod markup;

@@ -8,10 +8,16 @@ use super::distinct::Phrases;
 use super::markup::{format_link, link};
 use super::page::Page;
 use super::section::Section;
-use super::{codes, entry, formats, modifiers, processors, pseudocode};
+use super::{codes, entry, formats, hazards, modifiers, processors, pseudocode};
 
-pub(super) static SECTIONS: [&Section; 5] =
-    [&formats::SECTION, &codes::SECTION, &modifiers::SECTION, &processors::SECTION, &pseudocode::SECTION];
+pub(super) static SECTIONS: [&Section; 6] = [
+    &formats::SECTION,
+    &codes::SECTION,
+    &modifiers::SECTION,
+    &processors::SECTION,
+    &pseudocode::SECTION,
+    &hazards::SECTION,
+];
 
 /// The page at `#/reference/PATH`, narrowed to `target` if there is one. The error is a sentence.
 pub fn page(path: &str, target: Option<Target>) -> Result<Page, String> {

@@ -2,6 +2,7 @@
 //! docs/speed.md gives the method.
 
 mod baseline;
+mod checks;
 mod emulator;
 mod input;
 mod native;
@@ -39,6 +40,8 @@ enum Row {
     Disasm,
     /// `gfxasm run` beside the same OpenCL compiled for this machine
     Run,
+    /// `gfxasm check` beside `gfxasm asm`
+    Check,
     /// The assembler in Chromium beside llvm-mc
     Wasm,
     /// From a keystroke to painted columns
@@ -61,7 +64,7 @@ pub fn run(options: &Options) -> Result<()> {
     let rows = if options.rows.is_empty() { Row::value_variants() } else { &options.rows };
     let wants = |any: &[Row]| any.iter().any(|row| rows.contains(row));
     // Everything is built first, so that no build runs between two measurements.
-    if wants(&[Row::Asm, Row::Hsaco, Row::Disasm, Row::Run, Row::Scale]) {
+    if wants(&[Row::Asm, Row::Hsaco, Row::Disasm, Row::Run, Row::Check, Row::Scale]) {
         native::build()?;
     }
     if wants(&[Row::Wasm, Row::Keys, Row::Forms, Row::Paste, Row::Step, Row::Search, Row::Scale, Row::Cold]) {
@@ -75,6 +78,7 @@ pub fn run(options: &Options) -> Result<()> {
             Row::Hsaco => native.beside_llvm_and_lld(&mut table)?,
             Row::Disasm => native.beside_llvm(Work::Decode, &mut table)?,
             Row::Run => emulator::beside_this_machine(&native, &mut table)?,
+            Row::Check => checks::beside_asm(&native, &mut table)?,
             Row::Wasm => page::wasm(options.runs, &mut table)?,
             Row::Keys => page::keys(&mut table)?,
             Row::Forms => page::forms(&mut table)?,

@@ -140,7 +140,7 @@ impl Work {
     }
 
     /// The command, once its output is known to be LLVM's code, or a listing that assembles to that.
-    fn checked(self, input: &Input) -> Result<Command> {
+    pub fn checked(self, input: &Input) -> Result<Command> {
         let assemble = |source: &Path| {
             let mut command = gfxasm("asm", source);
             command.args(["--target", input.processor, "--format", "bin", "-o"]).arg(output("bin"));
