@@ -11,7 +11,7 @@ pub fn check(input: &[u8]) {
     let Ok(text) = str::from_utf8(rest) else { return };
     let analysis = gfxasm_core::check(text, &choices.options());
     for diagnostic in analysis.diagnostics() {
-        span_lies_in(diagnostic.span, text);
+        span_lies_in(text, diagnostic.span);
         let fix = diagnostic.fix.as_ref().filter(|_| matches!(diagnostic.kind, Kind::Wait | Kind::Hazard));
         for line in fix.into_iter().flat_map(|fix| fix.replacement.trim().lines()) {
             assert!(gfxasm_core::assemble_instruction(line.trim(), analysis.target()).is_ok(), "{line}");
