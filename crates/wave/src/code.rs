@@ -36,7 +36,7 @@ impl Code {
     #[inline]
     fn index(&self, address: u64) -> Option<usize> {
         let offset = address.wrapping_sub(self.address);
-        (offset % 4 == 0 && offset / 4 < self.words.len() as u64).then_some((offset / 4) as usize)
+        (offset.is_multiple_of(4) && offset / 4 < self.words.len() as u64).then_some((offset / 4) as usize)
     }
 
     #[inline]

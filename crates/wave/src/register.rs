@@ -16,6 +16,13 @@ impl Register {
     const HIDDEN_FLAT_SCRATCH: Register = Register(130);
     pub(crate) const PC: Register = Register(132);
 
+    /// All but the two that hold `pc` while an instruction runs.
+    pub fn all() -> impl Iterator<Item = Register> {
+        (0..Register::COUNT as u16)
+            .map(Register)
+            .filter(|one| ![Register::PC, Register::PC.plus(1)].contains(one))
+    }
+
     pub fn scalar(number: u16) -> Register {
         Register(number)
     }

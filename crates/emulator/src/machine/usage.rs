@@ -97,8 +97,5 @@ impl Snapshot {
 }
 
 pub fn written(wave: &Wave) -> impl Iterator<Item = Register> {
-    let pc = Register::of_state(State::Pc, wave.target);
-    (0..Register::COUNT as u16)
-        .map(Register)
-        .filter(move |&register| wave.is_written(register) && Some(register) != pc)
+    Register::all().filter(|&register| wave.is_written(register))
 }

@@ -45,7 +45,7 @@ impl Type {
         let classes = [("b", Class::Bits), ("u", Class::Unsigned), ("i", Class::Signed)];
         let read = |(letter, class)| Some(Type { class, bits: name.strip_prefix(letter)?.parse().ok()? });
         let is_whole =
-            |found: &Type| found.bits <= 64 || (found.class == Class::Bits && found.bits % 32 == 0);
+            |found: &Type| found.bits <= 64 || (found.class == Class::Bits && found.bits.is_multiple_of(32));
         classes
             .into_iter()
             .find_map(read)

@@ -109,8 +109,8 @@ impl Variable {
 
     /// The variant of `Start`.
     fn start(&self) -> &'static str {
-        let is_whole =
-            self.assigned.len() as u32 == self.extent && (self.extent % 32 == 0 || self.extent == 16);
+        let is_whole = self.assigned.len() as u32 == self.extent
+            && (self.extent.is_multiple_of(32) || self.extent == 16);
         match self {
             Variable { is_read: true, .. } => "Read",
             _ if is_whole || self.is_local => "Replaced",

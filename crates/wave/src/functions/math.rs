@@ -169,7 +169,7 @@ pub fn scale(bits: u32) -> Real {
 }
 
 pub fn random_after(seed: u32, steps: u32) -> u32 {
-    (0..steps).fold(seed, |seed, _| seed << 1 ^ (seed >> 31) * 197)
+    (0..steps).fold(seed, |seed, _| (seed << 1) ^ ((seed >> 31) * 197))
 }
 
 /// The first 1,201 binary digits of 2/pi.

@@ -184,7 +184,7 @@ fn values(
 
 /// Which of the sets of indices in a register a sparse matrix uses.
 fn index_set(context: &Context, items: usize) -> usize {
-    let picked = if modifier(context, "cbsz") % 4 == 0 { modifier(context, "abid") } else { 0 };
+    let picked = if modifier(context, "cbsz").is_multiple_of(4) { modifier(context, "abid") } else { 0 };
     (picked + modifier(context, "index_key")) % (16 / items).max(1)
 }
 
