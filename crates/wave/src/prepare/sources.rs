@@ -77,7 +77,7 @@ impl<'a> Sources<'a> {
         Ok(())
     }
 
-    /// The mask of the lanes that write, where a DPP control narslots it.
+    /// The mask of the lanes that write, where a DPP control narrows it.
     pub fn enabled(&mut self) -> Option<Register> {
         let permutation = self.permutation.clone()?;
         let (first, _) = (Register(self.spare_row()), self.spare_row());
