@@ -42,6 +42,8 @@ pub struct Settings {
 #[derive(Clone, Copy, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum ViewName {
+    Kernel,
+    Compare,
     Run,
 }
 
@@ -65,6 +67,19 @@ pub struct Snapshot {
     settings: Settings,
     /// The selected line, counted from 1.
     line: u32,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    second: Option<Second>,
+}
+
+/// What the Compare view sets against the text. What is left out is detected.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Second {
+    text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    #[tsify(type = "32 | 64")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wave: Option<u32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, Tsify)]
@@ -108,7 +123,11 @@ impl Settings {
             link.columns.push(Target::parse(name)?);
         }
         (link.literal, link.bytes, link.offsets) = (self.literal, self.bytes, self.offsets);
-        link.view = self.view.map(|ViewName::Run| link::View::Run);
+        link.view = self.view.map(|view| match view {
+            ViewName::Kernel => link::View::Kernel,
+            ViewName::Compare => link::View::Compare,
+            ViewName::Run => link::View::Run,
+        });
         let Inputs { kernel, grid, group, arguments, set, lds, max_steps } = self.inputs.unwrap_or_default();
         link.inputs = link::Inputs { kernel, grid, group, arguments, set, lds, max_steps };
         Ok(link)
@@ -119,6 +138,10 @@ impl Snapshot {
     pub fn into_link(self) -> JsResult<Link> {
         let mut link = self.settings.into_link()?;
         (link.text, link.line) = (self.text, self.line);
+        if let Some(Second { text, source, wave }) = self.second {
+            let source = source.as_deref().map(Target::parse).transpose()?;
+            link.second = link::Second { text, source, wave: wave.and_then(wave_of) };
+        }
         Ok(link)
     }
 }
@@ -137,10 +160,20 @@ impl From<Link> for Snapshot {
             literal: link.literal,
             bytes: link.bytes,
             offsets: link.offsets,
-            view: link.view.map(|link::View::Run| ViewName::Run),
+            view: link.view.map(|view| match view {
+                link::View::Kernel => ViewName::Kernel,
+                link::View::Compare => ViewName::Compare,
+                link::View::Run => ViewName::Run,
+            }),
             inputs: has_inputs.then_some(Inputs { kernel, grid, group, arguments, set, lds, max_steps }),
         };
-        Snapshot { text: link.text, settings, line: link.line }
+        let link::Second { text, source, wave } = link.second;
+        let second = (!text.is_empty()).then(|| Second {
+            text,
+            source: source.map(|target| target.name().to_owned()),
+            wave: wave.map(|wave| wave.lanes()),
+        });
+        Snapshot { text: link.text, settings, line: link.line, second }
     }
 }
 

@@ -11,7 +11,7 @@ v_add_co_u32 v2, vcc, s0, v0
 v_mov_b32 v3, s1
 v_addc_co_u32 v3, vcc, 0, v3, vcc
 flat_load_dword v1, v[2:3]
-s_waitcnt vmcnt(0)
+s_waitcnt vmcnt(0) lgkmcnt(0)
 v_mul_f32 v1, 0.15915494, v1
 v_fma_f32 v1, -v1, s2, 1.0 ; <-
 v_ceil_f16 v1, v1

@@ -5,6 +5,7 @@ import { shareButton } from "./actions/share";
 import { viewMenu } from "./actions/view";
 import { adoptEditorStyles } from "./editor/styles";
 import { Embed, embedMenu, isEmbedded } from "./embed";
+import { secondModule } from "./engine/second";
 import { checkStorage, sayAssemblerIsUnavailable } from "./limits";
 import { keepRelease } from "./offline/register";
 import { Playground } from "./playground";
@@ -49,8 +50,9 @@ function openWorkspace(): Workspace {
     embedMenu(playground),
     shareButton(workspace),
   );
-  // Once the wasm has arrived, or failed to, so that it is not downloaded twice at the same time.
-  if (import.meta.env.PROD) playground.engine.call("inputLimit").then(keepRelease, keepRelease);
+  // Once both modules have arrived, or failed to, so that neither is downloaded twice at the same time.
+  if (import.meta.env.PROD)
+    playground.engine.call("inputLimit").then(secondModule).then(keepRelease, keepRelease);
   return workspace;
 }
 

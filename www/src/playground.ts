@@ -1,10 +1,12 @@
 import type { EditorState, Extension, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { Checks } from "./checks/checks";
+import { findings, shortfallsIn, warningsIn } from "./checks/findings";
 import { Columns } from "./columns/columns";
 import { Grid } from "./columns/grid";
-import type { Edit, NamedFile, Settings, Snapshot, Summary } from "./core";
+import type { Edit, NamedFile, Second, Settings, Snapshot, Summary } from "./core";
 import { assistance, goToNextProblem } from "./editor/assist";
-import { editorState } from "./editor/editor";
+import { editorState, removesMost } from "./editor/editor";
 import { PatientView } from "./editor/patient";
 import { coalesce } from "./engine/coalesce";
 import { Engine, Stopped } from "./engine/engine";
@@ -49,24 +51,34 @@ export class Playground implements Host {
   private readonly columns = new Columns(this.editor, this.grid, this.engine, {
     configure: (change) => this.configure(change),
     editAsAssembly: (column) => this.listener.editAsAssembly(column),
-    nextProblem: () => void goToNextProblem(this.editor, this.engine),
+    nextProblem: () => void goToNextProblem(this.editor, this.engine, this.checks),
     drawn: () => {
       // The rows may have pushed the line out of sight.
       if (this.isFresh) this.revealCursor();
       this.isFresh = false;
     },
     // The inspector is slow to draw, so it waits for the rows.
-    painted: () => this.refreshInspector(),
+    painted: () => {
+      this.refreshInspector();
+      this.checks.painted();
+    },
     failed: report,
   });
+  readonly checks: Checks = new Checks(this, () => {
+    this.columns.redraw();
+    this.refreshInspector();
+  });
   private readonly extensions: Extension = [
+    findings,
     this.grid.extension,
-    assistance(this.engine),
+    assistance(this.engine, this.checks),
     EditorView.updateListener.of((update) => this.onUpdate(update)),
   ];
   /** For `.include` and `.incbin`. */
   files: NamedFile[] = [];
   settings: Settings = {};
+  /** What the Compare view sets against the text. */
+  second: Second | undefined;
   readonly views: Views = new Views(this);
   /** The settings that the user made since the text was opened, as against those that came with it. */
   private chosen: Settings = {};
@@ -83,8 +95,14 @@ export class Playground implements Host {
     return this.columns.summary;
   }
 
-  open({ text, settings, line }: Snapshot): void {
+  /** Anywhere else, a processor that was kept would not be detected. */
+  get steadySettings(): Settings {
+    return { ...this.settings, source: this.settings.source ?? this.columns.kept };
+  }
+
+  open({ text, settings, line, second }: Snapshot): void {
     this.settings = settings;
+    this.second = second;
     this.chosen = {};
     this.columns.kept = undefined;
     this.row = 0;
@@ -104,11 +122,17 @@ export class Playground implements Host {
     this.changed();
   }
 
+  setSecond(second: Second, isReplacement: boolean): void {
+    if (isReplacement) this.listener.replacing();
+    this.second = second;
+    this.listener.edited();
+    // Not at once: its editor is in the middle of the edit.
+    queueMicrotask(() => this.views.update());
+  }
+
   snapshot(): Snapshot {
-    const { latest } = this.editor;
-    // Wherever the snapshot is opened, a processor that was kept would not be detected.
-    const settings = { ...this.settings, source: this.settings.source ?? this.columns.kept };
-    return { text: latest.doc.toString(), settings, line: cursorLine(latest) + 1 };
+    const [{ latest }, { steadySettings: settings, second }] = [this.editor, this];
+    return { text: latest.doc.toString(), settings, line: cursorLine(latest) + 1, second };
   }
 
   /** Reads the state out of a link. The page counts as busy until that is opened or has failed. */
@@ -163,6 +187,7 @@ export class Playground implements Host {
     if (cursorLine(startState) !== cursorLine(state)) this.selectRow(0);
     // After an edit, that would lay out the page ahead of its frame. The rows' arrival sees to it.
     if (update.geometryChanged && !update.docChanged) this.columns.look();
+    if (update.viewportChanged && !update.docChanged) this.checks.scrolled();
     const isPaste = update.transactions.some((made) => made.isUserEvent("input.paste") && isAllNew(made));
     if (isPaste && state.doc.lines > 1) {
       // The paste ends at its last line, but it is read from its first.
@@ -177,6 +202,7 @@ export class Playground implements Host {
       edits.push({ from, to, insert: text.toString() }),
     );
     this.engine.call("edit", edits).catch(report);
+    this.checks.changed();
 
     if (isAllNew(transaction)) this.columns.kept = undefined;
     const isReplacement = isAllNew(transaction) && transaction.startState.doc.length > 0;
@@ -200,6 +226,7 @@ export class Playground implements Host {
 
   private changed(): void {
     this.columns.changed(this.settings);
+    this.checks.changed();
     // Not at once: the editor may be in the middle of an edit.
     queueMicrotask(() => this.views.update());
   }
@@ -226,8 +253,13 @@ export class Playground implements Host {
       this.engine.call("problems", line),
     ]);
     if (revision !== this.columns.revision) return;
-    if (row > 0 && row >= rowCount) this.selectRow(0);
-    else this.inspector.show({ line, row, rowCount, inspection, problems });
+    if (row > 0 && row >= rowCount) return this.selectRow(0);
+    const { state } = this.editor;
+    const span = state.doc.line(line + 1);
+    problems.push(...warningsIn(state, span));
+    const shortfalls = shortfallsIn(state, span).filter((shortfall) => shortfall.row === row);
+    inspection?.sentences.unshift(...shortfalls.map(({ detail }) => detail));
+    this.inspector.show({ line, row, rowCount, inspection, problems });
   }
 }
 
@@ -242,17 +274,6 @@ function isAllNew({ changes }: Transaction): boolean {
     isAll = from === 0 && to === changes.length;
   });
   return isAll;
-}
-
-/** All of a text, or half of it and more than a line. */
-function removesMost(transaction: Transaction): boolean {
-  const { doc } = transaction.startState;
-  let [characters, lineBreaks] = [0, 0];
-  transaction.changes.iterChangedRanges((from, to) => {
-    characters += to - from;
-    lineBreaks += doc.lineAt(to).number - doc.lineAt(from).number;
-  });
-  return characters > 1 && (characters === doc.length || (lineBreaks > 0 && 2 * characters >= doc.length));
 }
 
 function report(error: unknown): void {

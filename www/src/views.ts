@@ -1,6 +1,7 @@
 /** The views of the text other than the columns. Each is loaded when it is first shown. */
 
-import type { NamedFile, Settings, ViewName } from "./core";
+import type { Checks } from "./checks/checks";
+import type { NamedFile, Second, Settings, Snapshot, Summary, ViewName } from "./core";
 import type { PatientView } from "./editor/patient";
 import type { Engine } from "./engine/engine";
 import { button, byId, fill, h } from "./ui/dom";
@@ -11,7 +12,13 @@ export interface Host {
   readonly engine: Engine;
   readonly settings: Settings;
   readonly files: NamedFile[];
+  readonly checks: Checks;
+  readonly summary: Summary | undefined;
+  readonly second: Second | undefined;
   configure(change: Settings): void;
+  /** `isReplacement` says that most of the second text is about to go. */
+  setSecond(second: Second, isReplacement: boolean): void;
+  snapshot(): Snapshot;
 }
 
 export interface SideView {
@@ -19,7 +26,7 @@ export interface SideView {
   /** The text or the settings may have changed, or the view has been shown or hidden. */
   update(isShown: boolean): void;
   /** Does the view's main job, as its first button would. */
-  start(): void;
+  start?(): void;
 }
 
 interface Choice {
@@ -29,6 +36,16 @@ interface Choice {
 }
 
 export const VIEWS: Record<ViewName, Choice> = {
+  kernel: {
+    label: "Kernel",
+    title: "Show the functions, loops, live registers and occupancy",
+    load: () => import("./kernel/view"),
+  },
+  compare: {
+    label: "Compare",
+    title: "Show how a second text differs from this one",
+    load: () => import("./compare/view"),
+  },
   run: { label: "Run", title: "Run the program, or step through it", load: () => import("./run/view") },
 };
 
@@ -64,13 +81,14 @@ export class Views {
     this.update();
     const name = this.shown;
     const view = name && (await this.loading.get(name));
-    if (name === this.shown) view?.start();
+    if (name === this.shown) view?.start?.();
   }
 
   private show(name: ViewName | undefined): void {
     this.shown = name;
     this.element.hidden = !name;
     byId("playground").classList.toggle("with-view", Boolean(name));
+    byId("playground").dataset.shows = name ?? "";
     for (const [own, tab] of this.tabs) tab.ariaPressed = `${own === name}`;
     if (!name) return;
     this.element.ariaLabel = VIEWS[name].label;

@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
+import { check as checkCode, init as initChecks } from "../../web/js/check-node.js";
 import { initSync, Session } from "../../web/pkg/gfxasm.js";
 import { type Claim, readLesson } from "../build/lessons";
 import type { View } from "../src/core";
@@ -9,6 +10,7 @@ import type { Snippet } from "../src/lessons/lesson";
 import { contentOf, measure, viewOf } from "../src/lessons/measure";
 
 initSync({ module: readFileSync("web/pkg/gfxasm_bg.wasm") });
+await initChecks();
 const session = new Session();
 const engine: Parameters<typeof viewOf>[0] = {
   call: async (method, ...args) => Reflect.apply(session[method], session, args),
@@ -20,7 +22,11 @@ const rowsOf = ({ lines }: View) => lines.flatMap(({ rows }) => rows);
 async function brokenClaims(snippet: Snippet, claims: Claim[]): Promise<string[]> {
   const content = await contentOf(engine, snippet);
   const { lines, problems } = await viewOf(engine, content);
-  const broken = problems.map(({ message }) => `${snippet.text}: ${message}`);
+  const { diagnostics } = checkCode(snippet.text, {
+    target: snippet.settings.source,
+    wave: snippet.settings.wave,
+  });
+  const broken = [...problems, ...diagnostics].map(({ message }) => `${snippet.text}: ${message}`);
   for (const [index, text] of snippet.text.split("\n").entries()) {
     const own = claims.filter((claim) => claim.snippet === snippet && claim.line === index + 1);
     const unless = (names: string[], measure: string, value: string) =>
@@ -132,6 +138,7 @@ for (const file of readdirSync("www/examples")) {
     const view = await on(SERIES.slice(0, MOST_COLUMNS));
     const rest = await on(SERIES.slice(MOST_COLUMNS));
     expect(view.problems).toEqual([]);
+    expect(checkCode(text, { target: source }).diagnostics).toEqual([]);
     expect(JSON.stringify([view, rest].map(rowsOf))).toMatch(shows);
     const columns = [view, rest].flatMap(({ summary }) => summary.columns);
     expect(columns.map((column) => column.missing)).toEqual(missing);

@@ -69,6 +69,8 @@ test("after one visit, every page works with the host gone", async ({ page, cont
   const run = new Run(app.page);
   await run.example("SAXPY");
   await expect(run.status).toHaveText("Ended");
+  await app.show("Kernel");
+  await expect(app.page.locator(".occupancy")).toContainText("10 of 10 waves");
 });
 
 test("a reload brings a new release, and an old tab goes on working", async ({ page, context, host }) => {

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
 import { build, createServer, type InlineConfig, preview, type ResolvedServerUrls } from "vite";
+import type * as Checks from "../../web/js/check.js";
 import type * as Emulator from "../../web/js/emulator.js";
 import type * as Package from "../../web/js/index.js";
 
@@ -20,6 +21,7 @@ function exampleIn(path: string, number = 1): { source: string; output: string[]
 const EXAMPLES = {
   manual: exampleIn("docs/api.md"),
   running: exampleIn("docs/api.md", 2),
+  checking: exampleIn("docs/api.md", 3),
   readme: exampleIn("web/README.md"),
 };
 
@@ -38,7 +40,10 @@ test.beforeAll(() => {
   project = realpathSync(mkdtempSync(join(tmpdir(), "gfxasm-")));
   write("package.json", '{ "private": true, "type": "module" }');
   write("index.html", '<script type="module" src="./both.ts"></script>');
-  write("both.ts", 'await import("./manual.ts");\nawait import("./running.ts");\nexport {};');
+  write(
+    "both.ts",
+    'await import("./manual.ts");\nawait import("./running.ts");\nawait import("./checking.ts");\nexport {};',
+  );
   for (const [name, example] of Object.entries(EXAMPLES)) write(`${name}.ts`, example.source);
   const tarball = run("npm", "pack", "--silent", resolve("web")).trim();
   run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
@@ -56,6 +61,7 @@ test("the examples pass a strict tsc, and print in Node.js what they say", () =>
     "nodenext",
     "manual.ts",
     "running.ts",
+    "checking.ts",
     "readme.ts",
     "misuse.ts",
   );
@@ -199,6 +205,42 @@ test("a code object runs, and faults and wrong launches are named", async () => 
   expect(() => launch(object)).toThrow("takes 2 arguments");
 });
 
+test("checks and comparisons have the members of their types, and wrong calls are named", async () => {
+  write("checks.js", 'export * from "gfxasm/check";');
+  const checks: typeof Checks = await import(join(project, "checks.js"));
+  const { check, comparePrograms } = checks;
+  expect(Object.keys(checks)).toEqual(["check", "comparePrograms", "init"]);
+  expect(() => check("")).toThrow("await init()");
+  await checks.init();
+
+  const source = "; 😀\nf: ds_read_b32 v1, v0\nv_not_b32 v1, v1\ns_branch f";
+  const [start, text] = [source.indexOf("v_not"), expect.any(String)];
+  const fix = { label: text, start, end: start, replacement: "s_waitcnt lgkmcnt(0)\n" };
+  const mix = { branch: 1, lds: 1, vector_alu: 1 };
+  const code = { firstLine: 2, lastLine: 4, size: 16, instructions: 3, sgprs: 0, vgprs: 2, agprs: 0, mix };
+  const loops = [{ ...code, label: "f", depth: 1 }];
+  expect(check(source, { target: "gfx900" })).toEqual({
+    ok: false,
+    target: "gfx900",
+    wave: 64,
+    diagnostics: [
+      { severity: "warning", kind: "wait", message: text, help: text, line: 3, start, end: start + 16, fix },
+    ],
+    functions: [{ ...code, name: text, occupancy: 10, mostWaves: 10, limits: [], advice: "", loops }],
+  } satisfies Checks.Report);
+
+  const kernel = readFileSync("crates/core/tests/pastes/clang-s.gfx906.txt", "utf8");
+  const { ok, functions } = check('.include "k.s"', { files: () => kernel });
+  expect([ok, functions[0]?.declared]).toEqual([true, expect.objectContaining({ ldsBytes: 0 })]);
+  const options = { before: { target: "gfx900" }, after: { target: "gfx1030" } };
+  expect(comparePrograms("v_add_u32 v0, v1, v2\ns_nop 0", "v_add_nc_u32 v3, v4, v5", options)).toMatchObject([
+    { after: { instructions: 1 }, changes: [{ kind: "removed", before: { line: 2, text: "s_nop 0" } }] },
+  ]);
+  expect(() => comparePrograms("s_nop 0", "s_nop 0\nv_nope")).toThrow("line 2 of the second");
+  expect(() => check("", { target: "gfx900", wave: 32 })).toThrow("wave size");
+  expect(() => Reflect.apply(check, undefined, [new Uint8Array(4)])).toThrow("must be a string");
+});
+
 const app = (): InlineConfig => ({ root: project, configFile: false, logLevel: "error" });
 
 async function expectOutput(
@@ -210,7 +252,9 @@ async function expectOutput(
   page.on("pageerror", (error) => printed.push(String(error)));
   try {
     await page.goto(server.resolvedUrls?.local[0] ?? "");
-    await expect.poll(() => printed).toEqual([...EXAMPLES.manual.output, ...EXAMPLES.running.output]);
+    await expect
+      .poll(() => printed)
+      .toEqual([...EXAMPLES.manual.output, ...EXAMPLES.running.output, ...EXAMPLES.checking.output]);
   } finally {
     await server.close();
   }

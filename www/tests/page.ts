@@ -26,6 +26,18 @@ export class App {
     await expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false");
   }
 
+  /** Waits until the checks do, too. */
+  async checked(): Promise<void> {
+    await expect(this.page.getByRole("main")).toHaveAttribute("data-checked", "true");
+  }
+
+  async show(view: string): Promise<void> {
+    await this.page
+      .getByRole("group", { name: "View of the text" })
+      .getByRole("button", { name: view })
+      .click();
+  }
+
   get editor(): Locator {
     return this.page.getByRole("textbox", { name: "Source" });
   }

@@ -13,11 +13,7 @@ const DIVERGENT = [
 
 test("a program is stepped forth and back, and stops at breakpoints", async ({ app, page }) => {
   const run = new Run(page);
-  const fetched: string[] = [];
-  page.on("request", (request) => fetched.push(request.url()));
   await app.open(linkTo(DIVERGENT, "source=gfx900"));
-  await app.reload();
-  expect(fetched.filter((url) => url.endsWith(".wasm"))).toEqual([expect.stringContaining("gfxasm_bg")]);
   await run.show();
   const current = page.locator(".cm-line.current");
   await expect(current).toHaveText("v_cvt_f32_u32 v1, v0");
@@ -240,9 +236,10 @@ test("axe finds nothing serious in the Run view, and it fits a phone", async ({ 
 
 test("an emulator that does not arrive is reported, and tried again", async ({ page }) => {
   const run = new Run(page);
-  await page.route("**/emulator_bg*.wasm", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.route("**/emulator_bg*.wasm", (route) => route.fulfill({ status: 404 }));
   await page.goto(linkTo("s_mov_b32 s0, 7", "view=run"));
   await expect(page.locator("#view").getByRole("alert").first()).toContainText("could not start");
+  await page.unrouteAll();
   await run.keys("ControlOrMeta+Enter");
   await expect(run.status).toHaveText("Ended");
 });

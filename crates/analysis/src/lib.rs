@@ -11,6 +11,7 @@ mod figures;
 mod kernel;
 mod live;
 mod occupancy;
+mod operands;
 
 pub use self::analysis::{Analysis, Branch, Mention, check, check_with, missing_wait_states};
 pub use self::checks::{SILENCER, Shortfall};
@@ -19,3 +20,4 @@ pub use self::figures::{Figures, Function, Loop};
 pub use self::kernel::Declared;
 pub use self::live::Live;
 pub use self::occupancy::{Limit, Occupancy};
+pub use self::operands::{OperandContent, WrittenOperand};

@@ -12,5 +12,6 @@ pub mod reference;
 mod text_index;
 
 pub use brief::Brief;
+pub use editor::tokens as line_tokens;
 pub use inspect::Descriptor;
 pub use text_index::TextIndex;

@@ -23,7 +23,7 @@ const LARGEST_STATE: usize = 16 << 20;
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
-/// What an input cannot hold as it is, among settings that have spaces between them.
+/// What a value cannot hold as it is, among settings that have spaces between them.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 /// A state of the playground. Whatever is `None` is detected.
@@ -60,11 +60,22 @@ pub struct Link {
     /// What is shown beside the text, in place of the columns.
     pub view: Option<View>,
     pub inputs: Inputs,
+    pub second: Second,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
+    Kernel,
+    Compare,
     Run,
+}
+
+/// What the Compare view sets against the text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Second {
+    pub text: String,
+    pub source: Option<Target>,
+    pub wave: Option<Wave>,
 }
 
 /// What a run starts with, in the command line's words. They are kept as they were typed, even if they are wrong.
@@ -160,6 +171,9 @@ impl Link {
             ("group", &self.inputs.group),
             ("lds", &self.inputs.lds),
             ("max-steps", &self.inputs.max_steps),
+            ("with-source", self.second.source.map_or("", Target::name)),
+            ("with-wave", name_in(&WAVES, self.second.wave)),
+            ("with", &self.second.text),
         ];
         let lists = [("arg", &self.inputs.arguments), ("set", &self.inputs.set)];
         let listed =
@@ -200,6 +214,9 @@ impl Link {
             "max-steps" => self.inputs.max_steps = unescaped()?,
             "arg" => self.inputs.arguments.push(unescaped()?),
             "set" => self.inputs.set.push(unescaped()?),
+            "with" => self.second.text = unescaped()?,
+            "with-source" => self.second.source = Some(value.parse().ok()?),
+            "with-wave" => self.second.wave = Some(value_in(&WAVES, value)?),
             // Later releases may add settings that an older page can do without.
             _ => {}
         }
@@ -232,7 +249,7 @@ fn data_in(url: &str) -> Result<Vec<u8>, LinkError> {
 
 const KINDS: [(&str, InputKind); 2] = [("assembly", InputKind::Assembly), ("hex", InputKind::Hex)];
 const INPUTS: [(&str, bool); 2] = [("auto", false), ("asm", true)];
-const VIEWS: [(&str, View); 1] = [("run", View::Run)];
+const VIEWS: [(&str, View); 3] = [("kernel", View::Kernel), ("compare", View::Compare), ("run", View::Run)];
 const WAVES: [(&str, Wave); 2] = [("32", Wave::W32), ("64", Wave::W64)];
 const ORDERS: [(&str, ByteOrder); 2] = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
 

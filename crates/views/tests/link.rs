@@ -1,13 +1,14 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use gfxasm_core::{ByteOrder, InputKind, Target, Wave};
-use gfxasm_views::link::{Inputs, Link, LinkError, View};
+use gfxasm_views::link::{Inputs, Link, LinkError, Second, View};
 use proptest::prelude::*;
 
 // Links that are out in the world. They must open like this in every release.
 const PLAIN: &str = "v1.eNrjKo5PzUspSM8FAA8zA1g";
 const FULL: &str = "v1.eNolicsNwjAQBe-pYgswaJ0gBALTSuSEdWThj-RNDLlRBrd0QQNpiBLA4jIzeu9mw1VpZvKdm4HjlHpSg3kcEeGuM6n9DvroJh-4zAdsxP8tktggODtS0k5J6OaR-OdoDNNYytlAqq5OMKT1vS4En-X1hHN3qXJrvG5NU0OWAjYFXAuQW6y-zE4xMQ";
 const HEX: &str = "v1.eNrLzsxLsc1IrVDIL0pJLbLNySwpyUnlMjBUMDBVMDBQMDADAMbdCiY";
+const TWO: &str = "v1.eJwry0wtt03Ozy1ILEpVKM8sydAtzi8tSk61TU-rMDQwNoCIlSeWpdqamYA5tsXxefkFqkYGBkBsDcSqzsaqjpaqBo7F8al5KQXpuVwwBgDkvh7P";
 const RUN: &str = "v1.eNodyEEKgzAQQNF9TzEbd1aSMdomMCcRKVLHIGqUjLEev-Lu_ydril8mP5xWKThG_lFMASaOgWeawMexJ43vHK9c00a1gbkX0jUs3fmUnTcha6GLnoYSG9M6lWeodF4Uxa2pRPcC4Z2kMa5q6UK5_9CklcqwesiHQ7_55Q_Rcixh";
 
 fn target(name: &str) -> Target {
@@ -46,8 +47,16 @@ fn frozen_links_open_and_round_trip() {
         lds: "16".into(),
         max_steps: "99".into(),
     };
+    let mut two = with_text("s_endpgm");
+    two.view = Some(View::Compare);
+    two.second = Second {
+        text: "s_nop 0 ; é\ns_endpgm".into(),
+        source: Some(target("gfx1030")),
+        wave: Some(Wave::W64),
+    };
 
-    for (fragment, link) in [(PLAIN, with_text("s_endpgm")), (FULL, full), (HEX, hex), (RUN, run)] {
+    for (fragment, link) in [(PLAIN, with_text("s_endpgm")), (FULL, full), (HEX, hex), (RUN, run), (TWO, two)]
+    {
         assert_eq!(Link::from_url(&format!("https://example.org/a/#{fragment}")).as_ref(), Ok(&link));
         assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
     }
@@ -141,6 +150,7 @@ proptest! {
     fn any_text_round_trips(characters: Vec<char>, line: u32) {
         let mut link = with_text(&characters.into_iter().collect::<String>());
         link.line = line;
+        link.second.text = link.text.clone();
         prop_assert_eq!(Link::from_url(&link.to_fragment().unwrap()), Ok(link));
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::{JsResult, unpacked};
+use crate::{JsResult, read_file, unpacked};
 
 /// The settings of one run, in the words of `gfxasm run`.
 #[derive(Default, Deserialize, Tsify)]
@@ -84,7 +84,6 @@ pub struct Machine(emulator::Machine);
 
 #[wasm_bindgen]
 impl Machine {
-    /// `files` takes a name, and gives its bytes or the reason why there are none.
     #[wasm_bindgen(constructor)]
     pub fn new(executable: &[u8], given: Ts<Launch>, files: &js_sys::Function) -> JsResult<Machine> {
         let (given, mut launch) = (given.to_rust()?, emulator::Launch::default());
@@ -92,13 +91,7 @@ impl Machine {
         (launch.arguments, launch.set) = (given.arguments.unwrap_or_default(), given.set.unwrap_or_default());
         (launch.kernel, launch.lds, launch.max_steps) =
             (given.kernel, given.lds.unwrap_or(0), given.max_steps);
-        let read = |name: &str| {
-            let answer = files.call1(&JsValue::NULL, &name.into()).unwrap_or_default();
-            answer
-                .dyn_ref()
-                .map(js_sys::Uint8Array::to_vec)
-                .ok_or_else(|| answer.as_string().unwrap_or_default())
-        };
+        let read = |name: &str| read_file(files, name);
         Ok(Machine(emulator::Machine::with_files(unpacked(executable)?, &launch, &read)?))
     }
 

@@ -1,7 +1,8 @@
-//! The boundary between gfxasm's emulator and JavaScript. It is a module of its own, which is loaded when
-//! something is first run. The core's module makes its programs.
+//! The boundary between JavaScript and gfxasm's emulator and checks. They are a module of their own, which the page
+//! loads after the core's. That one makes the emulator's programs.
 
 mod api;
+mod checks;
 mod debugger;
 mod inputs;
 mod memory;
@@ -24,6 +25,12 @@ fn start() {
 
 fn error(message: impl ToString) -> JsError {
     JsError::new(&message.to_string())
+}
+
+/// `files` takes a name, and gives its bytes or the reason why there are none.
+fn read_file(files: &js_sys::Function, name: &str) -> Result<Vec<u8>, String> {
+    let answer = files.call1(&JsValue::NULL, &name.into()).unwrap_or_default();
+    answer.dyn_ref().map(js_sys::Uint8Array::to_vec).ok_or_else(|| answer.as_string().unwrap_or_default())
 }
 
 /// Reads what the core's module has made of a program.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::numbers::{Format, cell_bytes, parse, show};
-use crate::table::{Row, Table, Window};
+use crate::table::{Row, ValueTable, Window};
 
 /// A browser cannot scroll through millions of rows, so a table ends after so many.
 const MOST_ROWS: usize = 16_384;
@@ -38,7 +38,7 @@ pub struct Part {
 
 #[derive(Serialize, Tsify)]
 pub struct MemoryTable {
-    table: Table,
+    table: ValueTable,
     /// The offset after its last row, whether or not that is among the rows that were wanted.
     end: usize,
 }
@@ -119,7 +119,7 @@ impl Part {
             ..Row::default()
         });
         let heads = (0..width).map(|column| format!("+{}", column * cell)).collect();
-        let table = Table { heads, count, first: shown.start, rows: rows.collect(), lit: None };
+        let table = ValueTable { heads, count, first: shown.start, rows: rows.collect(), lit: None };
         Some((
             MemoryTable { table, end: self.offset + count * pitch },
             Excerpt { area: self.area, offset: start, bytes },

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use crate::numbers::{Format, cell_bytes, parse, show};
-use crate::table::{Row, Table, Window, flags};
+use crate::table::{Row, ValueTable, Window, flags};
 
 /// Stands between the names of two registers that hold one number.
 const PAIRED: &str = ":";
@@ -32,12 +32,12 @@ pub fn tables(
     formats: &Formats,
     window: Window,
     follows: bool,
-) -> (Vec<Row>, Table) {
+) -> (Vec<Row>, ValueTable) {
     let (vectors, scalars): (Vec<_>, Vec<_>) =
         paired(all, formats).partition(|held| held.parts[0].values.len() > 1);
     let lit = vectors.iter().rposition(|held| held.changed() != 0);
     let shown = lit.filter(|_| follows).map_or(window, |row| window.around(row)).within(vectors.len());
-    let table = Table {
+    let table = ValueTable {
         heads: lane_heads(machine),
         count: vectors.len(),
         first: shown.start,
@@ -48,7 +48,7 @@ pub fn tables(
 }
 
 /// A row for each register that an export has sent. `all` say what the program takes them for.
-pub fn exports(machine: &Machine, all: &[RegisterValues], format: Format, window: Window) -> Table {
+pub fn exports(machine: &Machine, all: &[RegisterValues], format: Format, window: Window) -> ValueTable {
     let exports = machine.exports();
     let sent =
         Vec::from_iter(exports.iter().flat_map(|export| export.values.iter().map(move |one| (export, one))));
@@ -71,7 +71,7 @@ pub fn exports(machine: &Machine, all: &[RegisterValues], format: Format, window
             ..Row::default()
         }
     });
-    Table {
+    ValueTable {
         heads: lane_heads(machine),
         count: sent.len(),
         first: shown.start,

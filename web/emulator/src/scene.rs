@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use crate::memory::{Area, MemoryTable, Part, areas};
 use crate::registers::{self, Formats};
-use crate::table::{Row, Table, Window, flags};
+use crate::table::{Row, ValueTable, Window, flags};
 
 /// A large kernel can draw a warning on every other line.
 const MOST_NOTES: usize = 50;
@@ -36,8 +36,8 @@ pub struct Scene {
     /// For each lane.
     active: Vec<bool>,
     scalars: Vec<Row>,
-    vectors: Table,
-    exports: Table,
+    vectors: ValueTable,
+    exports: ValueTable,
     areas: Vec<Area>,
     memory: Option<MemoryTable>,
     fault: Option<Note>,

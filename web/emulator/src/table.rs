@@ -15,7 +15,7 @@ pub struct Window {
 }
 
 #[derive(Serialize, Tsify)]
-pub struct Table {
+pub struct ValueTable {
     /// The heads of the columns.
     pub heads: Vec<String>,
     /// All rows, of which `rows` begin at `first`.

@@ -20,17 +20,21 @@ export function examplesMenu(playground: Playground, workspace: Workspace): HTML
         opener(toRun)();
         void playground.views.start();
       };
-      const staysInRun = settings.inputs && playground.settings.view === "run";
+      const { view } = playground.settings;
+      const staysInView = view === "kernel" || (view === "run" && settings.inputs);
+      const toShow: Entry = staysInView
+        ? { example: name, settings: { ...settings, view } }
+        : { example: name };
       return h(
         "div.example",
         {},
-        menuItem(title, settings.source ?? "", opener(staysInRun ? toRun : { example: name })),
+        menuItem(title, settings.source ?? "", opener(toShow)),
         settings.inputs && button("Run", run, { class: "plays", "aria-description": title }),
       );
     };
     workspace.save();
     const { drafts } = workspace;
-    const listed = [...drafts.list(), ...drafts.deleted.values()].filter(({ text }) => /\S/.test(text));
+    const listed = [...drafts.list(), ...drafts.deleted.values()].filter((draft) => titleOf(draft));
     return [
       ...examples.map(item),
       ...(listed.length > 0 ? [h("h2", {}, "Your drafts")] : []),
@@ -39,9 +43,13 @@ export function examplesMenu(playground: Playground, workspace: Workspace): HTML
   });
 }
 
+function titleOf({ text, second }: Draft): string {
+  return (/\S.*/.exec(text) ?? /\S.*/.exec(second?.text ?? ""))?.[0].slice(0, TITLE_LENGTH) ?? "";
+}
+
 function draftItem(draft: Draft, drafts: Drafts, open: () => void): HTMLElement {
   const item = h("div.draft");
-  const title = /\S.*/.exec(draft.text)?.[0].slice(0, TITLE_LENGTH) ?? "";
+  const title = titleOf(draft);
   const tool = (sign: string, verb: string, action: () => void): HTMLElement => {
     const run = (): void => {
       action();

@@ -1,3 +1,4 @@
+import { withFindings } from "../checks/findings";
 import type { Processor, Settings, Summary, View } from "../core";
 import { roomUnder, showLines } from "../editor/marks";
 import type { PatientView } from "../editor/patient";
@@ -41,6 +42,8 @@ export class Columns {
   private asked = "";
   /** The room under each line, as the editor has it. */
   private room = "";
+  /** Draws the last answer again, if it is for this revision. */
+  private again: (() => void) | undefined;
 
   constructor(
     private readonly view: PatientView,
@@ -61,6 +64,7 @@ export class Columns {
   /** The worker has been told of a change. A small one leaves most marks in the editor right. */
   changed(settings: Settings, isSmall = false): void {
     this.revision++;
+    this.again = undefined;
     this.settings = settings;
     this.isSmallChange = isSmall;
     byId("playground").ariaBusy = `${this.engine.available}`;
@@ -76,6 +80,11 @@ export class Columns {
     return hasChanged;
   }
 
+  /** The checks have found something else. */
+  redraw(): void {
+    this.again?.();
+  }
+
   private async fetch(): Promise<void> {
     const { revision, sight } = this;
     const wanted = JSON.stringify([revision, sight]);
@@ -89,7 +98,9 @@ export class Columns {
     this.view.showKey();
     // Reading comes before the rows are written, so that they are laid out only once.
     const isOutOfSight = this.look();
-    this.draw(rows, sight, this.processors);
+    const { processors } = this;
+    this.again = () => this.draw(withFindings(this.view.state, rows), sight, processors);
+    this.again();
     if (isOutOfSight || revision === this.painted) return;
     this.listener.drawn();
     byId("playground").ariaBusy = "false";

@@ -10,20 +10,31 @@ import {
   moveCompletionSelection,
   selectedCompletion,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Facet } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
-import type { Span } from "../core";
+import type { Checks } from "../checks/checks";
+import type { Edit, Problem, Span } from "../core";
 import type { Engine } from "../engine/engine";
 import { brief } from "../reference/brief";
 import { h, prose } from "../ui/dom";
 import { applyEdit } from "./problems";
 
-export function assistance(engine: Engine): Extension {
-  return [completion(engine), help(engine), commands(engine)];
+/** Keeps to help that has a reference entry, so that a register's bit fields do not cover the lines under it. */
+export const briefHelp = Facet.define<boolean, boolean>({ combine: (all) => all.includes(true) });
+
+export function assistance(engine: Engine, checks: Checks): Extension {
+  return [completion(engine), help(engine), commands(engine, checks)];
 }
 
-export function goToNextProblem(view: EditorView, engine: Engine): Promise<void> {
-  return jump(view, engine.call("nextProblem", view.state.selection.main.head));
+export function goToNextProblem(view: EditorView, engine: Engine, checks: Checks): Promise<void> {
+  const { doc, selection } = view.state;
+  const { head } = selection.main;
+  const distance = (from: number): number => from + (from > head ? 0 : doc.length + 1);
+  const both = Promise.all([engine.call("nextProblem", head), optional(checks.askNow("nextWarning", head))]);
+  const nearer = both.then(([own, from]) =>
+    from === undefined || (own && distance(own.from) < distance(from)) ? own : { from, to: from },
+  );
+  return jump(view, nearer);
 }
 
 /** Help that does not come is no loss, and the engine reports its own failures. */
@@ -61,9 +72,9 @@ function completion(engine: Engine): Extension {
 
 function help(engine: Engine): Extension {
   return hoverTooltip(
-    async (_view, position, side) => {
+    async (view, position, side) => {
       const found = await optional(engine.call("hover", side < 0 ? Math.max(0, position - 1) : position));
-      if (!found) return null;
+      if (!found || (view.state.facet(briefHelp) && !found.entry)) return null;
       const dom = h(
         "div.hover-help",
         {},
@@ -77,13 +88,16 @@ function help(engine: Engine): Extension {
   );
 }
 
-function commands(engine: Engine): Extension {
+function commands(engine: Engine, checks: Checks): Extension {
   const goToLabel = (view: EditorView, position: number): Promise<void> =>
     jump(view, engine.call("definition", position));
   const fix = async (view: EditorView): Promise<void> => {
     const { doc, selection } = view.state;
-    const problems = await optional(engine.call("problems", doc.lineAt(selection.main.head).number - 1));
-    const edit = problems?.find((problem) => problem.fix)?.fix?.edit;
+    const line = doc.lineAt(selection.main.head).number - 1;
+    const editOf = (problems: Problem[] = []): Edit | undefined => problems.find(({ fix }) => fix)?.fix?.edit;
+    const edit =
+      editOf(await optional(engine.call("problems", line))) ??
+      editOf((await optional(checks.askNow("findings", line, line + 1, false)))?.problems);
     if (edit) applyEdit(view, edit, doc);
   };
   const bind = (key: string, action: (view: EditorView) => Promise<void>) => ({
@@ -93,7 +107,7 @@ function commands(engine: Engine): Extension {
   return [
     keymap.of([
       bind("F12", (view) => goToLabel(view, view.state.selection.main.head)),
-      bind("F8", (view) => goToNextProblem(view, engine)),
+      bind("F8", (view) => goToNextProblem(view, engine, checks)),
       bind("Mod-.", fix),
     ]),
     EditorView.domEventHandlers({

@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, Text } from "@codemirror/state";
+import { EditorState, type Extension, Text, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -15,8 +15,15 @@ import { marks } from "./marks";
 import { longPastes } from "./paste";
 import { directTyping } from "./typing";
 
+const SOURCE = { label: "Source", hint: "Paste assembly, a listing or hex, or drop a file" };
+
 /** A fresh editor state, with no undo history, and the cursor on `line`, counted from 1. */
-export function editorState(text: string, line: number, extensions: Extension): EditorState {
+export function editorState(
+  text: string,
+  line: number,
+  extensions: Extension,
+  { label, hint } = SOURCE,
+): EditorState {
   const doc = Text.of(text.split(/\r\n?|\n/));
   return EditorState.create({
     doc,
@@ -33,9 +40,20 @@ export function editorState(text: string, line: number, extensions: Extension): 
       history(),
       search({ top: true, scrollToMatch: (match) => EditorView.scrollIntoView(match, { y: "center" }) }),
       tooltips({ position: "fixed" }),
-      placeholder("Paste assembly, a listing or hex, or drop a file"),
+      placeholder(hint),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-      EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     ],
   });
+}
+
+/** All of a text, or half of it and more than a line. */
+export function removesMost(transaction: Transaction): boolean {
+  const { doc } = transaction.startState;
+  let [characters, lineBreaks] = [0, 0];
+  transaction.changes.iterChangedRanges((from, to) => {
+    characters += to - from;
+    lineBreaks += doc.lineAt(to).number - doc.lineAt(from).number;
+  });
+  return characters > 1 && (characters === doc.length || (lineBreaks > 0 && 2 * characters >= doc.length));
 }

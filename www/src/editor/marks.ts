@@ -52,7 +52,7 @@ const skipped = Decoration.line({ class: "skipped" });
 /** One for each kind, so that the editor sees at a glance what has not changed. */
 const tokenMarks = new Map<string, Decoration>();
 
-function tokenMark(kind: string): Decoration {
+export function tokenMark(kind: string): Decoration {
   const mark = tokenMarks.get(kind) ?? Decoration.mark({ class: `token-${kind}` });
   tokenMarks.set(kind, mark);
   return mark;

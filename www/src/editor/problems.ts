@@ -22,8 +22,12 @@ export function underline(view: EditorView, problems: Problem[]): TransactionSpe
   return setDiagnostics(view.state, diagnostics);
 }
 
-export function describeProblem(view: EditorView, problem: Problem, basis: Text): HTMLElement {
-  const { severity, message, help, fix } = problem;
+export function describeProblem(
+  view: EditorView,
+  problem: Problem & { reference?: string },
+  basis: Text,
+): HTMLElement {
+  const { severity, message, help, fix, reference } = problem;
   const mend = (edit: Edit): void => {
     applyEdit(view, edit, basis);
     view.focus();
@@ -34,5 +38,6 @@ export function describeProblem(view: EditorView, problem: Problem, basis: Text)
     h("strong", {}, severity === "info" ? "note" : severity),
     h("span.message", {}, ...prose(message), help && h("span.help", {}, ...prose(help))),
     fix && button(fix.label, () => mend(fix.edit), { class: "fix" }),
+    reference && h("a", { href: `#/reference/${reference}` }, "The rule →"),
   );
 }

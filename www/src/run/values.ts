@@ -2,7 +2,7 @@
 
 import { fill, h, prose } from "../ui/dom";
 import { messageOf } from "../ui/notices";
-import type { Row, Table } from "./emulator";
+import type { Row, ValueTable } from "./emulator";
 import { freshId, resize, sentence, setText } from "./parts";
 import { Viewport } from "./viewport";
 
@@ -39,7 +39,7 @@ export class Values {
   );
   private readonly problem = h("p.refusal", { role: "alert" });
   readonly element = h("div", {}, this.viewport.element, this.problem);
-  private table: Table = { heads: [], count: 0, first: 0, rows: [], lit: undefined };
+  private table: ValueTable = { heads: [], count: 0, first: 0, rows: [], lit: undefined };
   private chosen: number | undefined;
   /** The columns that are drawn. */
   private left = 0;
@@ -70,7 +70,7 @@ export class Values {
   }
 
   /** `chosen` is a column to mark. */
-  show(table: Table, chosen?: number): void {
+  show(table: ValueTable, chosen?: number): void {
     const { heads, count, first, rows } = table;
     const { columns, sheet } = this.viewport;
     const left = Math.max(0, Math.min(columns.first, heads.length - columns.count));

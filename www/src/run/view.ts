@@ -1,7 +1,7 @@
 /** The Run view: the text's program in the emulator, one instruction at a time or all at once. */
 
 import "../../styles/run.css";
-import { EditorView } from "@codemirror/view";
+import { goToLine } from "../editor/go-to";
 import { coalesce } from "../engine/coalesce";
 import { Stopped } from "../engine/engine";
 import { byId, fill, h, prose } from "../ui/dom";
@@ -165,8 +165,7 @@ class RunView implements SideView {
 
   private goTo(line: number): void {
     const { editor } = this.host;
-    const anchor = editor.state.doc.line(Math.min(line + 1, editor.state.doc.lines)).from;
-    editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    goToLine(editor, line);
     editor.focus();
   }
 }

@@ -3,7 +3,7 @@
  * ever removed by the user.
  */
 
-import type { Snapshot } from "../core";
+import type { Second, Snapshot } from "../core";
 import { isRecord, keys, read, write } from "./storage";
 
 const VERSION = 1;
@@ -73,6 +73,7 @@ export class Drafts {
       text: stored.text,
       settings: isRecord(stored.settings) ? stored.settings : {},
       line: Math.trunc(Number(stored.line)) || 1,
+      second: isSecond(stored.second) ? stored.second : undefined,
       saved: Number(stored.saved) || 0,
     };
   }
@@ -89,6 +90,10 @@ export class Drafts {
     const ids = new Set([...stored, ...this.unsaved.keys()]);
     return [...ids].flatMap((id) => this.load(id) ?? []).sort(newestFirst);
   }
+}
+
+function isSecond(stored: unknown): stored is Second {
+  return isRecord(stored) && typeof stored.text === "string";
 }
 
 export function newestFirst(one: Draft, other: Draft): number {

@@ -58,7 +58,9 @@ export class Workspace {
   /** Opens a text that exists nowhere else, as a new draft. */
   create(snapshot: Snapshot): void {
     this.navigations++;
-    this.show(snapshot, this.drafts.start());
+    // So two files can be opened in either order.
+    const second = snapshot.settings.view === "compare" ? this.playground.second : undefined;
+    this.show({ ...snapshot, second }, this.drafts.start());
     history.pushState({ draft: this.draft }, "", plainUrl());
     this.saveSoon();
     this.playground.offerKeys();
@@ -71,7 +73,9 @@ export class Workspace {
     const drafts = this.drafts.list();
     const own = drafts.find(({ id }) => id === this.draft);
     // Undo and redo would otherwise pile up copies.
-    const hasTwin = drafts.some((other) => other !== own && other.text === own?.text);
+    const hasTwin = drafts.some(
+      (other) => other !== own && other.text === own?.text && other.second?.text === own.second?.text,
+    );
     if (!hasTwin) this.draft = undefined;
   }
 
@@ -143,11 +147,11 @@ export class Workspace {
     );
   }
 
-  private show({ text, settings, line }: Snapshot, draft: string | undefined): void {
+  private show({ text, settings, line, second }: Snapshot, draft: string | undefined): void {
     this.leave();
     clearWarnings();
     this.draft = draft;
     this.isEmpty = false;
-    this.playground.open({ text, settings, line });
+    this.playground.open({ text, settings, line, second });
   }
 }

@@ -7,9 +7,9 @@ use gfxasm_codec::diagnostic::{Span, excerpt};
 use gfxasm_codec::syntax::cursor::Cursor;
 use gfxasm_codec::translate::TextSpans;
 
+use super::Comparison;
 use super::programs::Programs;
 use super::rows::statement;
-use super::{Body, Comparison};
 use crate::editor::{self, Completions, Help, Token, TokenKind};
 use crate::inspect::{BitField, SourceText, bit_fields};
 
@@ -122,10 +122,6 @@ impl Comparison {
             (after..source.row_count()).find(is_it)
         };
         Some((name, source.row(found?).line))
-    }
-
-    fn program(&self) -> Option<&Programs> {
-        if let Body::Program(program) = &self.body { Some(program) } else { None }
     }
 
     /// The token that holds an offset, or else the one that ends there.

@@ -41,6 +41,7 @@ pub use crate::editor::{Completion, Completions, Help, Token, TokenKind};
 #[doc(hidden)]
 pub use crate::inspect::{BitField, Encoding, FieldRole, Inspection, PackedOperand};
 use crate::text_index::TextIndex;
+use gfxasm_analysis::Shortfall;
 use gfxasm_asm::{EncodingCache, RowKind, Setup};
 use gfxasm_codec::Diagnostic;
 
@@ -156,6 +157,12 @@ impl Comparison {
         }
     }
 
+    /// The row and the column of each cell that has been given such a warning.
+    #[doc(hidden)]
+    pub fn missing_wait_states(&self) -> impl Iterator<Item = (usize, usize, &Shortfall)> {
+        self.program().into_iter().flat_map(Programs::shortfalls)
+    }
+
     /// How many rows a column leaves out because they have errors.
     #[doc(hidden)]
     pub fn faulty_rows(&self, column: usize) -> usize {
@@ -225,6 +232,10 @@ impl Comparison {
     #[doc(hidden)]
     pub fn cells(&self, row: usize) -> Vec<Cell<'_>> {
         (0..self.columns.len()).map(|column| self.cell(row, column)).collect()
+    }
+
+    fn program(&self) -> Option<&Programs> {
+        if let Body::Program(program) = &self.body { Some(program) } else { None }
     }
 
     fn line_at(&self, offset: usize) -> usize {

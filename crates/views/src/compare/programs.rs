@@ -84,6 +84,14 @@ impl Programs {
             self.others.iter().map(|code| code.as_ref().map_or(Vec::new(), missing_wait_states)).collect();
     }
 
+    /// Each with its row and its column.
+    pub fn shortfalls(&self) -> impl Iterator<Item = (usize, usize, &Shortfall)> {
+        self.shortfalls.iter().enumerate().flat_map(move |(column, all)| {
+            all.iter()
+                .filter_map(move |one| Some((self.rows.binary_search(&(one.row as u32)).ok()?, column, one)))
+        })
+    }
+
     pub fn row(&self, row: usize) -> Row<'_> {
         self.source.row(self.rows[row] as usize)
     }

@@ -8,5 +8,5 @@ pub(crate) use self::completion::complete;
 pub use self::completion::{Completion, Completions};
 pub use self::help::Help;
 pub(crate) use self::help::{entry, mnemonic_help, register_help};
-pub(crate) use self::tokens::tokens;
+pub use self::tokens::tokens;
 pub use self::tokens::{Token, TokenKind};

@@ -56,7 +56,7 @@ impl TokenKind {
 }
 
 /// The tokens of a line that starts at `base` in the source. Punctuation has none.
-pub(crate) fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) -> Vec<Token> {
+pub fn tokens(line: &str, base: usize, is_symbol: &dyn Fn(&str) -> bool) -> Vec<Token> {
     let (mut tokens, mut at): (Vec<Token>, usize) = (Vec::new(), 0);
     let (mut mnemonic, mut has_head): (Option<Mnemonic>, bool) = (None, false);
     while at < line.len() && tokens.len() < MAX_TOKENS {
