@@ -35,8 +35,8 @@ impl Vocabulary {
     }
 }
 
-/// Whether `name` fits a pattern of letters, `*`, `{either,or}` and `{vocabulary}`. A digit after
-/// the name of a vocabulary tells two uses of it apart.
+/// Whether `name` fits a pattern of letters, `*`, `{either,or}` and `{vocabulary}`. An alternative may end
+/// in `*`. A digit after the name of a vocabulary tells two uses of it apart.
 pub fn matches<'a>(
     pattern: &'a str,
     name: &str,
@@ -52,8 +52,13 @@ pub fn matches<'a>(
     let Some((slot, rest)) = pattern.strip_prefix('{').and_then(|open| open.split_once('}')) else {
         return pattern.is_empty() && name.is_empty();
     };
-    let mut fits =
-        |word: &str| name.strip_prefix(word).is_some_and(|name| matches(rest, name, vocabularies, captures));
+    let mut fits = |word: &str| {
+        let start = word.trim_end_matches('*');
+        name.strip_prefix(start).is_some_and(|name| {
+            let most = if start == word { 0 } else { name.len() };
+            (0..=most).any(|at| matches(rest, &name[at..], vocabularies, captures))
+        })
+    };
     let wanted = slot.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let Some(vocabulary) = vocabularies.iter().find(|vocabulary| vocabulary.heading[0] == wanted) else {
         return slot.split(',').any(fits);

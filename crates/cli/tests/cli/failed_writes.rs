@@ -3,7 +3,7 @@
 use crate::*;
 
 /// Each succeeds with its `input`.
-const CALLS: [&str; 27] = [
+const CALLS: [&str; 29] = [
     "asm",
     "asm --format hex",
     "asm --format bin",
@@ -19,6 +19,8 @@ const CALLS: [&str; 27] = [
     "run --trace",
     "run --trace --format json",
     "vectors v_mov_b32",
+    "check",
+    "check --format json",
     "compare",
     "compare --format markdown",
     "compare --format json",
