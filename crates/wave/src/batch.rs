@@ -1,8 +1,8 @@
 //! The loads or stores of all lanes at once, for the usual case: aligned, and all inside one buffer or the LDS.
 //! In any other, nothing is done, and the lanes go one by one.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, fence};
 
 use super::context::Context;
 use super::file::{LANE_BITS, Row};
@@ -15,7 +15,8 @@ pub enum Space {
 
 /// So many bytes for each lane, in `N` dwords.
 pub struct Batch<const N: usize> {
-    pub addresses: [u64; 64],
+    /// Their low and their high halves.
+    addresses: [Row; 2],
     pub dwords: [Row; N],
     pub bytes: u32,
 }
@@ -23,46 +24,50 @@ pub struct Batch<const N: usize> {
 impl<const N: usize> Batch<N> {
     #[inline]
     pub fn new(bytes: u32) -> Batch<N> {
-        Batch { addresses: [0; 64], dwords: [[0; 64]; N], bytes }
+        Batch { addresses: [[0; 64]; 2], dwords: [[0; 64]; N], bytes }
+    }
+
+    #[inline(always)]
+    pub fn aim(&mut self, lane: usize, address: u64) {
+        (self.addresses[0][lane], self.addresses[1][lane]) = (address as u32, (address >> 32) as u32);
     }
 
     /// Whether it could load.
     #[inline(never)]
     pub fn load(&mut self, context: &Context, space: Space, active: u64) -> bool {
         let mut offsets = [0; 64];
-        let (offsets, rows) = match space {
+        match space {
             Space::Memory => {
                 let Some(dwords) = self.in_buffer(context, active, false, &mut offsets) else { return false };
-                let offsets = &offsets[..context.facts.lanes];
-                for (index, row) in self.dwords.iter_mut().enumerate() {
-                    let from = &dwords[index..];
-                    row.iter_mut()
-                        .zip(offsets)
-                        .for_each(|(to, offset)| *to = from[*offset as usize / 4].load(Acquire));
-                }
-                (offsets, &mut self.dwords)
+                self.gather(dwords, &offsets, active, |dword| dword.load(Relaxed));
+                fence(Acquire);
             }
             Space::Lds if self.in_lds(context, active, &mut offsets) => {
-                let (dwords, offsets) =
-                    (context.surroundings.shared.lds.as_chunks().0, &offsets[..context.facts.lanes]);
-                for (index, row) in self.dwords.iter_mut().enumerate() {
-                    let from = &dwords[index..];
-                    row.iter_mut()
-                        .zip(offsets)
-                        .for_each(|(to, offset)| *to = u32::from_le_bytes(from[*offset as usize / 4]));
-                }
-                (offsets, &mut self.dwords)
+                let dwords = context.surroundings.shared.lds.as_chunks().0;
+                self.gather(dwords, &offsets, active, |dword| u32::from_le_bytes(*dword));
             }
             Space::Lds => return false,
-        };
+        }
         if self.bytes < 4 {
             let mask = (1 << (8 * self.bytes)) - 1;
-            rows[0]
+            self.dwords[0]
                 .iter_mut()
                 .zip(offsets)
                 .for_each(|(dword, offset)| *dword = *dword >> (offset % 4 * 8) & mask);
         }
         true
+    }
+
+    #[inline(always)]
+    fn gather<T>(&mut self, dwords: &[T], offsets: &Row, active: u64, read: impl Fn(&T) -> u32) {
+        for (index, row) in self.dwords.iter_mut().enumerate() {
+            let (from, halves) = (&dwords[index..], row.as_chunks_mut::<32>().0.iter_mut());
+            for (half, (row, offsets)) in halves.zip(offsets.as_chunks::<32>().0).enumerate() {
+                if (active >> (32 * half)) as u32 != 0 {
+                    (0..32).for_each(|lane| row[lane] = read(&from[offsets[lane] as usize / 4]));
+                }
+            }
+        }
     }
 
     /// Whether it could store. It takes only whole dwords.
@@ -95,7 +100,7 @@ impl<const N: usize> Batch<N> {
         writes: bool,
         offsets: &mut Row,
     ) -> Option<&'a [AtomicU32]> {
-        let first = *self.addresses.get(active.trailing_zeros() as usize)?;
+        let first = u64::from(*self.addresses[1].get(active.trailing_zeros() as usize)?) << 32;
         let buffer =
             context.surroundings.memory.buffer_at(first).filter(|buffer| buffer.is_writable || !writes)?;
         let (dwords, span) =
@@ -119,17 +124,15 @@ struct Span {
 
 /// Whether all active lanes lie in the span, and are aligned. Inactive ones get the offset 0, so they can load too.
 #[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+avx2+fma+bmi2")))]
-fn find_offsets(addresses: &[u64; 64], span: Span, active: u64, offsets: &mut Row) -> bool {
+fn find_offsets(addresses: &[Row; 2], span: Span, active: u64, offsets: &mut Row) -> bool {
     let Some(last) = (span.size as u32 & !3).checked_sub(span.bytes) else { return false };
     let (high, misaligned, mut wrong) = ((span.start >> 32) as u32, span.bytes.min(4) - 1, 0);
-    for (half, (addresses, offsets)) in
-        addresses.as_chunks::<32>().0.iter().zip(offsets.as_chunks_mut::<32>().0).enumerate()
-    {
+    for half in 0..2 {
         let mask @ 1.. = (active >> (32 * half)) as u32 else { continue };
-        for lane in 0..32 {
-            let is_active = u32::from(mask & LANE_BITS[lane] != 0).wrapping_neg();
-            offsets[lane] = addresses[lane] as u32 & is_active;
-            wrong |= ((addresses[lane] >> 32) as u32 ^ high) & is_active
+        for (lane, bit) in (32 * half..).zip(LANE_BITS) {
+            let is_active = u32::from(mask & bit != 0).wrapping_neg();
+            offsets[lane] = addresses[0][lane] & is_active;
+            wrong |= (addresses[1][lane] ^ high) & is_active
                 | offsets[lane] & misaligned
                 | u32::from(offsets[lane] > last);
         }

@@ -39,7 +39,7 @@ pub fn integer_row(value: u32) -> Option<u16> {
 pub fn blend(old: &mut [u32; 32], new: &[u32; 32], mask: u32) {
     if mask == u32::MAX {
         *old = *new;
-    } else {
+    } else if mask != 0 {
         for lane in 0..32 {
             let kept = u32::from(mask & LANE_BITS[lane] == 0).wrapping_neg();
             old[lane] = old[lane] & kept | new[lane] & !kept;

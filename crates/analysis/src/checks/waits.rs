@@ -118,7 +118,8 @@ impl<'a> Waits<'a> {
 
     fn missing_wait(&self, step: usize, pending: &[Pending]) -> Option<MissingWait> {
         let (facts, mut missing) = (self.listing.facts(step), None::<MissingWait>);
-        for used in self.listing.uses(facts) {
+        // Results come first among the operands, and a read is the plainer mistake to name.
+        for used in self.listing.uses(facts).iter().rev() {
             for one in pending.iter().filter(|one| one.slots.overlaps(used.slots)) {
                 let line = &self.lines[usize::from(one.line)];
                 let is_in_turn =

@@ -33,7 +33,7 @@ impl Batches {
         let batch = self.add(bytes);
         self.loads = true;
         let dwords = Vec::from_iter((0..bytes.div_ceil(4)).map(|at| format!("{batch}.dwords[{at}][lane]")));
-        format!("({{ {batch}.addresses[lane] = {address}; {} }})", list(&dwords))
+        format!("({{ {batch}.aim(lane, {address}); {} }})", list(&dwords))
     }
 
     /// `dwords` is an array.
@@ -45,7 +45,7 @@ impl Batches {
         self.stores = true;
         let each = (0..bytes / 4).map(|at| format!("{batch}.dwords[{at}][lane] = stored[{at}];"));
         Ok(format!(
-            "{batch}.addresses[lane] = {address}; let stored = {dwords}; {}",
+            "{batch}.aim(lane, {address}); let stored = {dwords}; {}",
             each.collect::<String>()
         ))
     }

@@ -57,7 +57,7 @@ pub fn looped(
     };
     let mut parts = Parts::default();
     for (index, variable) in scope.variables.iter().enumerate().filter(|(_, one)| !one.is_local) {
-        parts.read(index, variable, shape);
+        parts.read(index, variable, shape, batched.is_some());
         if variable.is_written {
             parts.write(index, variable, shape);
         }
@@ -106,12 +106,13 @@ fn in_halves(scope: &Scope, start: &str, lane: &str, end: &str) -> String {
     }
     format!(
         "let mut half = 0; loop {{ let active = context.file.scalar(context.given.active.plus(half)); {start} \
-         {each} {end} half += 1; if 32 * half >= lanes {{ break; }} }}"
+         if active != 0 {{ {each} }} {end} half += 1; if 32 * half >= lanes {{ break; }} }}"
     )
 }
 
 impl Parts {
-    fn read(&mut self, index: usize, variable: &Variable, shape: Shape) {
+    /// A loop that fills a batch is vectorised only if it reads copies, which the batch cannot overlap.
+    fn read(&mut self, index: usize, variable: &Variable, shape: Shape, copies: bool) {
         let (name, dwords) = (variable.code(), 0..variable.dwords());
         let slot = |at: &str| format!("slots[INPUT_{index} + {at}]");
         let value = if !variable.is_input() {
@@ -121,6 +122,10 @@ impl Parts {
         } else if variable.is_lane_bit {
             self.start += &format!("let {name}_mask = context.uniform({});", slot("half % 2"));
             format!("[{name}_mask & LANE_BITS[place]]")
+        } else if variable.has_lanes && copies {
+            let copy = |at: usize| format!("let {name}_{at} = *context.file.row({}.row);", slot(&at.to_string()));
+            self.head.extend(dwords.clone().map(copy));
+            list(&Vec::from_iter(dwords.map(|at| format!("{name}_{at}[lane]"))))
         } else if variable.has_lanes {
             self.head
                 .extend(dwords.clone().map(|at| format!("let {name}_{at} = {};", slot(&at.to_string()))));

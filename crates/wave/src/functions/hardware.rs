@@ -14,7 +14,7 @@ enum Hardware {
 
 /// The register that a `hwreg` names, and its field's lowest bit and mask.
 fn find(context: &mut Context, bits: u32) -> Option<(Hardware, u32, u32)> {
-    let [number, low, size] = HWREG.split(bits);
+    let [number, low, size_less_one] = HWREG.split(bits);
     let symbol = HARDWARE_REGISTERS.by_value(number, context.facts.target.processor);
     let register = match symbol.map(|symbol| symbol.identity()) {
         Some("HW_REG_MODE") => Hardware::Kept(Register::MODE),
@@ -28,7 +28,7 @@ fn find(context: &mut Context, bits: u32) -> Option<(Hardware, u32, u32)> {
             return None;
         }
     };
-    Some((register, low, (ones(size) << low) as u32))
+    Some((register, low, (ones(size_less_one + 1) << low) as u32))
 }
 
 pub fn hardware_register(context: &mut Context, _: usize, bits: u32) -> u32 {

@@ -87,10 +87,6 @@ pub fn scalar_buffer(context: &Context, _: usize, descriptor: [u32; 4], offset: 
     }
 }
 
-pub fn scalar_scratch(context: &Context, lane: usize, offset: u64) -> Scalar {
-    scalar_memory(context, lane, crate::scratch::base(context.facts, context.file).wrapping_add(offset))
-}
-
 impl Place for InMemory {
     fn lane(&self) -> usize {
         self.lane

@@ -73,6 +73,7 @@ impl Type {
         self.float(bits).is_some_and(|[magnitude, unit, _]| match filter {
             "normal" => (1..unit).contains(&magnitude),
             "quiet" => self.is_nan(bits) && bits & (unit / 2) == 0,
+            "numbers" => self.is_nan(bits),
             "nonzero" => magnitude == 0,
             _ => false,
         })

@@ -7,7 +7,7 @@ use gfxasm_codec::{Target, assemble_instruction};
 use super::numbers::Type;
 
 const RULES: &str = include_str!("rules.txt");
-const FILTERS: [&str; 3] = ["normal", "quiet", "nonzero"];
+const FILTERS: [&str; 4] = ["normal", "quiet", "numbers", "nonzero"];
 
 pub struct Rule {
     pub text: String,
