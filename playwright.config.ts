@@ -26,8 +26,8 @@ export default defineConfig({
       testIgnore: "engines.spec.ts",
       use: { permissions: ["clipboard-read", "clipboard-write"] },
     },
-    { name: "firefox", testMatch: "engines.spec.ts" },
-    { name: "webkit", testMatch: "engines.spec.ts" },
+    { name: "firefox", testMatch: ["engines.spec.ts", "keyboard.spec.ts"] },
+    { name: "webkit", testMatch: ["engines.spec.ts", "keyboard.spec.ts"] },
   ],
   webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${path}`, url },
 });

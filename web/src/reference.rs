@@ -39,6 +39,12 @@ impl Session {
         Ok(reference::page(path, target(processor)?).map_err(error)?.into_ts()?)
     }
 
+    /// The fields of a descriptor, with the values that some hex gives them.
+    #[wasm_bindgen(js_name = readDescriptor)]
+    pub fn read_descriptor(&self, name: &str, processor: &str, text: &str) -> JsResult<Ts<Page>> {
+        Ok(reference::read_descriptor(name, Target::parse(processor)?, text).map_err(error)?.into_ts()?)
+    }
+
     /// The first `limit` results, and then their count.
     pub fn search(
         &self,

@@ -3,6 +3,9 @@
 import { Marked, type Token, type Tokens } from "marked";
 import type { Plugin } from "vite";
 import type { Block, Lesson, Question, Snippet } from "../src/lessons/lesson";
+import { splitInputs } from "../src/state/inputs.ts";
+import { readExercise } from "./exercises.ts";
+import { isFence, optionsOf } from "./fences.ts";
 
 /** What a lesson says of one line of a snippet. Only the tests read it. */
 export interface Claim {
@@ -12,14 +15,29 @@ export interface Claim {
   values: string[];
 }
 
-const OPTIONS = ["source", "columns", "wave", "literal", "line", "bits", "hex", "ask", "choices"];
+const OPTIONS = [
+  "source",
+  "columns",
+  "wave",
+  "literal",
+  "line",
+  "bits",
+  "hex",
+  "run",
+  "check",
+  "ask",
+  "choices",
+];
 
 const markdown = new Marked();
 
 export const lessons: Plugin = {
   name: "lessons",
-  transform: (source, id) =>
-    id.endsWith(".md") ? `export default ${JSON.stringify(readLesson(source).lesson)}` : undefined,
+  transform(source, id) {
+    if (!id.endsWith(".md")) return undefined;
+    const data = /exercises\/[^/]+$/.test(id) ? readExercise(source).draft : readLesson(source).lesson;
+    return `export default ${JSON.stringify(data)}`;
+  },
 };
 
 export function readLesson(source: string): { lesson: Lesson; claims: Claim[] } {
@@ -40,7 +58,7 @@ export function readLesson(source: string): { lesson: Lesson; claims: Claim[] } 
 
 function readQuestion(tokens: Token[], claims: Claim[]): Question {
   const fence = tokens.find((token) => isFence(token, "question"));
-  const { ask, choices } = fence ? optionsOf(fence) : {};
+  const { ask, choices } = fence ? optionsOf(fence, OPTIONS) : {};
   if (!fence || !ask || !choices) {
     throw new Error(`a quotation needs a question fence with ask= and choices=: ${tokens[0]?.raw}`);
   }
@@ -55,9 +73,10 @@ function readQuestion(tokens: Token[], claims: Claim[]): Question {
 }
 
 function readSnippet(fence: Tokens.Code, claims: Claim[]): Snippet {
-  const { source, columns, wave, literal, line, bits, hex } = optionsOf(fence);
+  const { source, columns, wave, literal, line, bits, hex, run, check } = optionsOf(fence, OPTIONS);
   if (!source || !columns) throw new Error(`a snippet needs source= and columns=: ${fence.raw}`);
   const isOn = (value: string | undefined): true | undefined => value === "1" || undefined;
+  const [lines, inputs] = splitInputs(fence.text.split("\n"));
   const snippet: Snippet = {
     text: "",
     settings: {
@@ -66,32 +85,20 @@ function readSnippet(fence: Tokens.Code, claims: Claim[]): Snippet {
       columns: columns.split(","),
       wave: ([32, 64] as const).find((lanes) => `${lanes}` === wave),
       literal: isOn(literal),
+      inputs,
     },
     line: Number(line ?? 1),
     bits: isOn(bits),
     hex: isOn(hex),
+    run: isOn(run),
+    check: (["warnings", "occupancy"] as const).find((what) => what === check),
   };
   const code: string[] = [];
-  for (const text of fence.text.split("\n")) {
+  for (const text of lines) {
     const [mark, measure = "", ...values] = text.split(/ +/);
     if (mark === "=") claims.push({ snippet, line: code.length, measure, values });
     else code.push(text);
   }
   snippet.text = code.join("\n");
   return snippet;
-}
-
-function isFence(token: Token, kind: string): token is Tokens.Code {
-  return token.type === "code" && token.lang?.split(" ")[0] === kind;
-}
-
-function optionsOf({ lang = "" }: Tokens.Code): Record<string, string | undefined> {
-  const options = lang
-    .split(/ +/)
-    .slice(1)
-    .map((word) => word.split("="));
-  const unknown = options.find(([key = "", value]) => !OPTIONS.includes(key) || !value);
-  if (unknown)
-    throw new Error(`\`${unknown.join("=")}\` is not KEY=VALUE with a key of ${OPTIONS.join(", ")}`);
-  return Object.fromEntries(options);
 }

@@ -4,6 +4,7 @@ import type { Snapshot } from "./core";
 import { coalesce } from "./engine/coalesce";
 import type { Playground } from "./playground";
 import { route } from "./router/page";
+import { sectionOf } from "./router/pages";
 import type { Home } from "./router/router";
 import { firstExample } from "./state/examples";
 import { copy } from "./ui/clipboard";
@@ -60,9 +61,16 @@ export class Embed implements Home {
 /** A frame has no navigation, so a link to another of the site's pages opens in a new tab. */
 function leaveFrame({ target }: Event): void {
   const link = target instanceof Element ? target.closest("a") : null;
-  const here = route()?.segments[0];
-  const staysHere = here !== undefined && link?.hash.split(/[/?]/)[1] === here;
+  const here = sectionOf(route()?.segments[0]);
+  const staysHere = here !== undefined && sectionOf(link?.hash.split(/[/?]/)[1]) === here;
   if (link && !link.download && !staysHere) link.target = "_blank";
+}
+
+export function frameCode(url: string, title: string): string {
+  const frame = h("iframe", { title, width: "100%", height: FRAME_HEIGHT });
+  frame.style.border = "1px solid silver";
+  frame.src = url;
+  return frame.outerHTML;
 }
 
 /** The Embed button. */
@@ -71,10 +79,7 @@ export function embedMenu(playground: Playground): HTMLElement {
     const code = h("textarea", { readonly: true, rows: 5, "aria-label": "Code of the frame" });
     code.addEventListener("focus", () => code.select());
     const made = attempt("No link was made", async () => {
-      const frame = h("iframe", { title: document.title, width: "100%", height: FRAME_HEIGHT });
-      frame.style.border = "1px solid silver";
-      frame.src = await permalink(playground);
-      fill(code, frame.outerHTML);
+      fill(code, frameCode(await permalink(playground), document.title));
     });
     const copyCode = async (): Promise<void> => {
       await copy(made.then(() => code.value));

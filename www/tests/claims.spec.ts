@@ -3,20 +3,32 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { check as checkCode, init as initChecks } from "../../web/js/check-node.js";
+import { Checker, Debugger, initSync as initSecond } from "../../web/pkg/emulator.js";
 import { initSync, Session } from "../../web/pkg/gfxasm.js";
 import { type Claim, readLesson } from "../build/lessons";
 import type { View } from "../src/core";
 import type { Snippet } from "../src/lessons/lesson";
 import { contentOf, measure, viewOf } from "../src/lessons/measure";
+import { isObserved, type Observers, observe, walk } from "../src/lessons/observe";
 
 initSync({ module: readFileSync("web/pkg/gfxasm_bg.wasm") });
 await initChecks();
 const session = new Session();
-const engine: Parameters<typeof viewOf>[0] = {
-  call: async (method, ...args) => Reflect.apply(session[method], session, args),
-};
+initSecond({ module: readFileSync("web/pkg/emulator_bg.wasm") });
+const served = (object: object) => ({
+  call: async (method: string, ...args: unknown[]) =>
+    Reflect.apply(Reflect.get(object, method), object, args),
+});
+const observers = {
+  engine: served(session),
+  emulator: served(new Debugger()),
+  checker: served(new Checker()),
+} as Observers;
+const { engine } = observers;
 
 const rowsOf = ({ lines }: View) => lines.flatMap(({ rows }) => rows);
+
+const isInstruction = (line: string) => !/^\.|:$/.test(line);
 
 /** The claims that do not hold. A line with none about it must assemble as written, with no warning. */
 async function brokenClaims(snippet: Snippet, claims: Claim[]): Promise<string[]> {
@@ -26,9 +38,16 @@ async function brokenClaims(snippet: Snippet, claims: Claim[]): Promise<string[]
     target: snippet.settings.source,
     wave: snippet.settings.wave,
   });
-  const broken = [...problems, ...diagnostics].map(({ message }) => `${snippet.text}: ${message}`);
+  const all = claims.filter((claim) => claim.snippet === snippet);
+  const unclaimed = diagnostics.filter(
+    ({ line }) => !all.some((claim) => claim.line === line && claim.measure === "flagged"),
+  );
+  const end = snippet.run ? (await walk(observers, content)).at(-1) : undefined;
+  const notes = [end?.fault ?? [], end?.notes ?? []].flat();
+  const broken = [...problems, ...unclaimed, ...notes].map(({ message }) => `${snippet.text}: ${message}`);
   for (const [index, text] of snippet.text.split("\n").entries()) {
-    const own = claims.filter((claim) => claim.snippet === snippet && claim.line === index + 1);
+    if (!isInstruction(text)) continue;
+    const own = all.filter((claim) => claim.line === index + 1);
     const unless = (names: string[], measure: string, value: string) =>
       own.some((claim) => names.includes(claim.measure))
         ? []
@@ -36,7 +55,10 @@ async function brokenClaims(snippet: Snippet, claims: Claim[]): Promise<string[]
     const implied = [...unless(["status", "fits"], "status", "encoded"), ...unless(["warns"], "warns", "no")];
     expect(lines[index]?.rowCount, text).toBe(1);
     for (const claim of [...own, ...implied]) {
-      const actual = await measure(engine, { ...content, line: index + 1 }, claim.measure);
+      const there = { ...content, line: index + 1 };
+      const actual = await (isObserved(claim.measure)
+        ? observe(observers, there, claim.measure)
+        : measure(engine, there, claim.measure));
       if (`${actual}` !== `${claim.values}`)
         broken.push(`${text}: ${claim.measure} is ${actual}, not ${claim.values}`);
     }
@@ -61,8 +83,10 @@ for (const file of readdirSync("www/lessons")) {
       expect(answer, `${snippet.text} claims its answer`).toBeDefined();
       expect(choices).toEqual(expect.arrayContaining(answer?.values ?? []));
     }
-    const broken = blocks.map((block) => brokenClaims("ask" in block ? block.snippet : block, claims));
-    expect((await Promise.all(broken)).flat()).toEqual([]);
+    const broken = [];
+    for (const block of blocks)
+      broken.push(...(await brokenClaims("ask" in block ? block.snippet : block, claims)));
+    expect(broken).toEqual([]);
   });
 }
 
@@ -81,7 +105,10 @@ test("every link in a lesson, and every mnemonic in a snippet, leads to a page",
       typeof block === "string" ? [] : ("ask" in block ? block.snippet : block).text.split("\n"),
     );
   expect(links.length).toBeGreaterThan(0);
-  for (const link of new Set([...links, ...lines.map((line) => `reference/${line.split(" ")[0]}`)])) {
+  for (const link of new Set([
+    ...links,
+    ...lines.filter(isInstruction).map((line) => `reference/${line.split(" ")[0]}`),
+  ])) {
     const [page = "", ...path] = link.split("/");
     expect(pages[page]?.(...path), link).toBeTruthy();
   }
@@ -94,6 +121,12 @@ test("a wrong claim, a silent gap and a mistyped option are each caught", async 
   };
   expect(await check("columns=gfx900", "s_nop 0\n= size 8")).toEqual(["s_nop 0: size is 4, not 8"]);
   expect(await check("columns=gfx700", "v_ceil_f16 v0, v1")).toEqual([expect.stringContaining("missing")]);
+  expect(await check("columns=gfx900", "s_mov_b32 s0, 7\n= s0 8")).toEqual([
+    "s_mov_b32 s0, 7: s0 is 7, not 8",
+  ]);
+  expect(await check("columns=gfx900 run=1", "s_mov_b32 s0, s1")).toEqual([
+    expect.stringContaining("nothing has"),
+  ]);
   expect(() => check("colums=gfx900", "s_nop 0")).toThrow("colums");
 });
 

@@ -107,3 +107,17 @@ test("a lesson's edits go along out of its frame", async ({ page, host }) => {
     "s_nop 3 ; a&b #c",
   );
 });
+
+test("an exercise works in a frame, and its answer goes along out of it", async ({ page, host }) => {
+  const frame = await embed(page, host, frameTo(`${host.publish("/")}#/exercises/scale-and-add`));
+  await frame.getByRole("textbox", { name: "Answer" }).fill("v_fma_f32 v3, v1, s0, v2");
+  await frame.getByRole("button", { name: "Check" }).click();
+  await expect(frame.locator(".outcome")).toContainText("Solved");
+  await frame.getByRole("button", { name: "Step through case 1" }).click();
+  await expect(frame.locator(".standing")).toContainText("Before line 1");
+  const [tab] = await Promise.all([
+    page.waitForEvent("popup"),
+    frame.getByRole("link", { name: "Open in gfxasm" }).click(),
+  ]);
+  await expect(tab.locator(".outcome")).toContainText("Solved");
+});

@@ -2,13 +2,8 @@
 
 import { expect } from "@playwright/test";
 import { LAYOUTS, TEXTS, typedInto } from "./composing";
-import { type Tab, test } from "./engines";
+import { expectTexts, test } from "./engines";
 import { linkTo } from "./page";
-
-function expectTexts(tab: Tab, selector: string) {
-  const all = `[...document.querySelectorAll(${JSON.stringify(selector)})]`;
-  return expect.poll(() => tab.evaluate(`${all}.map((one) => one.textContent)`));
-}
 
 test("typing keeps the line breaks in every layout, and no text is lost", async ({ tab }) => {
   const [lines, settled] = [

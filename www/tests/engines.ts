@@ -1,11 +1,11 @@
-/** An ordinary Firefox and WebKitGTK. Playwright drives only its own builds of these. */
+/** One way to drive Chromium, an ordinary Firefox and WebKitGTK. Playwright drives only its own builds of the last two. */
 
 import { spawn } from "node:child_process";
-import { test as base, expect } from "@playwright/test";
-import puppeteer from "puppeteer-core";
+import { test as base, chromium, expect } from "@playwright/test";
+import puppeteer, { type LaunchOptions } from "puppeteer-core";
 import { Builder, By, Key, type WebDriver } from "selenium-webdriver";
 
-const KEYS = { End: Key.END, ArrowRight: Key.ARROW_RIGHT, Enter: Key.ENTER };
+const KEYS = { End: Key.END, ArrowRight: Key.ARROW_RIGHT, Enter: Key.ENTER, Tab: Key.TAB };
 
 export interface Tab {
   open(url: string): Promise<unknown>;
@@ -22,16 +22,24 @@ type Use = (tab: Tab) => Promise<void>;
 
 /** In the browser that the project is named after. */
 export const test = base.extend<{ tab: Tab }>({
-  tab: ({ baseURL }, use, { project }) =>
-    project.name === "firefox" ? inFirefox(`${baseURL}`, use) : inWebKit(`${baseURL}`, use),
+  tab: ({ baseURL }, use, { project }) => {
+    const { GFXASM_FIREFOX, GFXASM_CHROMIUM } = process.env;
+    if (project.name === "webkit") return inWebKit(`${baseURL}`, use);
+    const options: LaunchOptions =
+      project.name === "firefox"
+        ? { browser: "firefox", executablePath: GFXASM_FIREFOX }
+        : { executablePath: GFXASM_CHROMIUM || chromium.executablePath(), args: ["--no-sandbox"] };
+    return inPuppeteer(options, `${baseURL}`, use);
+  },
 });
 
-async function inFirefox(site: string, use: Use): Promise<void> {
-  const browser = await puppeteer.launch({
-    browser: "firefox",
-    executablePath: process.env.GFXASM_FIREFOX,
-    timeout: 90_000,
-  });
+export function expectTexts(tab: Tab, selector: string) {
+  const all = `[...document.querySelectorAll(${JSON.stringify(selector)})]`;
+  return expect.poll(() => tab.evaluate(`${all}.map((one) => one.textContent)`));
+}
+
+async function inPuppeteer(options: LaunchOptions, site: string, use: Use): Promise<void> {
+  const browser = await puppeteer.launch({ ...options, timeout: 90_000 });
   try {
     const page = await browser.newPage();
     await use({

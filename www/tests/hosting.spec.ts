@@ -5,7 +5,7 @@ import { Run } from "./run";
 
 test.use({ serviceWorkers: "allow" });
 
-const PAGES = ["Reference", "Differences", "Lessons", "Playground"];
+const PAGES = ["Reference", "Differences", "Course", "Playground"];
 
 /** The releases in the browser's caches, each as its path and its name. */
 async function cachedReleases(page: Page): Promise<string[]> {
@@ -71,6 +71,9 @@ test("after one visit, every page works with the host gone", async ({ page, cont
   await expect(run.status).toHaveText("Ended");
   await app.show("Kernel");
   await expect(app.page.locator(".occupancy")).toContainText("10 of 10 waves");
+  await app.open(`${url}#/exercises/scale-and-add`);
+  await app.press("Check");
+  await expect(app.page.locator(".outcome")).toContainText("Not yet: 0 of 2 cases");
 });
 
 test("a reload brings a new release, and an old tab goes on working", async ({ page, context, host }) => {

@@ -1,17 +1,19 @@
 import { LOOKS, PHONE, seriousFindings } from "./looks";
 import { expect, test } from "./page";
 
-test("every lesson opens with its snippets assembled, and each leads to the next", async ({ app, page }) => {
-  await page.getByRole("link", { name: "Lessons" }).click();
+test("every lesson and exercise opens, and each leads to the next", async ({ app, page }) => {
+  test.slow();
+  await page.getByRole("link", { name: "Course" }).click();
   await app.settled();
   const titles = await page.locator(".contents a").allTextContents();
-  expect(titles).toHaveLength(11);
+  expect(titles).toHaveLength(32);
+  await expect(page.getByRole("link", { name: `Start: ${titles[0]}` })).toBeVisible();
   for (const title of titles) {
     await page.getByRole("link", { name: title }).last().click();
     await expect(page.getByRole("heading", { name: title, level: 1 })).toBeFocused();
     await expect(page).toHaveTitle(`${title} · gfxasm`);
-    await expect(page.locator(".snippet:not(:has(.hex, .decoded))")).toHaveCount(0);
-    await expect(page.locator(".question").first()).toBeVisible();
+    await expect(page.locator(".snippet:not(.bench, :has(.hex, .decoded))")).toHaveCount(0);
+    await expect(page.locator(".question, .bench").first()).toBeVisible();
   }
   await page.goBack();
   await expect(page.locator(".neighbours")).toBeInViewport();
@@ -97,4 +99,60 @@ test("axe finds nothing serious in a lesson, in both themes and at both widths",
     await page.setViewportSize(viewport);
     expect(await seriousFindings(page)).toEqual([]);
   }
+});
+
+test("a snippet steps by key, draws its banks, and runs again after an edit", async ({ app, page }) => {
+  await app.open("./#/lessons/lds");
+  const snippet = page.locator(".snippet").last();
+  const [editor, footprint] = [
+    snippet.getByRole("textbox", { name: "Snippet" }),
+    snippet.locator(".footprint"),
+  ];
+  await expect(snippet.locator(".standing")).toContainText("Before line 1");
+  await editor.press("F10");
+  await expect(footprint).toContainText("2 turns of the 32 banks, with no conflict.");
+  await expect(footprint.locator("i")).toHaveCount(64);
+  await expect(page.locator(".snippet .standing").first()).toContainText("Before line 1");
+
+  await editor.fill("v_lshlrev_b32 v1, 4, v0\nds_read_b32 v2, v1");
+  await editor.press("F10");
+  await expect(footprint).toContainText("8 turns of the 32 banks, where 2 would do");
+  await footprint.getByTitle("Bank 4: lane 9", { exact: true }).click();
+  await expect(snippet.locator(".next header")).toContainText("in lane 9");
+  for (const { colorScheme, viewport } of LOOKS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    expect(await seriousFindings(page)).toEqual([]);
+  }
+  await snippet.getByRole("link", { name: "Open in the playground" }).click();
+  await expect(page.locator("#view .standing")).toContainText("Before line 1");
+  await expect.poll(() => page.workers().length).toBeLessThanOrEqual(3);
+});
+
+test("any snippet can be run, a prediction is marked by running, and a warning mends", async ({
+  app,
+  page,
+}) => {
+  await app.open("./#/lessons/anatomy");
+  const plain = page.locator(".snippet").first();
+  await plain.getByRole("button", { name: "Run" }).click();
+  await plain.getByRole("button", { name: "Step", exact: true }).click();
+  await expect(plain.locator(".standing")).toContainText("Ended");
+
+  await app.open("./#/lessons/coalescing");
+  const question = page.locator(".question");
+  await question.getByLabel("4", { exact: true }).check();
+  await question.getByRole("button", { name: "Check" }).click();
+  await expect(question.locator("fieldset p")).toHaveText("The answer is 5");
+
+  await app.open("./#/lessons/missing-wait");
+  const flawed = page.locator(".snippet").first();
+  await flawed.getByRole("button", { name: "add s_waitcnt vmcnt(0)" }).click();
+  await expect(flawed.locator(".cm-line")).toHaveCount(4);
+  await expect(flawed.locator(".problem")).toHaveCount(0);
+
+  await app.open("./#/lessons/occupancy");
+  const small = page.locator(".snippet").first();
+  await small.getByRole("textbox").fill("v_mov_b32 v24, 0");
+  await expect(small.locator(".occupancy")).toContainText("9 of 10 waves");
 });

@@ -144,3 +144,18 @@ test("Back and the side bar keep the filter and the place", async ({ app, page }
   await expect(title(page)).toHaveText("Modifiers");
   await expect(page.getByRole("combobox", { name: "Processor" })).toHaveValue("gfx900");
 });
+
+test("a pasted descriptor shows its fields, on each generation and after a reload", async ({ app, page }) => {
+  await app.open("./#/reference/descriptors");
+  await page.getByRole("link", { name: "image_descriptor" }).click();
+  const [field, width] = [page.getByLabel("Paste its 8 dwords"), page.getByRole("row", { name: /^width/ })];
+  await field.fill("12345600 c380007f 801fc03f <b>");
+  await expect(page.getByRole("alert")).toContainText('"<b>" is not a dword');
+  await field.fill("12345600 c380007f 801fc03f 90000fac 0 00400000 0 0");
+  await expect(width).toContainText("256");
+  await page.getByRole("link", { name: "GFX9", exact: true }).click();
+  await expect(width).toContainText("dword 2, 13:064");
+  await app.reload();
+  await expect(width).toContainText("dword 2, 13:064");
+  expect(await seriousFindings(page)).toEqual([]);
+});

@@ -29,7 +29,7 @@ test("a visit to a page keeps the text, the settings, the scroll position and un
   const returns = [() => page.goBack(), () => page.getByRole("link", { name: "Playground" }).first().click()];
   for (const comeBack of returns) {
     await app.editor.pressSequentially("0");
-    await page.getByRole("link", { name: "Lessons" }).click();
+    await page.getByRole("link", { name: "Course" }).click();
     await expect(app.editor).toBeHidden();
     await comeBack();
     await expect(app.editor).toBeFocused();
@@ -57,7 +57,7 @@ test("back and forward walk through pages and links", async ({ app, page }) => {
 
 test("on a phone, the masthead of every page fits on one line", async ({ app, page }) => {
   await page.setViewportSize(PHONE);
-  for (const name of ["Reference", "Differences", "Lessons"]) {
+  for (const name of ["Reference", "Differences", "Course"]) {
     await page.getByRole("banner").getByRole("link", { name }).click();
     await app.settled();
     expect((await page.getByRole("banner").boundingBox())?.height, name).toBeLessThan(48);

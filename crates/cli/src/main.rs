@@ -10,6 +10,7 @@ mod diff;
 mod disasm;
 mod explain;
 mod failure;
+mod grade;
 mod included;
 mod info;
 mod input;
@@ -67,6 +68,8 @@ enum Command {
     Tables(reference::TablesArguments),
     /// Make a link to the page, or read one
     Link(link::Arguments),
+    /// Grade answers to an exercise, from its link
+    Grade(grade::Arguments),
     /// List the processors
     Targets(targets::Arguments),
     /// Print a script that makes a shell complete gfxasm's arguments
@@ -96,6 +99,7 @@ fn run(command: Command) -> failure::Outcome {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Tables(arguments) => reference::write_tables(&arguments),
         Command::Link(arguments) => link::run(&arguments),
+        Command::Grade(arguments) => grade::run(&arguments),
         Command::Targets(arguments) => targets::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
     }

@@ -40,6 +40,7 @@ fn block_text(block: &Block) -> Option<String> {
         Block::Usages(usages) => Vec::from_iter(usages.iter().map(usage)).join("\n"),
         Block::Diagrams(diagrams) => Vec::from_iter(diagrams.iter().map(diagram)).join("\n"),
         Block::OpcodeMap(places) => columns("  ", &opcodes(places)),
+        Block::Reading(reading) => Vec::from_iter(reading.blocks.iter().filter_map(block_text)).join("\n"),
         Block::Count { .. } | Block::Tabs(_) | Block::Trial(_) => return None,
     })
 }

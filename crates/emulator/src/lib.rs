@@ -16,7 +16,7 @@ pub mod vectors;
 
 pub use self::executable::{Executable, Kernel, Parameter, Prepared, prepare};
 pub use self::launch::{Launch, LaunchError, Setting};
-pub use self::machine::{Machine, Pause, RegisterValues, SentValues, Traced};
+pub use self::machine::{Footprint, Machine, Pause, RegisterValues, SentValues, Traced};
 pub use self::report::{Fault, FaultKind, Location, Warning, WarningKind};
 pub use self::setup::BufferInfo;
 pub use gfxasm_wave as wave;

@@ -1,4 +1,4 @@
-//! The facts in descriptors.txt.
+//! Quantities and structures, such as those in descriptors.txt.
 
 use std::ops::Range;
 
@@ -52,7 +52,8 @@ fn structure(data: &Data, processors: &[Processor], entry: &Entry, out: &mut Out
     // For each field so far: its name, its bits and its processors.
     let (mut earlier, mut fields) = (Vec::<(&str, Range<i64>, _)>::new(), Vec::new());
     for line in &entry.children {
-        let (name, bits, set) = (line.word(0)?, line.locate(bits(line))?, having(data, processors, &[line])?);
+        let (name, bits, set) =
+            (line.word(0)?, line.locate(bits(line))?, having(data, processors, &[entry, line])?);
         if bits.end > 8 * size || bits.start % 8 + (bits.end - bits.start) > 64 {
             return line.fail("these bits do not fit");
         }
@@ -62,11 +63,11 @@ fn structure(data: &Data, processors: &[Processor], entry: &Entry, out: &mut Out
         if let Some((other, ..)) = earlier.iter().find(clashes) {
             return line.fail(format!("this clashes with `{other}`"));
         }
-        let known = ["short", "role", "default", "sgprs", "early"];
+        let known = ["short", "role", "default", "sgprs", "early", "names", "plus", "shift", "signed", "hex"];
         let (options, meaning) = line.locate(Options::with_prose(line.rest(3), &known))?;
         fields.push(format!(
             "KernelField {{ name: {name:?}, short: {:?}, meaning: {:?}, low: {}, width: {}, default: {}, user_sgprs: {}, \
-             is_early: {}, role: {}, processors: {set} }}",
+             is_early: {}, role: {}, names: {}, plus: {}, shift: {}, is_signed: {}, is_hex: {}, processors: {set} }}",
             options.text("short").unwrap_or_default(),
             meaning.unwrap_or_default(),
             bits.start,
@@ -75,6 +76,11 @@ fn structure(data: &Data, processors: &[Processor], entry: &Entry, out: &mut Out
             line.locate(options.number("sgprs", 0))?,
             options.has("early"),
             optional(options.text("role").map(|role| format!("KernelRole::{}", camel_case(role)))),
+            optional(options.text("names").map(|names| format!("&{}", names.to_uppercase()))),
+            line.locate(options.number("plus", 0))?,
+            line.locate(options.number("shift", 0))?,
+            options.has("signed"),
+            options.has("hex"),
         ));
         earlier.push((name, bits, set));
     }

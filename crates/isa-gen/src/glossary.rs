@@ -5,8 +5,18 @@ use crate::pseudocode::Function;
 use crate::source::{Data, Entry, Result};
 
 /// In the order of `Topic`, between the features and the functions.
-const TOPICS: [&str; 10] = [
-    "category", "type", "notation", "format", "modifier", "operand", "group", "register", "counter", "memory",
+const TOPICS: [&str; 11] = [
+    "category",
+    "type",
+    "notation",
+    "format",
+    "modifier",
+    "operand",
+    "group",
+    "register",
+    "counter",
+    "memory",
+    "descriptor",
 ];
 
 const ENUMS: [(&str, &str, &str); 3] = [

@@ -1,6 +1,7 @@
-//! The structures that describe a kernel to the hardware.
+//! The structures that describe a kernel, a buffer or an image to the hardware.
 
 use crate::processor::{Processor, Processors};
+use crate::symbols::Symbols;
 
 #[derive(Debug)]
 pub struct Structure {
@@ -28,6 +29,13 @@ pub struct KernelField {
     /// Whether its value must be known on its own line.
     pub is_early: bool,
     pub role: Option<KernelRole>,
+    pub names: Option<&'static Symbols>,
+    /// Bits that have no name stand for the number `(bits + plus) * 2^shift`.
+    pub plus: u8,
+    pub shift: i8,
+    pub is_signed: bool,
+    /// It is an address, and so is shown in hex.
+    pub is_hex: bool,
     pub processors: Processors,
 }
 

@@ -22,6 +22,7 @@ pub enum Topic {
     Register,
     Counter,
     Memory,
+    Descriptor,
     /// A function of the pseudocode. Its meaning starts with a call of it.
     Function,
 }

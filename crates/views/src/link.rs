@@ -116,28 +116,17 @@ impl Link {
 
     /// What follows the `#` of the URL.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_state()?.as_bytes(), 9);
-        let fragment = format!("v{VERSION}.{}", BASE64.encode(packed));
-        if fragment.len() > LONGEST_MADE { Err(LinkError::TooLarge) } else { Ok(fragment) }
+        pack(VERSION, self.to_state()?.as_bytes())
     }
 
     /// Reads a whole URL, or only its fragment.
     pub fn from_url(url: &str) -> Result<Link, LinkError> {
-        let packed = BASE64.decode(data_in(url)?).map_err(|_| LinkError::Damaged)?;
-        match decompress_to_vec_zlib_with_limit(&packed, LARGEST_STATE).map_err(|error| error.status) {
-            Ok(state) => Link::from_state(&state),
-            Err(TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput) => {
-                Err(LinkError::Truncated)
-            }
-            Err(TINFLStatus::HasMoreOutput) => Err(LinkError::TooLarge),
-            Err(_) => Err(LinkError::Damaged),
-        }
+        Link::from_state(&unpack(VERSION, url.split_once('#').map_or(url, |(_, fragment)| fragment))?)
     }
 
     fn to_state(&self) -> Result<String, LinkError> {
         let state = format!("{}\n{}", self.settings(), self.text);
-        let fits = state.len() <= LARGEST_STATE && self.columns.len() <= Link::MOST_COLUMNS;
-        if fits { Ok(state) } else { Err(LinkError::TooLarge) }
+        if self.columns.len() <= Link::MOST_COLUMNS { Ok(state) } else { Err(LinkError::TooLarge) }
     }
 
     fn from_state(state: &[u8]) -> Result<Link, LinkError> {
@@ -224,13 +213,28 @@ impl Link {
     }
 }
 
-/// The Base64 in a URL or a fragment.
-fn data_in(url: &str) -> Result<Vec<u8>, LinkError> {
-    let fragment = url.split_once('#').map_or(url, |(_, fragment)| fragment).trim();
+/// `v`, the version, a dot, and the state in a form that survives in a URL.
+pub fn pack(version: u32, state: &[u8]) -> Result<String, LinkError> {
+    let packed = (state.len() <= LARGEST_STATE).then(|| miniz_oxide::deflate::compress_to_vec_zlib(state, 9));
+    let fragment = packed.map(|packed| format!("v{version}.{}", BASE64.encode(packed)));
+    fragment.filter(|fragment| fragment.len() <= LONGEST_MADE).ok_or(LinkError::TooLarge)
+}
+
+pub fn unpack(version: u32, fragment: &str) -> Result<Vec<u8>, LinkError> {
+    let packed = BASE64.decode(data_in(fragment.trim(), version)?).map_err(|_| LinkError::Damaged)?;
+    decompress_to_vec_zlib_with_limit(&packed, LARGEST_STATE).map_err(|error| match error.status {
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => LinkError::Truncated,
+        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+        _ => LinkError::Damaged,
+    })
+}
+
+/// The Base64 in a fragment.
+fn data_in(fragment: &str, known: u32) -> Result<Vec<u8>, LinkError> {
     let (version, data) = fragment.split_once('.').unwrap_or((fragment, ""));
     match version.strip_prefix('v').and_then(|number| number.parse().ok()) {
         None | Some(0) => return Err(LinkError::NotALink),
-        Some(VERSION) => {}
+        Some(version) if version == known => {}
         Some(newer) => return Err(LinkError::Newer(newer)),
     }
     if fragment.len() > LONGEST_READ {

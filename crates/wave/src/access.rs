@@ -38,6 +38,21 @@ pub enum Location {
     Nowhere,
 }
 
+/// Up to four bytes that a lane loads or stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Touch {
+    pub lane: usize,
+    pub is_lds: bool,
+    address: u64,
+    size: u32,
+}
+
+impl Touch {
+    pub fn bytes(&self) -> std::ops::Range<u64> {
+        self.address..self.address.saturating_add(self.size.into())
+    }
+}
+
 impl Context<'_> {
     /// Of 1, 2, 4 or 8 bytes.
     #[inline]
@@ -98,7 +113,7 @@ impl Context<'_> {
     #[inline]
     fn load_piece(&mut self, place: &impl Place, byte: u32, size: u32) -> u32 {
         let found = match place.locate(byte, size) {
-            _ if place.is_split(byte, size) => None,
+            _ if place.is_split(byte, size) || self.surroundings.is_trial => None,
             Location::Global(address) if address as u32 % 4 + size <= 4 => {
                 let dword = self.surroundings.memory.dword_at(address);
                 dword.map(|dword| dword.load(Acquire) >> (address % 4 * 8) & u32::MAX >> (32 - 8 * size))
@@ -129,7 +144,7 @@ impl Context<'_> {
         if place.is_split(byte, size) {
             return (0..size).map(|index| self.load_otherwise(place, byte + index, 1) << (8 * index)).sum();
         }
-        let location = place.locate(byte, size);
+        let location = self.visit(place, byte, size);
         let found = match (location, self.in_scratch(location, size)) {
             (_, Some(offset)) => {
                 let written = self.surroundings.private.scratch.get(offset..).unwrap_or_default();
@@ -160,7 +175,7 @@ impl Context<'_> {
             return (0..size)
                 .for_each(|index| self.store_otherwise(place, byte + index, 1, value >> (8 * index)));
         }
-        let location = place.locate(byte, size);
+        let location = self.visit(place, byte, size);
         let stored = match (location, self.in_scratch(location, size)) {
             (_, Some(offset)) => {
                 let scratch = &mut self.surroundings.private.scratch;
@@ -180,6 +195,17 @@ impl Context<'_> {
             (Location::Nowhere, _) => Some(()),
         };
         stored.unwrap_or_else(|| self.fail(place.lane(), self.complaint("store", location, size)));
+    }
+
+    fn visit(&mut self, place: &dyn Place, byte: u32, size: u32) -> Location {
+        let location = place.locate(byte, size);
+        let (is_lds, address) = match location {
+            Location::Global(address) if self.surroundings.is_trial => (false, address),
+            Location::Lds(address) if self.surroundings.is_trial => (true, address.into()),
+            _ => return location,
+        };
+        self.touches.push(Touch { lane: place.lane(), is_lds, address, size });
+        location
     }
 
     /// The offset in the wave's scratch memory, if the bytes lie there.

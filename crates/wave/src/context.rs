@@ -2,6 +2,7 @@
 
 use gfxasm_codec::target_instruction::TargetInstruction;
 
+use super::access::Touch;
 use super::facts::Facts;
 use super::fault::Fault;
 use super::file::{File, Row};
@@ -67,6 +68,8 @@ pub struct Context<'a> {
     /// The lane whose locals are kept to be shown, if any, and those by their places among the variables.
     pub watched: usize,
     pub locals: Vec<(usize, u64)>,
+    /// Kept only in a trial.
+    pub touches: Vec<Touch>,
     /// What the latest load of an atomic found.
     pub linked: u64,
     pub event: Option<Box<Event>>,
@@ -104,6 +107,7 @@ impl<'a> Context<'a> {
             surroundings,
             watched: usize::MAX,
             locals: Vec::new(),
+            touches: Vec::new(),
             linked: 0,
             event: None,
         }

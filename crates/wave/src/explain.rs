@@ -1,5 +1,6 @@
-//! The pseudocode of the next instruction, with the values that one lane will have.
+//! What the next instruction is going to do: the values in its pseudocode, and the memory that it touches.
 
+use super::access::Touch;
 use super::behaviour::{Extent, Kind, Mention, Variable};
 use super::bits::{bits, field};
 use super::code::Code;
@@ -24,11 +25,45 @@ pub struct ExplainedLine {
 impl Wave {
     /// Nothing is changed. A source is shown after its modifiers, and a lane that does not write has no results.
     pub fn explain(&self, code: &Code, memory: &Memory, shared: &Shared, lane: u32) -> Vec<ExplainedLine> {
-        let (mut wave, mut indexed, mut lines) = (self.clone(), None, Vec::new());
+        let explain = |step: &Step, values: &Values, context: &Context| {
+            let value = |mention: &Mention| {
+                let dwords = values[usize::from(mention.is_after)][usize::from(mention.variable)].as_ref()?;
+                Some(shown(dwords, step, mention, *context.floats))
+            };
+            let pseudocode = step.given.instruction.instruction.form.operation().description().pseudocode;
+            let own = pseudocode
+                .iter()
+                .enumerate()
+                .filter(|(_, line)| line.processors.contains(self.target.processor));
+            Vec::from_iter(own.map(|(index, line)| {
+                let mentions =
+                    step.behaviour.mentions.iter().filter(|mention| usize::from(mention.line) == index);
+                in_pieces(line.text, mentions.collect(), value)
+            }))
+        };
+        self.try_next((code, memory, shared), lane as usize % code.facts.lanes, explain)
+    }
+
+    /// Nothing is changed. A scalar instruction has no lanes, and so touches nothing here.
+    pub fn touches(&self, code: &Code, memory: &Memory, shared: &Shared) -> Vec<Touch> {
+        let touches = |step: &Step, _: &Values, context: &Context| {
+            if step.given.has_lanes { context.touches.clone() } else { Vec::new() }
+        };
+        self.try_next((code, memory, shared), 0, touches)
+    }
+
+    /// Runs the next instruction on a copy, and has each half of it looked at.
+    fn try_next<T>(
+        &self,
+        (code, memory, shared): (&Code, &Memory, &Shared),
+        lane: usize,
+        look: impl Fn(&Step, &Values, &Context) -> Vec<T>,
+    ) -> Vec<T> {
+        let (mut wave, mut indexed, mut seen) = (self.clone(), None, Vec::new());
         let Some((step, floats)) =
             wave.next_step(code, &mut indexed).ok().filter(|_| self.status != Status::Ended)
         else {
-            return lines;
+            return seen;
         };
         let shared = &mut Shared { lds: shared.lds.clone(), barrier: shared.barrier, ..Shared::default() };
         let (private, wave_number, scratch_bytes) = (&mut wave.private, wave.number, wave.scratch_bytes);
@@ -36,28 +71,17 @@ impl Wave {
             Surroundings { memory, shared, private, wave_number, scratch_bytes, is_trial: true };
         let mut context = Context::new(&code.facts, &step.given, &mut wave.file, &floats, surroundings);
         for step in std::iter::successors(Some(step), |step| step.partner.as_deref()) {
-            let values = trial(step, &mut context, lane as usize % code.facts.lanes);
-            let value = |mention: &Mention| {
-                let dwords = values[usize::from(mention.is_after)][usize::from(mention.variable)].as_ref()?;
-                Some(shown(dwords, step, mention, floats))
-            };
-            let pseudocode = step.given.instruction.instruction.form.operation().description().pseudocode;
-            for (index, line) in pseudocode
-                .iter()
-                .enumerate()
-                .filter(|(_, line)| line.processors.contains(self.target.processor))
-            {
-                let mentions =
-                    step.behaviour.mentions.iter().filter(|mention| usize::from(mention.line) == index);
-                lines.push(in_pieces(line.text, mentions.collect(), value));
-            }
+            let values = trial(step, &mut context, lane);
+            seen.extend(look(step, &values, &context));
         }
-        lines
+        seen
     }
 }
 
 /// The dwords of each variable in a lane, before the pseudocode runs and after.
-fn trial<'a>(step: &'a Step, context: &mut Context<'a>, lane: usize) -> [Vec<Option<Vec<u32>>>; 2] {
+type Values = [Vec<Option<Vec<u32>>>; 2];
+
+fn trial<'a>(step: &'a Step, context: &mut Context<'a>, lane: usize) -> Values {
     let (variables, mut slots) = (step.behaviour.variables, step.given.slots.iter());
     let lane = if step.behaviour.extent == Extent::Once { 0 } else { lane };
     let mut read = |context: &Context, variable: &Variable| {

@@ -33,6 +33,7 @@ mod scratch;
 mod state;
 mod step;
 
+pub use self::access::Touch;
 pub use self::buffer::raw_descriptor;
 pub use self::code::Code;
 pub use self::explain::ExplainedLine;

@@ -7,7 +7,7 @@ use gfxasm_emulator::{Executable, Launch, LaunchError, Parameter, Setting};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-#[derive(Default, Deserialize, Tsify)]
+#[derive(Default, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Inputs {
     kernel: String,
@@ -66,6 +66,15 @@ impl Inputs {
         };
         let parameters = kernel.into_iter().flat_map(|kernel| kernel.parameters.iter().flatten());
         parameters.filter(|parameter| !parameter.is_hidden()).map(suggestion).collect()
+    }
+}
+
+/// Of the settings that an exercise's case can have.
+impl From<Launch> for Inputs {
+    fn from(launch: Launch) -> Inputs {
+        let [grid, group] = [&launch.grid, &launch.group]
+            .map(|sizes| Vec::from_iter(sizes.iter().map(u32::to_string)).join(","));
+        Inputs { grid, group, arguments: launch.arguments, set: launch.set, ..Inputs::default() }
     }
 }
 

@@ -1,9 +1,11 @@
-//! The boundary between JavaScript and gfxasm's emulator and checks. They are a module of their own, which the page
-//! loads after the core's. That one makes the emulator's programs.
+//! The boundary between JavaScript and gfxasm's emulator, checks and exercises. They are a module of their own,
+//! which the page loads after the core's. That one makes the emulator's programs.
 
 mod api;
 mod checks;
 mod debugger;
+mod examiner;
+mod footprint;
 mod inputs;
 mod memory;
 mod numbers;

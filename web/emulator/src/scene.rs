@@ -5,6 +5,7 @@ use gfxasm_emulator::{Location, Machine, RegisterValues, WarningKind};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::footprint::Touched;
 use crate::memory::{Area, MemoryTable, Part, areas};
 use crate::registers::{self, Formats};
 use crate::table::{Row, ValueTable, Window, flags};
@@ -33,6 +34,7 @@ pub struct Scene {
     progress: Progress,
     /// The watched wave's next instruction, unless it has ended.
     next: Option<Next>,
+    touched: Vec<Touched>,
     /// For each lane.
     active: Vec<bool>,
     scalars: Vec<Row>,
@@ -103,6 +105,7 @@ impl Scene {
         Scene {
             progress: Progress::of(machine),
             next,
+            touched: machine.footprints().into_iter().map(Touched::from).collect(),
             active: flags(machine.exec(), lanes as usize),
             scalars,
             vectors,

@@ -33,6 +33,12 @@ interface Basis {
   reading: Reading;
 }
 
+export function checker(lost: (reason: string) => void): LazyRemote<Checker> {
+  const spawn = (name: string): Worker =>
+    new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name });
+  return new LazyRemote({ title: "checker", spawn }, lost);
+}
+
 /** Has the text checked in a worker of its own, so that the columns never wait for it. */
 export class Checks {
   /** They hear when there are new answers to ask for, or `failure` has been set. */
@@ -41,13 +47,7 @@ export class Checks {
   failure: string | undefined;
 
   /** For calls that are not about the text. */
-  readonly worker = new LazyRemote<Checker>(
-    {
-      title: "checker",
-      spawn: (name) => new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name }),
-    },
-    (reason) => this.fail(reason),
-  );
+  readonly worker = checker((reason) => this.fail(reason));
   private readonly refresh = coalesce(
     () => this.fetch(),
     (error) => error instanceof Stopped || this.fail(messageOf(error)),

@@ -6,7 +6,8 @@ import { NotFound, pageLink, type Visit } from "../router/page";
 import { button, h } from "../ui/dom";
 import { processorOptions } from "../ui/picker";
 
-export async function show({ root, path, engine, signal }: Visit): Promise<void> {
+export async function show(visit: Visit): Promise<void> {
+  const { path, engine, signal } = visit;
   if (path.length > 3) throw new NotFound("The differences take two processors, and perhaps a format");
   let [from = "", to = "", format = ""] = path;
 
@@ -38,6 +39,6 @@ export async function show({ root, path, engine, signal }: Visit): Promise<void>
   const toPicker = select("To", processorOptions(processors), (value) => choose(from, value));
   const swap = button("Swap", () => choose(to, from));
   const controls = [h("label", {}, "From", fromPicker), h("label", {}, "to", toPicker), swap];
-  const frame = new Frame(root, engine, h("div.controls", {}, ...controls));
+  const frame = new Frame(visit, h("div.controls", {}, ...controls));
   await draw();
 }

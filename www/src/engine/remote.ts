@@ -106,7 +106,7 @@ export class Remote<Served> {
     this.listener.unavailable(reason);
   }
 
-  private stop(): void {
+  stop(): void {
     this.worker?.terminate();
     this.worker = undefined;
     for (const call of this.pending.values()) call.reject(new Stopped(this.program.title));

@@ -30,6 +30,11 @@ export class LazyRemote<Served> {
     return this.remote.call(method, ...args);
   };
 
+  close(): void {
+    this.remote?.stop();
+    this.remote = undefined;
+  }
+
   private start(): Remote<Served> {
     const { title } = this.program;
     return new Remote(

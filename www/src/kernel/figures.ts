@@ -4,24 +4,6 @@ import type { Figure, FigureSheet, Section, Shape } from "../checks/checks";
 import { button, grouped, h } from "../ui/dom";
 import { peakOf } from "./shape";
 
-export function drawOccupancy({ waves, most, limits, advice }: FigureSheet): HTMLElement {
-  const slots = Array.from({ length: most }, (_, slot) => h("i", { class: slot < waves && "taken" }));
-  return h(
-    "div.occupancy",
-    {},
-    h("h3", {}, "Occupancy"),
-    h("div.slots", { "aria-hidden": "true" }, ...slots),
-    h(
-      "p",
-      {},
-      h("strong", {}, `${waves} of ${most} waves`),
-      " on a SIMD",
-      limits.length > 0 ? `, limited by ${limits.join(" and ")}.` : ".",
-      advice && ` ${advice.replace(/^./, (first) => first.toUpperCase())}.`,
-    ),
-  );
-}
-
 /** `sections` are the function, and then the loop if there is one. */
 export function drawFigures(
   { code, mix, declared }: FigureSheet,

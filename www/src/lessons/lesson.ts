@@ -16,6 +16,10 @@ export interface Snippet extends Snapshot {
   bits?: boolean;
   /** Stands for its own machine code, which each column then decodes. */
   hex?: boolean;
+  /** Opens with a run in place of the columns. */
+  run?: boolean;
+  /** Shows the checks' warnings, or those and the occupancy. */
+  check?: "warnings" | "occupancy";
 }
 
 /** The reader predicts the measure `ask` of the snippet's selected line, for each column. */

@@ -3,12 +3,13 @@ import { attempt } from "../ui/notices";
 import { html } from "./html";
 import type { Question } from "./lesson";
 import { contentOf, measure, NONE } from "./measure";
+import { isObserved, observe } from "./observe";
 import { type Bench, drawSnippet, targetLabel } from "./snippet";
 
 /** The predictions made so far, so that a look at another page does not lose them. */
 const predictions = new Map<Question, string[]>();
 
-/** Takes a prediction for each column, and only then asks the assembler. */
+/** Takes a prediction for each column, and only then asks the assembler or the emulator. */
 export async function drawQuestion(question: Question, bench: Bench): Promise<HTMLElement> {
   const { snippet, ask, choices } = question;
   const targets = snippet.settings.columns ?? [];
@@ -26,11 +27,19 @@ export async function drawQuestion(question: Question, bench: Bench): Promise<HT
   const answer = h("div.answer");
 
   const reveal = async (predicted: string[]): Promise<void> => {
-    const actual = await measure(bench.engine, await contentOf(bench.engine, snippet), ask);
+    const content = await contentOf(bench.engine, snippet);
+    const actual = isObserved(ask)
+      ? [await observe(bench, content, ask)]
+      : await measure(bench.engine, content, ask);
     fill(answer, await drawSnippet(snippet, bench), html(question.explanation));
     predictions.set(question, predicted);
     groups.forEach((group, column) => {
-      mark(group, predicted[column], actual[column] ?? NONE);
+      mark(
+        group,
+        predicted[column],
+        actual[column] ?? NONE,
+        isObserved(ask) ? "The answer is" : "The assembler says:",
+      );
     });
     const right = actual.filter((value, column) => value === predicted[column]).length;
     const score = `Right on ${right} of ${count(targets.length, "processor")}.`;
@@ -52,14 +61,12 @@ export async function drawQuestion(question: Question, bench: Bench): Promise<HT
   return h("div.question", {}, h("h3", {}, "Predict"), html(question.prompt), code, form, answer);
 }
 
-function mark(group: HTMLFieldSetElement, predicted: string | undefined, actual: string): void {
+function mark(group: HTMLFieldSetElement, predicted: string | undefined, actual: string, lead: string): void {
   if (group.disabled) return;
   group.disabled = true;
   for (const input of group.querySelectorAll("input")) input.checked = input.value === predicted;
   group.append(
-    predicted === actual
-      ? h("p.right", {}, "Right")
-      : h("p.wrong", {}, `The assembler says: ${wording(actual)}`),
+    predicted === actual ? h("p.right", {}, "Right") : h("p.wrong", {}, `${lead} ${wording(actual)}`),
   );
 }
 

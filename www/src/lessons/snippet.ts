@@ -9,15 +9,18 @@ import { type Engine, Stopped } from "../engine/engine";
 import { BitDiagram } from "../inspector/bits";
 import { drawOperand } from "../inspector/operands";
 import { pageLink } from "../router/page";
+import { InlineRun } from "../run/inline";
 import { button, fill, h, refill } from "../ui/dom";
 import { confirm, messageOf, warn } from "../ui/notices";
 import type { Edits } from "./edits";
 import type { Snippet } from "./lesson";
 import { contentOf, MOST_ROWS, viewOf } from "./measure";
+import type { Observers } from "./observe";
+import { review } from "./review";
 import { Rows } from "./rows";
 
 /** What the snippets of one lesson share. */
-export interface Bench {
+export interface Bench extends Observers {
   engine: Engine;
   signal: AbortSignal;
   edits: Edits;
@@ -28,6 +31,7 @@ export interface Bench {
 export async function drawSnippet(snippet: Snippet, bench: Bench): Promise<HTMLElement> {
   const live = new LiveSnippet(snippet, await contentOf(bench.engine, snippet).catch(() => snippet), bench);
   await live.draw().catch(report);
+  if (snippet.run) live.showRun(true);
   return live.element;
 }
 
@@ -43,6 +47,13 @@ class LiveSnippet {
   private readonly problems = h("div.problems", { role: "status" });
   private readonly bits = h("div.inspector");
   private readonly showsBits = h("input", { type: "checkbox" });
+  private readonly occupancy = h("div.figure");
+  private readonly run: InlineRun;
+  private readonly runs = button("Run", () => this.showRun(!this.run.isShown), {
+    class: "plays",
+    "aria-pressed": "false",
+    title: "Step through it, in place of the encodings",
+  });
   private readonly references = h("span.references");
   private readonly open = h("a.open", {}, "Open in the playground");
   private readonly reset = button("Reset", () => this.restore());
@@ -65,17 +76,33 @@ class LiveSnippet {
     this.reset.hidden = bench.edits.of(snippet) === undefined;
     this.showsBits.checked = Boolean(snippet.bits);
     this.showsBits.addEventListener("change", this.refresh);
+    this.run = new InlineRun(this.view, bench.engine, original.settings, bench.signal);
 
     this.element = h(
       snippet.hex ? "div.snippet.machine-code" : "div.snippet",
       {},
       drawHeads(snippet, bench),
-      h("div.code", {}, this.view.dom, this.rows.element),
+      h("div.code", {}, this.view.dom, this.rows.element, this.run.element),
       this.problems,
+      this.occupancy,
       this.bits,
-      h("div.foot", {}, h("label", {}, this.showsBits, "Bits"), this.references, this.reset, this.open),
+      h(
+        "div.foot",
+        {},
+        this.runs,
+        h("label", {}, this.showsBits, "Bits"),
+        this.references,
+        this.reset,
+        this.open,
+      ),
     );
     this.element.style.setProperty("--columns", `${original.settings.columns?.length}`);
+  }
+
+  showRun(isShown: boolean): void {
+    this.runs.ariaPressed = `${isShown}`;
+    void this.run.show(isShown);
+    this.refresh();
   }
 
   async draw(): Promise<void> {
@@ -90,9 +117,20 @@ class LiveSnippet {
     ]);
     // An edit made meanwhile has asked for another run.
     if (doc !== this.view.state.doc) return;
-    if (doc !== this.basis) this.showRows(view, doc);
+    const isNew = doc !== this.basis;
+    if (isNew) this.showRows(view, doc);
     this.showBits(inspection, snapshot, doc);
     this.open.href = link;
+    // The page need not wait for the checks' module.
+    if (isNew && this.snippet.check) this.showReview(view, snapshot, doc).catch(report);
+  }
+
+  private async showReview({ problems }: View, snapshot: Snapshot, doc: Text): Promise<void> {
+    const { warnings, occupancy } = await review(this.bench.checker, snapshot);
+    if (doc !== this.view.state.doc) return;
+    this.view.dispatch(underline(this.view, [...problems, ...warnings]));
+    this.problems.append(...warnings.map((warning) => describeProblem(this.view, warning, doc)));
+    fill(this.occupancy, this.snippet.check === "occupancy" && occupancy);
   }
 
   private showBits(inspection: Inspection | undefined, { text, settings, line }: Snapshot, doc: Text): void {
@@ -141,7 +179,7 @@ class LiveSnippet {
     const { doc, selection } = this.view.state;
     return {
       text: doc.toString(),
-      settings: this.original.settings,
+      settings: { ...this.run.settings, view: this.run.isShown ? "run" : undefined },
       line: doc.lineAt(selection.main.head).number,
     };
   }
@@ -151,6 +189,7 @@ class LiveSnippet {
       const text = state.doc.toString();
       this.reset.hidden = text === this.original.text;
       this.bench.edits.set(this.snippet, this.reset.hidden ? undefined : text);
+      void this.run.update();
     }
     if (docChanged || selectionSet) this.refresh();
   }

@@ -1,14 +1,15 @@
 /** Draws the core's document model. */
 
 import type { Block, Diagram, DiagramField, Fact, Match, Prose, Tab, Table, Usage } from "../core";
-import type { Engine } from "../engine/engine";
 import { abbreviations, fieldBox } from "../inspector/field";
+import type { Visit } from "../router/page";
 import { h } from "../ui/dom";
 import { holding } from "./markup";
 import { opcodeMap } from "./opcodes";
+import { reading } from "./reading";
 import { trial } from "./trial";
 
-export function draw({ kind, content }: Block, engine: Engine): HTMLElement | HTMLElement[] {
+export function draw({ kind, content }: Block, visit: Visit): HTMLElement | HTMLElement[] {
   switch (kind) {
     case "title":
       return holding("h1", content);
@@ -41,7 +42,9 @@ export function draw({ kind, content }: Block, engine: Engine): HTMLElement | HT
     case "opcodemap":
       return opcodeMap(content);
     case "trial":
-      return trial(content, engine);
+      return trial(content, visit.engine);
+    case "reading":
+      return reading(content, visit.engine, visit.query, (block) => draw(block, visit));
     // The search makes its title of this.
     case "count":
       return [];

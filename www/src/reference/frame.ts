@@ -1,8 +1,8 @@
 /** What the reference and the differences share: a side bar, a bar of controls, and the page. */
 
 import type { Block } from "../core";
-import { type Engine, Stopped } from "../engine/engine";
-import { NotFound } from "../router/page";
+import { Stopped } from "../engine/engine";
+import { NotFound, type Visit } from "../router/page";
 import { button, fill, h } from "../ui/dom";
 import { attempt, messageOf, warn } from "../ui/notices";
 import { save } from "../ui/save";
@@ -13,6 +13,8 @@ const SECTIONS = [
   ["/formats", "Formats"],
   ["/operands", "Operand codes"],
   ["/modifiers", "Modifiers"],
+  ["/descriptors", "Descriptors"],
+  ["/hazards", "Hazards"],
   ["/processors", "Processors"],
   ["/pseudocode", "Pseudocode"],
 ];
@@ -23,10 +25,10 @@ export class Frame {
   private readonly links = SECTIONS.map(([path, label]) => h("a", { href: `#/reference${path}` }, label));
 
   constructor(
-    root: HTMLElement,
-    private readonly engine: Engine,
+    private readonly visit: Visit,
     controls: HTMLElement,
   ) {
+    const { root, engine } = visit;
     const download = button("Download JSON tables", () => {
       void attempt("The tables were not saved", async () =>
         save(await engine.call("tables"), "gfxasm-tables.json"),
@@ -38,7 +40,7 @@ export class Frame {
   }
 
   show(blocks: Block[], ...more: HTMLElement[]): void {
-    fill(this.article, ...blocks.flatMap((block) => draw(block, this.engine)), ...more);
+    fill(this.article, ...blocks.flatMap((block) => draw(block, this.visit)), ...more);
     document.title = `${this.article.querySelector("h1")?.textContent} · gfxasm`;
     const section = this.links.findLast(({ hash }) => location.hash.startsWith(hash.replace(/\?.*/, "")));
     for (const link of this.links) link.ariaCurrent = link === section ? "true" : null;
@@ -54,7 +56,7 @@ export class Frame {
       const { text, source = "" } = link.dataset;
       void attempt("The example has no link", async () => {
         const snapshot = { text: `${text}\n`, settings: { source }, line: 1 };
-        link.href = await this.engine.call("makeLink", location.href, snapshot);
+        link.href = await this.visit.engine.call("makeLink", location.href, snapshot);
       });
     }
   }

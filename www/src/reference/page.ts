@@ -55,7 +55,7 @@ class Reference {
     private readonly visit: Visit,
     options: Record<Exclude<Parameter, "q">, HTMLElement[]>,
   ) {
-    const { root, engine, path, signal } = visit;
+    const { path, signal } = visit;
     this.path = path.join("/");
     for (const [name, choices] of Object.entries(options) as [Parameter, HTMLElement[]][]) {
       const label = name.replace(/^./, (first) => first.toUpperCase());
@@ -68,7 +68,7 @@ class Reference {
     this.field.value = this.get("q");
     this.field.addEventListener("input", () => this.set("q", this.field.value));
     const controls = h("div.controls", { role: "search" }, this.field, ...this.filters.values(), this.status);
-    this.frame = new Frame(root, engine, controls);
+    this.frame = new Frame(visit, controls);
     this.frame.article.addEventListener("click", (event) => this.switchTab(event));
     searchKeys(this.field, this.frame.article, () => this.update(), signal);
   }

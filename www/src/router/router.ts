@@ -2,7 +2,7 @@ import type { Playground } from "../playground";
 import { byId, fill, h, prose } from "../ui/dom";
 import { messageOf } from "../ui/notices";
 import { NotFound, route } from "./page";
-import { pages } from "./pages";
+import { pages, sectionOf } from "./pages";
 
 const SITE_TITLE = document.title;
 
@@ -109,7 +109,7 @@ export class Router {
     document.body.classList.toggle("on-page", Boolean(name));
     byId("playground").inert = Boolean(name);
     for (const link of byId("pages").querySelectorAll("a")) {
-      link.ariaCurrent = link.hash === `#/${name ?? ""}` ? "page" : null;
+      link.ariaCurrent = link.hash === `#/${sectionOf(name) ?? ""}` ? "page" : null;
     }
     return visit.signal;
   }

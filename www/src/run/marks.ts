@@ -102,10 +102,12 @@ export function markCurrent(editor: EditorView, at: Current | undefined, scrolls
   const { doc } = editor.state;
   if (scrolls && at && at.line < doc.lines) {
     const { from } = doc.line(at.line + 1);
-    const [{ top }, { scrollTop, clientHeight }] = [editor.lineBlockAt(from), editor.scrollDOM];
+    const [{ top }, { scrollTop, scrollHeight, clientHeight }] = [editor.lineBlockAt(from), editor.scrollDOM];
     // In one jump to the middle, which shows what is to come and spares most steps a scroll.
     const isSeen = top >= scrollTop && top + 2 * editor.defaultLineHeight <= scrollTop + clientHeight;
-    if (!isSeen) effects.push(EditorView.scrollIntoView(from, { y: "center" }));
+    // An editor that shows all its lines would scroll the page around it.
+    if (!isSeen && scrollHeight > clientHeight)
+      effects.push(EditorView.scrollIntoView(from, { y: "center" }));
   }
   editor.dispatch({ effects });
 }

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../ui/dom";
 import type { Format, Look, Part, Row, Scene } from "./emulator";
+import { Footprint } from "./footprint";
 import { Lanes } from "./lanes";
 import { Memory, type MemoryListener } from "./memory";
 import { FORMATS, setText, switcher } from "./parts";
@@ -26,6 +27,7 @@ export class Readout {
     tabindex: 0,
   });
   private readonly lanes = new Lanes((lane) => this.turnTo(lane));
+  private readonly footprint = new Footprint((lane) => this.turnTo(lane));
   private readonly scalars: Scalars;
   private readonly vectors: Values;
   private readonly exports: Values;
@@ -75,6 +77,7 @@ export class Readout {
         this.vectors.element,
         this.scalars.element,
       ),
+      this.footprint.element,
       this.exported,
       this.memory.element,
     );
@@ -114,6 +117,7 @@ export class Readout {
     this.scalars.show(scalars);
     this.vectors.element.hidden = vectors.count === 0;
     this.vectors.show(vectors, lane);
+    this.footprint.show(scene.touched, lane);
     this.exported.hidden = exports.count === 0;
     if (exports.count > 0) this.exports.show(exports, lane);
     this.memory.show(scene);

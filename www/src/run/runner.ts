@@ -1,13 +1,25 @@
 /** Carries out the Run view's commands, one after the other, on the text as it is then. */
 
 import type { Text } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+import type { NamedFile, Settings } from "../core";
 import { Stopped } from "../engine/engine";
 import { messageOf } from "../ui/notices";
-import type { Host } from "../views";
 import { Emulator, type Inputs, type Launched } from "./emulator";
 
 /** Between two pictures of a long run. */
 const REFRESH_MS = 150;
+
+/** Whatever has the text that runs: the playground, a snippet or an exercise. */
+export interface RunHost {
+  editor: EditorView;
+  /** Ends the run for good. */
+  signal?: AbortSignal;
+  text(): { doc: Text; files: NamedFile[]; settings: Settings };
+  executable(): Promise<Uint8Array>;
+  setInputs(inputs: Inputs): void;
+  takesKeys(): boolean;
+}
 
 export interface RunnerListener {
   inputs(): Inputs;
@@ -44,9 +56,15 @@ export class Runner {
   private stops = 0;
 
   constructor(
-    private readonly host: Host,
+    private readonly host: RunHost,
     private readonly listener: RunnerListener,
-  ) {}
+  ) {
+    host.signal?.addEventListener("abort", () => {
+      this.stop();
+      // After the commands that are waiting, since any call would start the worker again.
+      void this.queue.then(() => this.emulator.close());
+    });
+  }
 
   /** Whether the text or a setting has changed since the launch. */
   get isStale(): boolean {
@@ -130,22 +148,22 @@ export class Runner {
   }
 
   private async launch(): Promise<void> {
-    const { engine, files } = this.host;
+    const { files } = this.host.text();
     const [inputs, isSameProgram] = [this.listener.inputs(), this.changes().every((key) => key === "inputs")];
     this.launched = this.basis();
     if (!isSameProgram || !this.executable) {
       this.executable = undefined;
       // The emulator's module arrives while the program is made.
-      [this.executable] = await Promise.all([engine.call("executable"), this.emulator.call("end")]);
+      [this.executable] = await Promise.all([this.host.executable(), this.emulator.call("end")]);
     }
     this.listener.launched(await this.emulator.call("launch", this.executable, inputs, files));
   }
 
   private basis(): Basis {
-    const { editor, files, settings } = this.host;
+    const { doc, files, settings } = this.host.text();
     const { kind, input, source, wave, byteOrder, inputs } = settings;
     const reading = JSON.stringify([kind, input, source, wave, byteOrder]);
-    return { doc: editor.latest.doc, files, reading, inputs: JSON.stringify(inputs ?? {}) };
+    return { doc, files, reading, inputs: JSON.stringify(inputs ?? {}) };
   }
 
   private changes(): (keyof Basis)[] {

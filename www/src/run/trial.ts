@@ -86,7 +86,7 @@ class Tryout {
     this.readout.element.hidden = false;
     // A snippet always has LDS, which says nothing about most instructions.
     const areas = after.areas.filter(({ isBuffer, isUsed }) => isBuffer || isUsed);
-    this.readout.show({ ...after, next: before.next, areas });
+    this.readout.show({ ...after, next: before.next, touched: before.touched, areas });
     this.notes.show(after.fault ? [after.fault, ...after.notes] : after.notes);
   }
 }

@@ -13,17 +13,23 @@ import { breakpointLines, markCurrent, showMarks, toggleBreakpoint } from "./mar
 import { Notes } from "./notes";
 import { sentence } from "./parts";
 import { Readout } from "./readout";
-import { Runner } from "./runner";
+import { type RunHost, Runner } from "./runner";
 import { type Commands, commandOf, Toolbar } from "./toolbar";
 
 /** After an edit, the program starts again once the keys have rested this long. */
 const TYPING_MS = 250;
 
 export function create(host: Host): SideView {
-  return new RunView(host);
+  return new RunView({
+    editor: host.editor,
+    text: () => ({ doc: host.editor.latest.doc, files: host.files, settings: host.settings }),
+    executable: () => host.engine.call("executable"),
+    setInputs: (inputs) => host.configure({ inputs }),
+    takesKeys: () => !byId("playground").inert,
+  });
 }
 
-class RunView implements SideView {
+export class RunView implements SideView {
   private readonly runner: Runner;
   private readonly commands: Commands = {
     run: () => (this.runner.isRunning ? this.runner.stop() : this.start()),
@@ -38,7 +44,7 @@ class RunView implements SideView {
     showNotes: () => this.notes.element.focus(),
   };
   private readonly toolbar = new Toolbar(this.commands);
-  private readonly form = new Form((inputs) => this.host.configure({ inputs }));
+  private readonly form = new Form((inputs) => this.host.setInputs(inputs));
   private readonly problem = h("p.refusal");
   private readonly fault = new Notes((line) => this.goTo(line));
   private readonly notes = new Notes((line) => this.goTo(line));
@@ -66,7 +72,7 @@ class RunView implements SideView {
   private isShown = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: RunHost) {
     this.runner = new Runner(host, {
       inputs: () => this.form.read(),
       breakpoints: () => breakpointLines(host.editor),
@@ -82,14 +88,15 @@ class RunView implements SideView {
     });
     this.readout.element.hidden = true;
     // Captured, because the editor has other uses for some of the keys.
-    addEventListener("keydown", (event) => this.onKey(event), { capture: true });
+    addEventListener("keydown", (event) => this.onKey(event), { capture: true, signal: host.signal });
+    host.signal?.addEventListener("abort", () => this.cancelTimer());
   }
 
   update(isShown: boolean): void {
     const wasShown = this.isShown;
     this.isShown = isShown;
     showMarks(this.host.editor, isShown);
-    this.form.show(this.host.settings.inputs);
+    this.form.show(this.host.text().settings.inputs);
     const { isStale } = this.runner;
     if (isStale || !isShown) this.runner.stop();
     this.cancelTimer();
@@ -114,7 +121,7 @@ class RunView implements SideView {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const command = this.isShown && !byId("playground").inert && commandOf(event);
+    const command = this.isShown && this.host.takesKeys() && commandOf(event);
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();

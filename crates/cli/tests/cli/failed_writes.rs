@@ -3,7 +3,7 @@
 use crate::*;
 
 /// Each succeeds with its `input`.
-const CALLS: [&str; 29] = [
+const CALLS: [&str; 31] = [
     "asm",
     "asm --format hex",
     "asm --format bin",
@@ -26,6 +26,8 @@ const CALLS: [&str; 29] = [
     "compare --format json",
     "explain -",
     "link",
+    "grade - tests/answers",
+    "grade - tests/answers --format json",
     "ref s_nop",
     "diff gfx900 gfx906",
     "tables",
@@ -37,7 +39,11 @@ const CALLS: [&str; 29] = [
 
 /// The source names no processor, so a note goes to standard error.
 fn input(call: &str) -> Vec<u8> {
-    if call.starts_with("info") { fixture("plain.bundle") } else { b"v_mov_b32 v0, v1\n".to_vec() }
+    match call.split(' ').next() {
+        Some("info") => fixture("plain.bundle"),
+        Some("grade") => grading::LINK.into(),
+        _ => b"v_mov_b32 v0, v1\n".to_vec(),
+    }
 }
 
 fn closed_pipe() -> Stdio {

@@ -6,6 +6,7 @@ mod code_objects;
 mod compare;
 mod completions;
 mod failed_writes;
+mod grading;
 mod reference;
 mod release_0_1;
 mod running;

@@ -183,6 +183,23 @@ impl Machine {
         self.describe(all, Some(&start))
     }
 
+    /// Each of some registers, such as `v[2:3]`, with its values for all work-items or waves of the current group.
+    pub fn in_all_waves(&self, name: &str) -> Result<Vec<RegisterValues>, String> {
+        let (named, items) = (registers_named(name, self.target())?, self.sizes().1.iter().product::<u32>());
+        let mut all = self.describe(named.all(), None);
+        for (register, one) in named.all().zip(&mut all) {
+            one.values = self
+                .waves()
+                .iter()
+                .flat_map(|wave| wave.get(register))
+                .copied()
+                .take(items as usize)
+                .collect();
+            one.is_written = self.waves().iter().any(|wave| wave.is_written(register));
+        }
+        Ok(all)
+    }
+
     /// What an instruction has just written, as it takes them. For [`trace`](Self::trace).
     pub fn results(&self, traced: &Traced) -> Vec<RegisterValues> {
         let pc = self.plan.base + traced.location.address;

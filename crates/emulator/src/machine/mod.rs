@@ -1,5 +1,6 @@
 //! Runs a launch: to its end on many threads, or step by step on one.
 
+mod footprint;
 mod group;
 mod history;
 mod inspect;
@@ -10,6 +11,7 @@ mod state;
 mod stepping;
 mod usage;
 
+pub use self::footprint::Footprint;
 pub(crate) use self::group::Group;
 pub use self::inspect::{RegisterValues, SentValues};
 pub use self::running::{Machine, Traced};

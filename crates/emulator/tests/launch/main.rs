@@ -2,6 +2,7 @@
 
 mod arguments;
 mod faults;
+mod footprints;
 mod initial_state;
 mod loading;
 mod schedule;

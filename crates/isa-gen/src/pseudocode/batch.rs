@@ -44,10 +44,7 @@ impl Batches {
         let batch = self.add(bytes);
         self.stores = true;
         let each = (0..bytes / 4).map(|at| format!("{batch}.dwords[{at}][lane] = stored[{at}];"));
-        Ok(format!(
-            "{batch}.aim(lane, {address}); let stored = {dwords}; {}",
-            each.collect::<String>()
-        ))
+        Ok(format!("{batch}.aim(lane, {address}); let stored = {dwords}; {}", each.collect::<String>()))
     }
 
     fn add(&mut self, bytes: u32) -> String {

@@ -123,7 +123,8 @@ impl Parts {
             self.start += &format!("let {name}_mask = context.uniform({});", slot("half % 2"));
             format!("[{name}_mask & LANE_BITS[place]]")
         } else if variable.has_lanes && copies {
-            let copy = |at: usize| format!("let {name}_{at} = *context.file.row({}.row);", slot(&at.to_string()));
+            let copy =
+                |at: u32| format!("let {name}_{at} = *context.file.row({}.row);", slot(&at.to_string()));
             self.head.extend(dwords.clone().map(copy));
             list(&Vec::from_iter(dwords.map(|at| format!("{name}_{at}[lane]"))))
         } else if variable.has_lanes {

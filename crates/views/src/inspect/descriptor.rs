@@ -2,15 +2,11 @@
 
 use gfxasm_asm::{DescriptorBlock, Program};
 use gfxasm_codec::diagnostic::{Fix, Span};
-use gfxasm_isa::{Field, KERNEL_DESCRIPTOR, KernelField, KernelRole};
+use gfxasm_isa::{KERNEL_DESCRIPTOR, KernelField, KernelRole};
 use gfxasm_object::{Identity, descriptor};
 
-use super::fields::{Region, split_word};
-use super::inspection::{BitField, Encoding, FieldRole, Inspection};
-
-/// As the two dwords of an instruction.
-const ROW_BYTES: usize = 8;
-const ROW_BITS: usize = 8 * ROW_BYTES;
+use super::inspection::{Encoding, FieldRole, Inspection};
+use super::structure::{ROW_BYTES, is_in_row, row_words};
 
 /// The `.amdhsa_kernel` block around a line.
 pub struct Descriptor<'a> {
@@ -39,7 +35,7 @@ impl<'a> Descriptor<'a> {
     pub fn rows(&self) -> Vec<usize> {
         let chosen = self.chosen.filter(|field| field.width > 0);
         let fields = chosen.map_or_else(|| self.fields().collect(), |field| vec![field]);
-        let has_field = |start: &usize| fields.iter().any(|field| row_of(field) == *start);
+        let has_field = |start: &usize| fields.iter().any(|field| is_in_row(field, *start));
         (0..KERNEL_DESCRIPTOR.size).step_by(ROW_BYTES).filter(has_field).collect()
     }
 
@@ -95,34 +91,17 @@ impl<'a> Descriptor<'a> {
     }
 
     fn row(&self, bytes: &[u8], start: usize) -> Encoding {
-        let fields = Vec::from_iter(self.fields().filter(|field| row_of(field) == start));
-        let mut regions = Vec::new();
-        for field in &fields {
+        let label = |field: &KernelField| {
             let value = match field.get(bytes) {
                 _ if field.role == Some(KernelRole::Entry) => "set by a linker".to_owned(),
                 value if value == 0 || field.width == 1 => String::new(),
                 value => value.to_string(),
             };
-            let low = (usize::from(field.low) % ROW_BITS) as u8;
-            for inside in (0..field.width).step_by(32) {
-                let bits = Field::bits(low + inside, (field.width - inside).min(32));
-                regions
-                    .push(Region::new(field.name, bits, value.clone(), role(field)).at(self.span_of(field)));
-            }
-        }
-        let with_caption = |bits: BitField| {
-            let owner = fields.iter().find(|field| field.name == bits.name);
-            BitField { short: owner.map_or("", |field| field.short), ..bits }
+            (value, role(field), self.span_of(field))
         };
-        let dwords = bytes[start..][..ROW_BYTES].as_chunks().0.iter().enumerate();
-        let words = dwords.map(|(at, &dword)| split_word(u32::from_le_bytes(dword), at, &regions, "unused"));
-        let words = words.map(|word| word.into_iter().map(with_caption).collect()).collect();
+        let words = row_words(&Vec::from_iter(self.fields()), (bytes, start), "unused", &label);
         Encoding { target: self.identity.target, note: String::new(), words }
     }
-}
-
-fn row_of(field: &KernelField) -> usize {
-    usize::from(field.low) / ROW_BITS * ROW_BYTES
 }
 
 /// It only chooses a colour: for sizes, for vector registers, for scalar registers and for the rest.

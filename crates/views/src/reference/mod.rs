@@ -6,6 +6,7 @@
 mod brief;
 mod changes;
 mod codes;
+mod descriptors;
 mod differences;
 mod distinct;
 mod entry;
@@ -34,10 +35,11 @@ mod tables;
 mod trial;
 
 pub use self::changes::opcode_map;
+pub use self::descriptors::read_descriptor;
 pub use self::differences::Differences;
 pub use self::page::{
-    Block, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page, Tab, Table,
-    Trial, Usage,
+    Block, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page, Reading, Tab,
+    Table, Trial, Usage,
 };
 pub use self::prose::{Inline, Prose};
 pub use self::routes::page;

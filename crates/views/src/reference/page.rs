@@ -38,6 +38,17 @@ pub enum Block {
     Diagrams(Vec<Diagram>),
     OpcodeMap(Vec<OpcodePlace>),
     Trial(Trial),
+    Reading(Reading),
+}
+
+/// The fields of a descriptor. The page lets the reader paste dwords, and then asks for other blocks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Reading {
+    pub name: &'static str,
+    pub processor: &'static str,
+    pub dwords: usize,
+    pub blocks: Vec<Block>,
 }
 
 /// An instruction that the reader can run. Only the page shows it.

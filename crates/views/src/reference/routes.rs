@@ -8,12 +8,13 @@ use super::distinct::Phrases;
 use super::markup::{format_link, link};
 use super::page::Page;
 use super::section::Section;
-use super::{codes, entry, formats, hazards, modifiers, processors, pseudocode};
+use super::{codes, descriptors, entry, formats, hazards, modifiers, processors, pseudocode};
 
-pub(super) static SECTIONS: [&Section; 6] = [
+pub(super) static SECTIONS: [&Section; 7] = [
     &formats::SECTION,
     &codes::SECTION,
     &modifiers::SECTION,
+    &descriptors::SECTION,
     &processors::SECTION,
     &pseudocode::SECTION,
     &hazards::SECTION,

@@ -1,5 +1,6 @@
 //! The reference: its pages, its search and the differences.
 
+mod descriptors;
 mod differences;
 mod pages;
 mod search;
