@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gfxasm_views::TextIndex;
+use gfxasm_views::compare::Unchanged;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -33,18 +34,21 @@ impl Document {
     }
 
     /// Makes `edits`, which are in order and all refer to the text as it is now.
-    pub fn apply(&mut self, edits: &[Edit]) {
-        let (mut text, mut copied) = (String::with_capacity(self.text.len()), 0);
+    pub fn apply(&mut self, edits: &[Edit]) -> Unchanged {
         let before = self.index.clone();
+        let start = edits.first().map_or(0, |edit| before.byte_at(edit.from));
+        let (mut changed, mut copied) = (String::new(), start);
         for edit in edits {
             let from = before.byte_at(edit.from).max(copied);
             let to = before.byte_at(edit.to).max(from);
-            text += &self.text[copied..from];
-            self.index.replace(text.len()..text.len() + to - from, &edit.insert);
-            text += &edit.insert;
+            changed += &self.text[copied..from];
+            let at = start + changed.len();
+            self.index.replace(at..at + to - from, &edit.insert);
+            changed += &edit.insert;
             copied = to;
         }
-        self.text = text + &self.text[copied..];
+        self.text.replace_range(start..copied, &changed);
+        Unchanged { first: before.line_at(start), last: before.line_count() - 1 - before.line_at(copied) }
     }
 
     pub fn is_replaced_by(&self, edit: &Edit) -> bool {
@@ -80,7 +84,8 @@ mod tests {
     fn edits_refer_to_the_old_text() {
         let edit = |from, to, insert: &str| Edit { from, to, insert: insert.into() };
         let mut document = Document::new(TEXT.into());
-        document.apply(&[edit(0, 0, "a:\n"), edit(11, 13, ""), edit(16, 17, "s")]);
+        let unchanged = document.apply(&[edit(0, 0, "a:\n"), edit(11, 13, ""), edit(16, 17, "s")]);
+        assert_eq!((unchanged.first, unchanged.last), (0, 1));
         assert_eq!(document.text(), "a:\ns_nop 0 ; éx\n\ns_nop\n; 漢字");
         assert_eq!(&document.text()[document.index.line(3)], "s_nop");
     }

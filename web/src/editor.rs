@@ -53,7 +53,14 @@ impl Session {
     }
 
     pub fn complete(&self, position: usize) -> JsResult<Option<Ts<Completions>>> {
-        optional(self.comparison().complete(self.document.index().byte_at(position)).map(|found| {
+        let (index, offset) = (self.document.index(), self.document.index().byte_at(position));
+        let line = index.line(index.line_at(offset));
+        // It is asked for at each key, which must not have a long text read again.
+        let early =
+            self.earlier.borrow().as_ref().map(|(earlier, _)| {
+                earlier.complete_in(&self.document.text()[line.clone()], line.start, offset)
+            });
+        optional(early.unwrap_or_else(|| self.comparison().complete(offset)).map(|found| {
             let Span { from, to } = self.document.span(found.span.range());
             let options = found.options.into_iter().map(|one| Completion {
                 label: one.label,

@@ -6,9 +6,10 @@ use wasm_bindgen::prelude::*;
 use crate::convert::JsResult;
 use crate::document::Edit;
 use crate::inspection::Inspection;
+use crate::lines::Window;
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::view::{View, Window};
+use crate::view::View;
 
 #[wasm_bindgen]
 impl Session {

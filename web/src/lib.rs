@@ -9,6 +9,7 @@ mod executable;
 mod files;
 mod inspection;
 mod lesson;
+mod lines;
 mod reference;
 mod session;
 mod settings;

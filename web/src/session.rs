@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use gfxasm_core::{Assembly, Options, Span, Target};
 use gfxasm_views::Descriptor;
-use gfxasm_views::compare::{Comparison, Export, Memory};
+use gfxasm_views::compare::{Comparison, Export, Glance, Memory, Unchanged};
 use gfxasm_views::link::{Inputs, Link};
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -16,9 +16,10 @@ use crate::api::ObjectFormat;
 use crate::convert::{JsResult, error, list, optional};
 use crate::document::{Document, Edit};
 use crate::inspection::Inspection;
+use crate::lines::{Line, Lines, Window};
 use crate::settings::{Settings, Snapshot, for_comparison};
 use crate::steady::{Past, Reading};
-use crate::view::{View, Viewer, Window};
+use crate::view::{View, Viewer};
 
 /// About what a comparison takes for each byte of a compiler's output.
 const BYTES_PER_BYTE: usize = 14;
@@ -35,6 +36,8 @@ pub struct Session {
     settings: Link,
     /// Made when it is first needed, so that a burst of edits is assembled once.
     reading: OnceCell<Reading>,
+    /// The last one that was made, and what the edits since have left of its text. The next reading drops it.
+    pub(crate) earlier: RefCell<Option<(Comparison, Unchanged)>>,
     /// The text read for an object file, which only a look at a descriptor needs.
     for_object: OnceCell<Assembly>,
     past: Past,
@@ -80,10 +83,15 @@ impl Session {
     /// The edits are in order, and all refer to the text as it was before them.
     pub fn edit(&mut self, edits: Vec<Ts<Edit>>) -> JsResult<()> {
         let edits = edits.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?;
+        let earlier = self.earlier.take();
         let last = self.forget().map(|reading| reading.comparison);
         let is_all_new = edits.iter().any(|edit| self.document.is_replaced_by(edit));
         self.past = if is_all_new { Past::Fresh } else { self.past.edited(last.as_ref()) };
-        self.document.apply(&edits);
+        let now = self.document.apply(&edits);
+        let narrowed = |(comparison, then): (Comparison, Unchanged)| {
+            (comparison, Unchanged { first: then.first.min(now.first), last: then.last.min(now.last) })
+        };
+        self.earlier.replace(last.map(|last| (last, now)).or(earlier.map(narrowed)).filter(|_| !is_all_new));
         Ok(())
     }
 
@@ -112,6 +120,22 @@ impl Session {
 
     pub fn view(&self, window: Ts<Window>) -> JsResult<Ts<View>> {
         Ok(self.viewer().view(window.to_rust()?).into_ts()?)
+    }
+
+    /// The lines of a window, in a time that does not grow with the text, if they can be had so. Those that were
+    /// not edited are as they were before, and so are the offsets of their branches.
+    pub fn glance(&self, window: Ts<Window>) -> JsResult<Option<Vec<Ts<Line>>>> {
+        let (window, earlier, document) = (window.to_rust()?, self.earlier.borrow(), &self.document);
+        let glance = earlier.as_ref().filter(|_| !self.settings.offsets).and_then(|(earlier, unchanged)| {
+            Glance::new(
+                earlier,
+                (document.text(), document.index()),
+                *unchanged,
+                &for_comparison(&self.settings),
+            )
+        });
+        let lines = Lines { document, settings: &self.settings };
+        glance.map(|glance| list(lines.within(window, |line| glance.origin(line)))).transpose()
     }
 
     #[wasm_bindgen(js_name = rowCount)]
@@ -196,6 +220,7 @@ impl Session {
     /// Drops all that was made of the text.
     pub(crate) fn forget(&mut self) -> Option<Reading> {
         self.for_object.take();
+        self.earlier.take();
         self.reading.take()
     }
 
@@ -218,6 +243,7 @@ impl Session {
 
     fn reading(&self) -> &Reading {
         self.reading.get_or_init(|| {
+            self.earlier.take();
             self.make_room();
             self.past.read(
                 self.document.text(),

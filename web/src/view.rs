@@ -1,32 +1,19 @@
-//! What the page draws in its upper pane: the heads, and the lines and rows near the screen.
+//! What the page draws in its upper pane: the heads, and the lines and problems near the screen.
 
 use std::ops::Range;
 
-use gfxasm_core::{Diagnostic, InputKind, Severity, Target, Wave};
-use gfxasm_views::compare::{self, Comparison, Status};
+use gfxasm_core::{Diagnostic, Severity, Target, Wave};
+use gfxasm_views::compare::{self, Comparison, Origin};
 use gfxasm_views::link::Link;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
-use crate::convert::or_default;
 use crate::document::{Document, Edit, Span};
+use crate::lines::{Line, Lines, Window};
 use crate::settings::{Kind, Order};
-
-/// Browsers cannot lay out an element much taller than this many rows.
-const MOST_ROWS_OF_A_LINE: usize = 100_000;
 
 /// More than fit on any screen. It keeps one enormous line from making an enormous answer.
 const MOST_PROBLEMS: usize = 300;
-
-/// The rows wanted: `rows` of them, starting `skip` rows into `line`. A hidden editor measures no numbers.
-#[derive(Deserialize, Tsify)]
-pub struct Window {
-    line: usize,
-    #[serde(deserialize_with = "or_default")]
-    skip: usize,
-    #[serde(deserialize_with = "or_default")]
-    rows: usize,
-}
 
 #[derive(Serialize, Tsify)]
 pub struct View {
@@ -88,67 +75,6 @@ pub struct Column {
 }
 
 #[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Line {
-    from: usize,
-    to: usize,
-    tokens: Vec<Token>,
-    /// Understood, and not code.
-    skipped: bool,
-    /// Whether the rows go under the line, as a macro's do, and not beside it.
-    below: bool,
-    row_count: usize,
-    /// Those of its rows that are in the window.
-    rows: Vec<LineRow>,
-}
-
-#[derive(Serialize, Tsify)]
-pub struct Token {
-    from: usize,
-    to: usize,
-    kind: &'static str,
-}
-
-#[derive(Serialize, Tsify)]
-pub struct LineRow {
-    index: usize,
-    /// What stands in the source's column, for a row that has no line of its own.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    source: Option<String>,
-    cells: Vec<Cell>,
-}
-
-#[derive(Serialize, Tsify)]
-pub struct Cell {
-    status: CellStatus,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    offset: Option<String>,
-    format: &'static str,
-    /// How many instructions follow the one of that format, where the row has become several.
-    following: usize,
-    /// Runs of hex digits: the same as in the source's encoding, different, the same, and so on.
-    digits: Vec<String>,
-    /// The instruction that hex decodes to, in such runs.
-    decoded: Vec<String>,
-    note: String,
-    warning: bool,
-    /// The whole story, for a tooltip.
-    detail: String,
-}
-
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum CellStatus {
-    Encoded,
-    Respelled,
-    Adapted,
-    Missing,
-    Data,
-    Error,
-    Empty,
-}
-
-#[derive(Serialize, Tsify)]
 pub struct Problem {
     from: usize,
     to: usize,
@@ -185,17 +111,11 @@ pub struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    pub fn view(&self, Window { line, mut skip, rows }: Window) -> View {
-        let first = line.min(self.document.index().line_count() - 1);
-        let (mut lines, mut room) = (Vec::new(), rows.max(1));
-        while room > 0 && first + lines.len() < self.document.index().line_count() {
-            let line = first + lines.len();
-            let rows = self.comparison.rows_of_line(line);
-            let shown = skip..skip.saturating_add(room).min(rows.len()).min(MOST_ROWS_OF_A_LINE);
-            room -= shown.len().max(1);
-            skip = 0;
-            lines.push(self.line(line, rows, shown));
-        }
+    pub fn view(&self, window: Window) -> View {
+        let Viewer { document, comparison, settings, .. } = *self;
+        let first = window.first_line(document);
+        let lines =
+            Lines { document, settings }.within(window, |line| Origin { comparison, line, offset: 0 });
         View { summary: self.summary(), problems: self.problems(first..first + lines.len()), lines }
     }
 
@@ -249,84 +169,6 @@ impl Viewer<'_> {
             more_families: more_families(columns),
         }
     }
-
-    /// `shown` counts from the first of the line's `rows`.
-    fn line(&self, line: usize, rows: Range<usize>, shown: Range<usize>) -> Line {
-        let Span { from, to } = self.document.span(self.document.index().line(line));
-        let token = |token: &compare::Token| {
-            let Span { from, to } = self.document.span(token.span.range());
-            Token { from, to, kind: token.kind.name() }
-        };
-        Line {
-            from,
-            to,
-            tokens: self.comparison.tokens(line).iter().map(token).collect(),
-            skipped: self.comparison.is_skipped(line),
-            below: !rows.is_empty() && self.comparison.row(rows.start).is_expansion,
-            row_count: rows.len().min(MOST_ROWS_OF_A_LINE),
-            rows: shown.map(|index| self.row(&rows, index)).collect(),
-        }
-    }
-
-    fn row(&self, rows: &Range<usize>, index: usize) -> LineRow {
-        let (row, columns) = (self.comparison.row(rows.start + index), self.comparison.columns());
-        let is_cut = index + 1 == MOST_ROWS_OF_A_LINE && rows.len() > MOST_ROWS_OF_A_LINE;
-        let cells = if is_cut { Vec::new() } else { self.comparison.cells(rows.start + index) };
-        let source =
-            (row.is_expansion || index > 0).then(|| match cells.iter().find(|cell| !cell.bytes.is_empty()) {
-                _ if is_cut => format!("and {} more, which exports include", rows.len() - index),
-                Some(cell) if self.is_hex() => format!("{} at {:#x}", first_word(&cell.hex()), cell.offset),
-                _ => row.text.to_owned(),
-            });
-        let own = cells.iter().zip(columns).find(|(_, column)| column.is_source);
-        let own = own.map(|(cell, _)| first_word(&cell.text));
-        LineRow { index, source, cells: cells.iter().map(|cell| self.cell(cell, own)).collect() }
-    }
-
-    /// `own` is the row's mnemonic in the source's column, if that is on show.
-    fn cell(&self, cell: &compare::Cell, own: Option<&str>) -> Cell {
-        let (name, operands) = cell.text.split_at(first_word(&cell.text).len());
-        let (digits, decoded): (Vec<String>, &[&str]) = match cell.status {
-            Status::AsWritten if self.is_hex() && own.is_none_or(|own| own == name) => {
-                (Vec::new(), &[&cell.text])
-            }
-            Status::AsWritten if self.is_hex() => (Vec::new(), &["", name, operands]),
-            _ => (cell.digits(self.settings.bytes), &[]),
-        };
-        let story = if cell.detail.is_empty() { &cell.note } else { &cell.detail };
-        let status = match cell.status {
-            Status::AsWritten => CellStatus::Encoded,
-            Status::Respelled => CellStatus::Respelled,
-            Status::Adapted => CellStatus::Adapted,
-            Status::Missing => CellStatus::Missing,
-            Status::Data => CellStatus::Data,
-            Status::Error => CellStatus::Error,
-            _ => CellStatus::Empty,
-        };
-        let offset = self.settings.offsets.then(|| match cell.bytes {
-            [] => "    ".to_owned(),
-            _ => format!("{:04x}", cell.offset),
-        });
-        Cell {
-            status,
-            offset,
-            format: cell.format,
-            following: cell.text.lines().skip(1).count(),
-            digits,
-            decoded: decoded.iter().map(|&run| run.to_owned()).collect(),
-            note: cell.note.clone(),
-            warning: cell.warning,
-            detail: format!("{}\n{story}", cell.text).trim_ascii().to_owned(),
-        }
-    }
-
-    fn is_hex(&self) -> bool {
-        self.comparison.detection().kind == InputKind::Hex
-    }
-}
-
-fn first_word(text: &str) -> &str {
-    text.split(' ').next().unwrap_or_default()
 }
 
 fn column(column: &compare::Column, faulty: usize) -> Column {

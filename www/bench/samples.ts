@@ -27,7 +27,7 @@ export function record(name: string, ...samples: number[]): void {
 
 /** An element, and its attribute that becomes "false" once a key's work is in the document. */
 type Busy = [selector: string, attribute: string];
-const ROWS: Busy = ["#playground", "aria-busy"];
+const ROWS: Busy = ["#playground", "data-awaits-rows"];
 
 /** Presses a key, and gives the milliseconds from its event to the end of the frame that draws its result. */
 export async function timeKey(page: Page, key: string, busy = ROWS): Promise<number> {

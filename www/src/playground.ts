@@ -206,10 +206,11 @@ export class Playground implements Host {
 
     if (isAllNew(transaction)) this.columns.kept = undefined;
     const isReplacement = isAllNew(transaction) && transaction.startState.doc.length > 0;
-    if (isReplacement && (transaction.isUserEvent("input") || transaction.isUserEvent("delete"))) {
+    const isKey = transaction.isUserEvent("input") || transaction.isUserEvent("delete");
+    if (isReplacement && isKey) {
       this.apply({ ...this.settings, ...DETECT_ALL, ...this.chosen });
     } else {
-      this.columns.changed(this.settings, !isAllNew(transaction));
+      this.columns.changed(this.settings, isAllNew(transaction) ? "large" : isKey ? "key" : "small");
     }
     // By then a snapshot has the edit.
     queueMicrotask(() => {

@@ -1,7 +1,7 @@
 /** What a key does. Most of these stop the clock and the worker, so that its wait for the rows lasts. */
 
 import type { Page } from "@playwright/test";
-import { type App, expect, linkTo, test } from "./page";
+import { type App, expect, FMA, linkTo, test } from "./page";
 import { holdReplies } from "./worker";
 
 async function stopAtEndOf(text: string, app: App, page: Page) {
@@ -87,4 +87,26 @@ test("a key that changes only the evidence leaves the pickers in place", async (
   await page.keyboard.type("m");
   await expect(detected).toHaveAttribute("title", /The instructions assemble/);
   expect(await picker?.evaluate(({ isConnected }) => isConnected)).toBe(true);
+});
+
+test("in a long text a key's own rows come first, and totals and branches follow", async ({ app, page }) => {
+  await app.open(
+    linkTo(`top: s_branch end\ns_nop 0\nend:\n${"s_nop 0\n".repeat(12_000)}`, "source=gfx900 line=2"),
+  );
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await app.editor.press("End");
+  await page.keyboard.insertText(`\n${FMA}`);
+  await expect(app.hex(3, "gfx900")).toHaveText("d1cb0001 23c80501");
+  await expect(app.hex(5, "gfx900")).toHaveText("bf800000");
+  await expect(app.head("gfx900")).toContainText("48,008 B");
+
+  await page.clock.resume();
+  await app.settled();
+  await expect(app.head("gfx900")).toContainText("48,016 B");
+  await expect(app.hex(1, "gfx900")).toHaveText("bf820003");
+  await page.keyboard.type("\ns_branch to");
+  await expect(page.getByRole("option", { name: "top" })).toBeVisible();
+  await page.keyboard.type("p");
+  await expect(app.hex(4, "gfx900")).toHaveText("bf82fffb");
 });

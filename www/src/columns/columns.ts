@@ -1,5 +1,5 @@
 import { withFindings } from "../checks/findings";
-import type { Processor, Settings, Summary, View } from "../core";
+import type { Line, Processor, Settings, Summary, View } from "../core";
 import { roomUnder, showLines } from "../editor/marks";
 import type { PatientView } from "../editor/patient";
 import { underline } from "../editor/problems";
@@ -9,6 +9,15 @@ import { byId } from "../ui/dom";
 import type { Grid, Sight } from "./grid";
 import { type HeadActions, Heads } from "./heads";
 import { Status, type StatusActions } from "./status";
+
+/** In a text of more lines, a key's own rows are drawn before all of it is read again. */
+const SHORT_TEXT = 1000;
+/** One of more lines is read only once the keys have rested so long, since the next key would have to wait. */
+const LONG_TEXT = 10_000;
+const RESTING_MS = 300;
+
+/** Whatever has changed the text or the settings. Only a small change leaves most marks in the editor right. */
+export type Change = "key" | "small" | "large";
 
 export interface ColumnsListener extends HeadActions, StatusActions {
   /** The rows of a new revision are in the page. */
@@ -37,6 +46,9 @@ export class Columns {
   private processors: Processor[] | undefined;
   private settings: Settings = {};
   private isSmallChange = false;
+  /** The whole text is not to be read yet. */
+  private isGlancing = false;
+  private rest: ReturnType<typeof setTimeout> | undefined;
   /** What was on the screen when that was last measured. */
   private sight: Sight | undefined;
   private asked = "";
@@ -61,13 +73,15 @@ export class Columns {
     }).observe(view.scrollDOM);
   }
 
-  /** The worker has been told of a change. A small one leaves most marks in the editor right. */
-  changed(settings: Settings, isSmall = false): void {
+  /** The worker has been told of a change. */
+  changed(settings: Settings, change: Change = "large"): void {
     this.revision++;
     this.again = undefined;
     this.settings = settings;
-    this.isSmallChange = isSmall;
-    byId("playground").ariaBusy = `${this.engine.available}`;
+    this.isSmallChange = change !== "large";
+    this.isGlancing = change === "key" && this.view.state.doc.lines > SHORT_TEXT;
+    clearTimeout(this.rest);
+    byId("playground").ariaBusy = byId("playground").dataset.awaitsRows = `${this.engine.available}`;
     this.refresh();
   }
 
@@ -87,12 +101,13 @@ export class Columns {
 
   private async fetch(): Promise<void> {
     const { revision, sight } = this;
-    const wanted = JSON.stringify([revision, sight]);
+    const wanted = JSON.stringify([revision, sight, this.isGlancing]);
     if (!sight || wanted === this.asked) return;
     // Marked before it is asked for, so that a request that crashes the worker is not repeated.
     this.asked = wanted;
 
     this.processors ??= await this.engine.call("processors");
+    if (this.isGlancing && (await this.glance(sight))) return;
     const rows = await this.engine.call("view", sight.window);
     if (revision !== this.revision) return;
     this.view.showKey();
@@ -103,24 +118,58 @@ export class Columns {
     this.again();
     if (isOutOfSight || revision === this.painted) return;
     this.listener.drawn();
-    byId("playground").ariaBusy = "false";
+    byId("playground").ariaBusy = byId("playground").dataset.awaitsRows = "false";
     this.afterPaint(() => {
       this.painted = revision;
       this.listener.painted();
     });
   }
 
-  private draw({ summary, lines, problems }: View, { metrics }: Sight, processors: Processor[]): void {
+  /** Returns whether that will do for now. The heads, the status and the underlines stay as they are. */
+  private async glance(sight: Sight): Promise<boolean> {
+    const { revision, summary } = this;
+    const lines = await this.engine.call("glance", sight.window);
+    if (revision !== this.revision) return true;
+    if (!lines || !summary) return false;
+    this.view.showKey();
+    const isOutOfSight = this.look();
+    this.drawLines(
+      withFindings(this.view.state, { summary, lines, problems: [] }).lines,
+      summary,
+      sight,
+      () => this.view.dispatch({ effects: showLines.of({ lines, metrics: sight.metrics }) }),
+    );
+    if (isOutOfSight) return true;
+    byId("playground").dataset.awaitsRows = "false";
+    this.afterPaint(() => {
+      clearTimeout(this.rest);
+      this.rest = setTimeout(() => this.settle(), this.view.state.doc.lines > LONG_TEXT ? RESTING_MS : 0);
+    });
+    return true;
+  }
+
+  private settle(): void {
+    this.isGlancing = false;
+    this.refresh();
+  }
+
+  private draw({ summary, lines, problems }: View, sight: Sight, processors: Processor[]): void {
     this.summary = summary;
     this.kept = summary.isKept ? summary.source : undefined;
     byId("sheet").style.setProperty("--columns", `${summary.columns.length}`);
     this.heads.show(summary, this.settings, processors);
-    this.grid.show(lines, summary.columns);
-
-    const mark = (): void => {
+    this.drawLines(lines, summary, sight, () => {
       this.status.show(summary, this.settings);
-      this.view.dispatch({ effects: showLines.of({ lines, metrics }) }, underline(this.view, problems));
-    };
+      this.view.dispatch(
+        { effects: showLines.of({ lines, metrics: sight.metrics }) },
+        underline(this.view, problems),
+      );
+    });
+  }
+
+  /** `mark` draws in the editor. */
+  private drawLines(lines: Line[], { columns }: Summary, { metrics }: Sight, mark: () => void): void {
+    this.grid.show(lines, columns);
     const room = lines
       .flatMap((line, at) => (roomUnder(line, metrics) > 0 ? [at, line.rowCount] : []))
       .join();

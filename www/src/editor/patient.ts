@@ -3,8 +3,6 @@ import { EditorView } from "@codemirror/view";
 
 /** About one frame. */
 const LONGEST_WAIT_MS = 16;
-/** The worker would seldom be in time for a longer text. */
-const LONGEST_TEXT = 200_000;
 const EDITING_KEYS = ["Enter", "Backspace", "Delete"];
 /** Whatever the user does next must find the key in the text. */
 const ACTIONS = ["keydown", "compositionstart", "pointerdown", "paste", "cut", "drop"];
@@ -57,7 +55,7 @@ export class PatientView extends EditorView {
   }
 
   private awaitKey(event: KeyboardEvent): void {
-    if (event.target !== this.contentDOM || !isTyping(event) || this.state.doc.length > LONGEST_TEXT) return;
+    if (event.target !== this.contentDOM || !isTyping(event)) return;
     this.wait = setTimeout(() => this.showKey(), LONGEST_WAIT_MS);
   }
 

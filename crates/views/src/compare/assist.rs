@@ -44,15 +44,19 @@ impl Comparison {
     /// What may stand in place of the word at a byte offset.
     #[doc(hidden)]
     pub fn complete(&self, offset: usize) -> Option<Completions> {
-        let program = self.program()?;
         let (text, start) = self.line(self.line_at(offset));
-        let names = OnceCell::new();
+        let carried = self.carried_comment(text, start);
+        self.complete_in(&text[carried..], start + carried, offset)
+    }
+
+    /// The same in a line that starts at the byte `start` of a later text, with this one's processor and labels.
+    #[doc(hidden)]
+    pub fn complete_in(&self, line: &str, start: usize, offset: usize) -> Option<Completions> {
+        let (program, names) = (self.program()?, OnceCell::new());
         let labels = |visit: &mut dyn FnMut(&str)| {
             names.get_or_init(|| self.defined_names(program)).iter().for_each(|name| visit(name));
         };
-        let carried = self.carried_comment(text, start);
-        let cursor = (offset - start).checked_sub(carried)?;
-        editor::complete(&text[carried..], start + carried, cursor, self.detection().target, &labels)
+        editor::complete(line, start, offset.checked_sub(start)?, self.detection().target, &labels)
     }
 
     /// The labels and symbols of the text itself, as against those that its macros make.

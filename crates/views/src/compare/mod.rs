@@ -20,6 +20,7 @@ mod counterparts;
 mod dump;
 mod export;
 mod flip;
+mod glance;
 mod inspection;
 mod listed_words;
 mod markdown;
@@ -34,6 +35,8 @@ pub use self::column::Column;
 use self::counterparts::Counterparts;
 use self::dump::Dump;
 pub use self::export::Export;
+#[doc(hidden)]
+pub use self::glance::{Glance, Origin, Unchanged};
 use self::programs::Programs;
 pub use self::settings::Settings;
 #[doc(hidden)]
@@ -232,6 +235,12 @@ impl Comparison {
     #[doc(hidden)]
     pub fn cells(&self, row: usize) -> Vec<Cell<'_>> {
         (0..self.columns.len()).map(|column| self.cell(row, column)).collect()
+    }
+
+    /// The byte at which a line starts.
+    #[doc(hidden)]
+    pub fn line_start(&self, line: usize) -> usize {
+        self.lines.line(line).start
     }
 
     fn program(&self) -> Option<&Programs> {

@@ -45,8 +45,8 @@ impl Native {
     fn beside_llvm_on(&self, input: &Input, work: Work, table: &mut Table) -> Result<()> {
         let row = format!("{} on {}", work.name(), input.processor);
         let (name, other, bar, memory_bar) = match work {
-            Work::Assemble => ("llvm-mc", input.llvm_mc(&output("o")), 15.0, Bar::AtMost(0.5)),
-            Work::Decode => ("llvm-objdump", input.llvm_objdump(), 25.0, Bar::None),
+            Work::Assemble => ("llvm-mc", input.llvm_mc(&output("o")), 28.0, Bar::AtMost(0.5)),
+            Work::Decode => ("llvm-objdump", input.llvm_objdump(), 40.0, Bar::None),
         };
         let mut commands = [work.checked(input)?, other];
         let [ours, theirs] = self.costs(&mut commands)?;

@@ -12,6 +12,9 @@ use super::samples::{median, percentile};
 use super::table::{Bar, Table};
 use crate::{browser, node, shell};
 
+/// For so many lines, in milliseconds.
+const KEY_BARS: [(&str, f64); 2] = [("2,000", 16.0), ("100,000", 50.0)];
+
 pub fn wasm(runs: u16, table: &mut Table) -> Result<()> {
     let samples = Samples::take("wasm", runs)?;
     let (ours, theirs) = (samples.of("wasm")?, median(samples.of("llvm-mc")?));
@@ -28,7 +31,7 @@ pub fn wasm(runs: u16, table: &mut Table) -> Result<()> {
 
 pub fn keys(table: &mut Table) -> Result<()> {
     let samples = Samples::take("keys", 3)?;
-    for (lines, most) in [("2,000", 16.0), ("100,000", 100.0)] {
+    for (lines, most) in KEY_BARS {
         let (painted, paced) = (samples.of(lines)?, samples.of(&format!("{lines} at 60 Hz"))?);
         let detail = format!("{}; at 60 Hz, {:.1} ms", spread(painted, "keys"), percentile(paced, 0.95));
         let work = format!("Keystroke to painted columns, {lines} lines, 95th percentile");
@@ -42,11 +45,11 @@ pub fn forms(table: &mut Table) -> Result<()> {
     shell::run(Input::once()?.llvm_objdump().stdout(fs::File::create(&listing)?))?;
     let samples = Samples::take_with("forms", 1, &[("BENCH_LISTING", &listing)])?;
     for form in ["bare instructions", "hex", "a listing"] {
-        for lines in ["2,000", "100,000"] {
+        for (lines, most) in KEY_BARS {
             let name = format!("{lines} lines of {form}");
             let (work, times) =
                 (format!("Keystroke to painted columns, {name}, 95th percentile"), samples.of(&name)?);
-            table.add(&work, percentile(times, 0.95), " ms", Bar::None, &spread(times, "keys"));
+            table.add(&work, percentile(times, 0.95), " ms", Bar::AtMost(most), &spread(times, "keys"));
         }
     }
     Ok(())
