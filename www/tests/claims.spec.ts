@@ -2,8 +2,8 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { check as checkCode, init as initChecks } from "../../web/js/check-node.js";
-import { Checker, Debugger, initSync as initSecond } from "../../web/pkg/emulator.js";
+import { check as checkCode, init as initChecks } from "../../web/js/check.js";
+import { Checker, Debugger } from "../../web/pkg/emulator.js";
 import { initSync, Session } from "../../web/pkg/gfxasm.js";
 import { type Claim, readLesson } from "../build/lessons";
 import type { View } from "../src/core";
@@ -12,9 +12,8 @@ import { contentOf, measure, viewOf } from "../src/lessons/measure";
 import { isObserved, type Observers, observe, walk } from "../src/lessons/observe";
 
 initSync({ module: readFileSync("web/pkg/gfxasm_bg.wasm") });
-await initChecks();
+await initChecks(readFileSync("web/pkg/emulator_bg.wasm"));
 const session = new Session();
-initSecond({ module: readFileSync("web/pkg/emulator_bg.wasm") });
 const served = (object: object) => ({
   call: async (method: string, ...args: unknown[]) =>
     Reflect.apply(Reflect.get(object, method), object, args),
@@ -121,8 +120,8 @@ test("a wrong claim, a silent gap and a mistyped option are each caught", async 
   };
   expect(await check("columns=gfx900", "s_nop 0\n= size 8")).toEqual(["s_nop 0: size is 4, not 8"]);
   expect(await check("columns=gfx700", "v_ceil_f16 v0, v1")).toEqual([expect.stringContaining("missing")]);
-  expect(await check("columns=gfx900", "s_mov_b32 s0, 7\n= s0 8")).toEqual([
-    "s_mov_b32 s0, 7: s0 is 7, not 8",
+  expect(await check("columns=gfx900", "s_mov_b32 s0, 7\n= value:s0 8")).toEqual([
+    "s_mov_b32 s0, 7: value:s0 is 7, not 8",
   ]);
   expect(await check("columns=gfx900 run=1", "s_mov_b32 s0, s1")).toEqual([
     expect.stringContaining("nothing has"),

@@ -1,5 +1,5 @@
 import { LOOKS, seriousFindings } from "./looks";
-import { codeObject, expect, fixture, linkTo, test } from "./page";
+import { codeObject, expect, fixture, linkTo, retype, test } from "./page";
 
 const BEFORE = "f:\nv_add_u32 v0, v1, v2\ns_sleep 1\nv_mul_f32 v0, 2.0, v0\ns_endpgm";
 const AFTER = "f: ; <b>größe\nv_add_nc_u32 v5, v6, v7\nv_mul_f32 v5, 4.0, v5\nv_nop\nv_nop\ns_endpgm";
@@ -11,7 +11,7 @@ test("two texts are compared, and a link and a draft keep both", async ({ app, p
   const summary = page.locator(".difference").getByRole("status");
   await app.press("Copy the first text");
   await expect(summary).toHaveText("The same instructions.");
-  await second.fill(AFTER);
+  await retype(second, AFTER);
   await app.pick("Processor of the second text", "gfx1010");
   const expectDifference = async (): Promise<void> => {
     await expect(summary).toHaveText("2 added, 1 removed, 1 changed.");

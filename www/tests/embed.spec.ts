@@ -1,7 +1,7 @@
-import type { FrameLocator, Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { type Host, test } from "./host";
 import { LOOKS, seriousFindings } from "./looks";
-import { App, expect, FMA, linkTo } from "./page";
+import { App, expect, FMA, linkTo, retype } from "./page";
 
 const frameTo = (url: string | URL, more = "") =>
   `<iframe title="gfxasm" src="${url}" width="100%" height="620" ${more}></iframe>`;
@@ -11,13 +11,6 @@ async function embed(page: Page, host: Host, code: string) {
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("main")).toHaveAttribute("aria-busy", "false");
   return frame;
-}
-
-/** `fill` would select by script, which the editor may undo just after it gets the focus. */
-async function retype(frame: FrameLocator, text: string) {
-  const editor = frame.getByRole("textbox", { name: "Source" });
-  await editor.press("ControlOrMeta+a");
-  await editor.page().keyboard.insertText(text);
 }
 
 test("the offered code shows the same state in another site, where it can be edited", async ({
@@ -41,7 +34,7 @@ test("the offered code shows the same state in another site, where it can be edi
     expect(await seriousFindings(page.frames()[1] ?? page)).toEqual([]);
   }
 
-  await retype(frame, "s_nop 3");
+  await retype(frame.getByRole("textbox", { name: "Source" }), "s_nop 3");
   await expect(hex).toHaveText("bf800003");
   const opening = page.context().waitForEvent("page");
   await frame.getByRole("link", { name: "Open in gfxasm" }).click();
@@ -62,7 +55,7 @@ test("an embed on the site's own origin leaves drafts and history alone", async 
 
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("textbox", { name: "Source" })).toContainText("s_endpgm");
-  await retype(frame, "s_nop 2");
+  await retype(frame.getByRole("textbox", { name: "Source" }), "s_nop 2");
   await expect(frame.locator(".hex").first()).toHaveText("bf800002");
   await page.reload();
   await expect(frame.locator(".hex").first()).toBeVisible();
@@ -75,7 +68,7 @@ test("a link and a lesson work in a frame where storage is blocked", async ({
 }) => {
   const site = host.publish("/");
   const frame = await embed(page, host, frameTo(new URL(linkTo("s_nop 1"), site)));
-  await retype(frame, "s_nop 2");
+  await retype(frame.getByRole("textbox", { name: "Source" }), "s_nop 2");
   await expect(frame.locator(".hex").first()).toHaveText("bf800002");
   await expect(frame.locator(".notice")).toHaveCount(0);
 
@@ -110,7 +103,7 @@ test("a lesson's edits go along out of its frame", async ({ page, host }) => {
 
 test("an exercise works in a frame, and its answer goes along out of it", async ({ page, host }) => {
   const frame = await embed(page, host, frameTo(`${host.publish("/")}#/exercises/scale-and-add`));
-  await frame.getByRole("textbox", { name: "Answer" }).fill("v_fma_f32 v3, v1, s0, v2");
+  await retype(frame.getByRole("textbox", { name: "Answer" }), "v_fma_f32 v3, v1, s0, v2");
   await frame.getByRole("button", { name: "Check" }).click();
   await expect(frame.locator(".outcome")).toContainText("Solved");
   await frame.getByRole("button", { name: "Step through case 1" }).click();

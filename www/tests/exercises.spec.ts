@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Examiner, initSync } from "../../web/pkg/emulator.js";
 import { readExercise } from "../build/exercises";
 import { LOOKS, seriousFindings } from "./looks";
-import { App, expect, test } from "./page";
+import { App, expect, retype, test } from "./page";
 
 /** A link that is out in the world: copy `v1` to `v2`. */
 const FROZEN =
@@ -48,9 +48,9 @@ test("a teacher writes an exercise, and a student in another profile solves it",
   const outcome = page.locator(".outcome");
   await page.getByLabel("Title").fill("Twice <b>");
   await page.getByLabel("Task").fill("Double `v1`.\n\n<img src=x>");
-  await page.getByLabel("Processor").selectOption("gfx1100");
-  await page.getByRole("textbox", { name: "Starter code" }).fill("; yours");
-  await page.getByRole("textbox", { name: "Model answer" }).fill("v_lshlrev_b32 v1, 1, v1");
+  await page.locator("#page").getByLabel("Processor").selectOption("gfx1100");
+  await retype(page.getByRole("textbox", { name: "Starter code" }), "; yours");
+  await retype(page.getByRole("textbox", { name: "Model answer" }), "v_lshlrev_b32 v1, 1, v1");
   await page.getByLabel("Cases").fill("v1=2\nv1=0,1,...");
   await expect(outcome).toContainText("needs a result");
   await page.getByLabel("Results").fill("v1");
@@ -72,7 +72,7 @@ test("a teacher writes an exercise, and a student in another profile solves it",
   ];
   await expect(student.page.getByRole("heading", { level: 1 })).toHaveText("Twice <b>");
   await expect(student.page.getByRole("main")).toContainText("<img src=x>");
-  await answer.fill("v_mul_lo_u32 v1, v1, v1");
+  await retype(answer, "v_mul_lo_u32 v1, v1, v1");
   await answer.press("ControlOrMeta+Enter");
   await expect(verdict).toHaveText(
     "Not yet: 1 of 2 cases right. Your code takes 8 bytes, and the model answer 4.",
@@ -93,7 +93,7 @@ test("a teacher writes an exercise, and a student in another profile solves it",
       await student.page.locator("#page").evaluate((frame) => frame.scrollWidth - frame.clientWidth),
     ).toBe(0);
   }
-  await answer.fill("v_add_nc_u32 v1, v1, v1");
+  await retype(answer, "v_add_nc_u32 v1, v1, v1");
   await student.press("Check");
   await expect(verdict).toContainText("Solved");
   await student.reload();
@@ -105,7 +105,7 @@ test("a teacher writes an exercise, and a student in another profile solves it",
 test("the course remembers what is solved, and goes on from there", async ({ app, page }) => {
   await app.open("./#/exercises/encode-scalar");
   await expect(page.locator(".given")).toHaveText("s_mov_b32 s3, s7\ns_add_u32 s0, s1, 5");
-  await page.getByRole("textbox", { name: "Answer" }).fill("be830007\n80008501");
+  await retype(page.getByRole("textbox", { name: "Answer" }), "be830007\n80008501");
   await app.press("Check");
   await expect(page.locator(".outcome")).toHaveText("Solved: 2 of 2 instructions right.");
   const [download] = await Promise.all([page.waitForEvent("download"), app.press("Save the answer")]);

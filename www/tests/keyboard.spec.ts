@@ -38,8 +38,7 @@ test("the main jobs work by keyboard alone, at the width of a phone", async ({ t
   await tabTo(tab, "Reference");
   await shows("#page h1", "Reference");
   await settled();
-  await tabTo(tab, "Search the reference");
-  await tab.type("popcount");
+  await tab.type("/popcount");
   await shows(".hits", "v_bcnt_u32_b32");
   await tabTo(tab, "Course");
   await shows("#page h1", "Course");

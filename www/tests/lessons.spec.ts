@@ -1,5 +1,5 @@
 import { LOOKS, PHONE, seriousFindings } from "./looks";
-import { expect, test } from "./page";
+import { expect, retype, test } from "./page";
 
 test("every lesson and exercise opens, and each leads to the next", async ({ app, page }) => {
   test.slow();
@@ -114,7 +114,7 @@ test("a snippet steps by key, draws its banks, and runs again after an edit", as
   await expect(footprint.locator("i")).toHaveCount(64);
   await expect(page.locator(".snippet .standing").first()).toContainText("Before line 1");
 
-  await editor.fill("v_lshlrev_b32 v1, 4, v0\nds_read_b32 v2, v1");
+  await retype(editor, "v_lshlrev_b32 v1, 4, v0\nds_read_b32 v2, v1");
   await editor.press("F10");
   await expect(footprint).toContainText("8 turns of the 32 banks, where 2 would do");
   await footprint.getByTitle("Bank 4: lane 9", { exact: true }).click();
@@ -153,6 +153,6 @@ test("any snippet can be run, a prediction is marked by running, and a warning m
 
   await app.open("./#/lessons/occupancy");
   const small = page.locator(".snippet").first();
-  await small.getByRole("textbox").fill("v_mov_b32 v24, 0");
+  await retype(small.getByRole("textbox"), "v_mov_b32 v24, 0");
   await expect(small.locator(".occupancy")).toContainText("9 of 10 waves");
 });

@@ -214,7 +214,7 @@ test("checks and comparisons have the members of their types, and wrong calls ar
   await checks.init();
 
   const source = "; 😀\nf: ds_read_b32 v1, v0\nv_not_b32 v1, v1\ns_branch f";
-  const [start, text] = [source.indexOf("v_not"), expect.any(String)];
+  const [start, text] = [source.indexOf("v_not"), expect.any(String) as unknown as string];
   const fix = { label: text, start, end: start, replacement: "s_waitcnt lgkmcnt(0)\n" };
   const mix = { branch: 1, lds: 1, vector_alu: 1 };
   const code = { firstLine: 2, lastLine: 4, size: 16, instructions: 3, sgprs: 0, vgprs: 2, agprs: 0, mix };

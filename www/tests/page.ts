@@ -133,3 +133,11 @@ export const codeObject = readFileSync(new URL("halve.hsaco", import.meta.url));
 export function dwordsOf(name: string): string[] {
   return fixture(name).toString().trim().split(/\s+/);
 }
+
+/** Replaces an editor's text. `fill` would select by script, which the editor may undo just after it gets the focus. */
+export async function retype(editor: Locator, text: string): Promise<void> {
+  await editor.press("ControlOrMeta+a");
+  // Chromium gives several lines the style of what they replace, which the security policy refuses.
+  if (text.includes("\n")) await editor.press("Backspace");
+  await editor.page().keyboard.insertText(text);
+}

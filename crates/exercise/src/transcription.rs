@@ -2,9 +2,9 @@
 
 use gfxasm_asm::RowKind;
 use gfxasm_asm::export::push_hex;
-use gfxasm_codec::Target;
 use gfxasm_codec::decode::{Decoded, decode};
 use gfxasm_codec::diagnostic::{counted, listed};
+use gfxasm_codec::{Instruction, Target};
 use gfxasm_import::{Assembly, HexDump, assemble, read_hex};
 
 use crate::case::MOST_CASES;
@@ -13,7 +13,8 @@ use crate::program::options;
 
 /// One instruction, or a dword that is none.
 pub struct Piece {
-    decoded: Decoded,
+    /// Nothing if the words are none, or have bits that no text gives.
+    instruction: Option<Instruction>,
     pub text: String,
     pub hex: String,
 }
@@ -24,9 +25,13 @@ fn pieces(code: &[u8], target: Target) -> Vec<Piece> {
     let (mut pieces, mut at) = (Vec::new(), 0);
     while at < words.len() && pieces.len() <= MOST_CASES {
         let (decoded, mut hex) = (decode(&words[at..], target), String::new());
-        let (text, end) = (decoded.printed(&words[at..], target).0, at + decoded.dwords());
+        let ((text, problem), end) = (decoded.printed(&words[at..], target), at + decoded.dwords());
         push_hex(&mut hex, &code[4 * at..4 * end]);
-        pieces.push(Piece { decoded, text, hex });
+        let instruction = match decoded {
+            Decoded::Instruction(instruction) if problem.is_none() => Some(instruction),
+            _ => None,
+        };
+        pieces.push(Piece { instruction, text, hex });
         at = end;
     }
     pieces
@@ -35,7 +40,7 @@ fn pieces(code: &[u8], target: Target) -> Vec<Piece> {
 /// The pieces of what is asked for, which must all be instructions.
 pub fn wanted(code: &[u8], target: Target) -> Result<Vec<Piece>, String> {
     let pieces = pieces(code, target);
-    match pieces.iter().find(|piece| piece.text.starts_with('.')) {
+    match pieces.iter().find(|piece| piece.instruction.is_none()) {
         Some(piece) => Err(format!("{} is no instruction of {target}", piece.hex)),
         None if !(1..=MOST_CASES).contains(&pieces.len()) => {
             Err(format!("an exercise has from 1 to {MOST_CASES} instructions"))
@@ -57,7 +62,7 @@ pub fn grade_hex(answer: &str, target: Target, assembly: &str) -> Result<Grade, 
     if dump.has_errors() {
         return Ok(Grade::refusal(Objection::errors(answer, &dump.diagnostics)));
     }
-    let said = |found: &Piece| match found.text.starts_with('.') {
+    let said = |found: &Piece| match found.instruction.is_none() {
         true => format!("{} is no instruction", found.hex),
         false => format!("{} is `{}`", found.hex, found.text),
     };
@@ -106,9 +111,7 @@ fn compare(
 
 /// Names the fields that differ, and not their values.
 fn hint(found: &Piece, wanted: &Piece) -> String {
-    let (Decoded::Instruction(found), Decoded::Instruction(wanted)) = (found.decoded, wanted.decoded) else {
-        return String::new();
-    };
+    let Some((found, wanted)) = found.instruction.zip(wanted.instruction) else { return String::new() };
     if found.format_name() != wanted.format_name() {
         return format!("; the format should be {}", wanted.format_name());
     }

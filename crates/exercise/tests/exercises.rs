@@ -23,7 +23,7 @@ fn frozen_links_open_and_grade() {
             RUN,
             "v_mov_b32 v2, v1",
             "v_mov_b32 v2, 0",
-            "case 1: v2 in lane 0 is 0x00000000, and should be 0xb6d1c2b1",
+            "case 1: v2 in lane 0 is 0x00000000, and should be 0xb6d1beb1",
         ),
         (
             RUN,
@@ -86,7 +86,11 @@ fn each_sort_of_mistake_is_named() {
     let exercise = draft(store, "group=128 s[0:1]=zeros:512", "buffer:s[0:1], s2").to_exercise().unwrap();
     for (answer, told) in [
         (store.replace('\n', "\r\n").as_str(), ""),
-        ("", "case 1: dword 1 of the buffer of s[0:1] is 0, and should be 1 (127 of 128 dwords wrong)"),
+        ("", "case 1: there is no code to run"),
+        (
+            "s_nop 0",
+            "case 1: dword 1 of the buffer of s[0:1] is 0, and should be 1 (127 of 128 dwords wrong)",
+        ),
         (&store.replace("s2, 1", "s3, 1"), "case 1: nothing has written s2"),
         (&store.replace("s2, 1", "s2, 2"), "case 1: s2 in wave 0 is 2, and should be 1 (2 of 2 waves wrong)"),
         (

@@ -53,7 +53,9 @@ impl Step {
     #[inline(always)]
     pub fn fetch<'a>(&'a self, context: &mut Context<'a>) {
         context.given = &self.given;
-        self.fetches.iter().for_each(|fetch| fetch.run(context.file, context.facts, context.floats));
+        for fetch in &self.fetches {
+            fetch.run(context.file, context.facts, context.floats);
+        }
     }
 
     /// The commits come last, so that the second half of a pair still finds what the first overwrites.

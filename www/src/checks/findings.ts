@@ -18,7 +18,7 @@ export const findings: Extension = field;
 
 /** Returns whether there is anything new to draw. */
 export function showFindings(editor: EditorView, outcome: Outcome): boolean {
-  const old = editor.state.field(field);
+  const old = editor.state.field(field, false);
   const [before, after] = [old?.value ?? NO_FINDINGS, outcome].map((one) => JSON.stringify(one));
   const isSame = before === after && (old?.changes.empty || after === JSON.stringify(NO_FINDINGS));
   if (!isSame) editor.dispatch({ effects: set.of(outcome) });
@@ -26,7 +26,7 @@ export function showFindings(editor: EditorView, outcome: Outcome): boolean {
 }
 
 export function warningsIn(state: EditorState, span: Span): Problem[] {
-  const changes = state.field(field)?.changes;
+  const changes = state.field(field, false)?.changes;
   return within(state, span, ({ problems }) => problems).map(({ fix, ...problem }) => {
     if (!fix || !changes) return problem;
     const [from, to] = [changes.mapPos(fix.edit.from), changes.mapPos(fix.edit.to)];
@@ -40,7 +40,7 @@ export function shortfallsIn(state: EditorState, span: Span): Shortfall[] {
 
 /** The core's answer, with what the checks have to add. */
 export function withFindings(state: EditorState, { summary, lines, problems }: View): View {
-  const { count, failure } = state.field(field)?.value ?? NO_FINDINGS;
+  const { count, failure } = state.field(field, false)?.value ?? NO_FINDINGS;
   const span = { from: lines[0]?.from ?? 0, to: lines.at(-1)?.to ?? 0 };
   const shortfalls = shortfallsIn(state, span);
   return {
@@ -77,7 +77,7 @@ function within<Found extends Span>(
   span: Span,
   list: (all: Findings) => Found[],
 ): Found[] {
-  const known = state.field(field);
+  const known = state.field(field, false);
   if (!known) return [];
   const { changes, value } = known;
   return list(value).flatMap((found) => {

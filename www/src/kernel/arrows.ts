@@ -40,8 +40,10 @@ export const arrowGutter: Extension = gutter({
       const { state } = editor;
       const arrows = shapeOf(state)?.arrows;
       const end = arrows && otherEnd(arrows, lineThen(state, from));
-      if (end) goToLine(editor, lineNow(state, end.line));
-      return Boolean(end);
+      if (!end) return false;
+      goToLine(editor, lineNow(state, end.line));
+      editor.focus();
+      return true;
     },
   },
 });

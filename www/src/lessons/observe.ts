@@ -27,7 +27,7 @@ const LOOK: Look = {
 
 /** docs/lessons.md lists the names. */
 export function isObserved(name: string): boolean {
-  return /^(active|touches|times|waves|flagged|s\d+|v\d+@\d+)$/.test(name);
+  return /^(active|touches|times|waves|flagged|value:.+)$/.test(name);
 }
 
 export async function observe(observers: Observers, snapshot: Snapshot, name: string): Promise<string> {
@@ -40,7 +40,7 @@ export async function observe(observers: Observers, snapshot: Snapshot, name: st
   if (!before || !after) return NONE;
   if (name === "active") return `${after.active.filter(Boolean).length}`;
   if (name === "touches") return `${before.touched[0]?.rows.length ?? NONE}`;
-  const [register, lane = 0] = name.split("@");
+  const [register, lane = 0] = name.replace("value:", "").split("@");
   const row = [...after.scalars, ...after.vectors.rows].find((one) => one.name === register);
   return row?.cells.split("\t")[Number(lane)] || NONE;
 }

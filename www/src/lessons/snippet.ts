@@ -49,11 +49,7 @@ class LiveSnippet {
   private readonly showsBits = h("input", { type: "checkbox" });
   private readonly occupancy = h("div.figure");
   private readonly run: InlineRun;
-  private readonly runs = button("Run", () => this.showRun(!this.run.isShown), {
-    class: "plays",
-    "aria-pressed": "false",
-    title: "Step through it, in place of the encodings",
-  });
+  private readonly runs = button("Run", () => this.showRun(!this.run.isShown), { class: "plays" });
   private readonly references = h("span.references");
   private readonly open = h("a.open", {}, "Open in the playground");
   private readonly reset = button("Reset", () => this.restore());
@@ -100,7 +96,10 @@ class LiveSnippet {
   }
 
   showRun(isShown: boolean): void {
-    this.runs.ariaPressed = `${isShown}`;
+    Object.assign(this.runs, {
+      textContent: isShown ? "Encodings" : "Run",
+      className: isShown ? "" : "plays",
+    });
     void this.run.show(isShown);
     this.refresh();
   }

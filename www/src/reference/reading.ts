@@ -1,4 +1,4 @@
-import type { Block, Reading } from "../core";
+import type { Block, DescriptorFields } from "../core";
 import { coalesce } from "../engine/coalesce";
 import { type Engine, Stopped } from "../engine/engine";
 import { replaceQuery } from "../router/page";
@@ -9,7 +9,7 @@ const PARAMETER = "dwords";
 
 /** The fields of a descriptor, under a place to paste one. The address keeps what is pasted. */
 export function reading(
-  { name, processor, dwords, blocks }: Reading,
+  { name, processor, dwords, blocks }: DescriptorFields,
   engine: Engine,
   query: URLSearchParams,
   draw: (block: Block) => HTMLElement | HTMLElement[],

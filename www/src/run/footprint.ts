@@ -24,7 +24,11 @@ export class Footprint {
     ]);
     return [
       h("header", {}, h("h2", {}, title), h("span", {}, summary)),
-      h("div.dwords", { role: "img", "aria-label": `${title}: ${summary}`, tabindex: 0 }, ...drawn),
+      h(
+        isLds ? "div.dwords" : "div.dwords.lines",
+        { role: "img", "aria-label": `${title}: ${summary}`, tabindex: 0 },
+        ...drawn,
+      ),
     ];
   }
 

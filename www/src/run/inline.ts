@@ -12,7 +12,7 @@ export class InlineRun {
   readonly element = h("div.inline-run", { hidden: true });
   private view: Promise<RunView> | undefined;
 
-  /** `inputs` may be edited in the panel. */
+  /** The inputs among the `settings` follow what is typed in the panel. */
   constructor(
     private readonly editor: EditorView,
     private readonly engine: Engine,

@@ -9,6 +9,11 @@ export function splitInputs(lines: string[]): [code: string[], inputs: Inputs | 
   const all = (flag: string): string[] =>
     lines.map((text) => INPUT.exec(text)).flatMap((found) => (found?.[1] === flag ? (found[2] ?? "") : []));
   const code = lines.filter((text) => !INPUT.test(text));
-  const inputs = { grid: all("grid")[0], group: all("group")[0], arguments: all("arg"), set: all("set") };
+  const inputs = {
+    grid: all("grid").join(),
+    group: all("group").join(),
+    arguments: all("arg"),
+    set: all("set"),
+  };
   return [code, code.length < lines.length ? inputs : undefined];
 }

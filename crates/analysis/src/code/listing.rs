@@ -173,7 +173,7 @@ impl Listing {
         }
     }
 
-    /// A function starts where a directive or a call says so, and at a label that nothing else leads to.
+    /// A function starts where a directive or a call says so, at the first label, and at one that nothing leads to.
     fn divide(&mut self, labels: &[(usize, u32, &Label)], is_kernel: &dyn Fn(&str) -> bool) {
         let mut arrivals = vec![None; self.steps.len() + 1];
         for (index, step) in self.steps.iter().enumerate() {
@@ -193,8 +193,8 @@ impl Listing {
         routines.extend(self.steps.first().map(|first| routine("", 0, first.line, false)));
         for &(step, line, label) in labels.iter().filter(|label| label.0 < self.steps.len()) {
             let is_whole = label.is_function || is_kernel(label.name);
-            let is_apart =
-                !label.is_temporary && arrivals[step].is_none() && (label.is_global || !runs_into(step));
+            let is_alone = arrivals[step].is_none() && (label.is_global || !runs_into(step));
+            let is_apart = !label.is_temporary && (is_alone || step == 0);
             if is_whole || is_apart || arrivals[step] == Some(Flow::Call) {
                 // Of several names for one place, the first that is declared counts.
                 let same = routines.pop_if(|last| last.steps.start == step);

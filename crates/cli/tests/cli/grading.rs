@@ -31,7 +31,7 @@ fn a_folder_is_graded_however_its_files_were_saved() {
     assert_eq!(
         text.out.replace(path, "").replace('\\', "/"),
         "pass  /a.s      1/1  4 B\n\
-         FAIL  /b.s      0/1  4 B  case 1: v2 in lane 0 is 0x00000000, and should be 0xb6d1c2b1 (2 of 2 lanes wrong)\n\
+         FAIL  /b.s      0/1  4 B  case 1: v2 in lane 0 is 0x00000000, and should be 0xb6d1beb1 (2 of 2 lanes wrong)\n\
          FAIL  /c.bin    this is not a plain text file\n\
          pass  /d/e.txt  1/1  4 B\n\
          2 of 4 answers passed.\n"

@@ -215,10 +215,8 @@ fn every_example_that_goes_on_to_the_next_instruction_runs_on_its_default_inputs
             let code = Vec::from_iter(trial.words.iter().flat_map(|word| word.to_le_bytes()));
             let mut machine = Machine::new(Executable::from_code(&code, instruction.target), &launch)
                 .unwrap_or_else(|error| panic!("{}: {error}", trial.text));
-            // No input helps where the example asks for what is not emulated, or has no register for its address.
-            let lacks_address = trial.text.ends_with("_addtid v0, off");
-            let fault =
-                machine.run().err().filter(|fault| fault.kind != FaultKind::Unsupported && !lacks_address);
+            // No input helps where the example asks for what is not emulated.
+            let fault = machine.run().err().filter(|fault| fault.kind != FaultKind::Unsupported);
             let fault = fault.map(|fault| fault.message);
             let unwritten =
                 machine.warnings().into_iter().find(|warning| warning.kind == WarningKind::Unwritten);

@@ -102,8 +102,7 @@ impl Slots {
         let (mut inputs, results) = (with(|entry| entry.1), with(|entry| entry.2));
         let does = |action| instruction.effects().any(|effect| effect.action == action);
         let reaches = |memory| does(Action::Loads(memory)) || does(Action::Stores(memory));
-        let scratch = does(Action::Reads(State::FlatScratch)).then_some(State::FlatScratch.name());
-        let names = Vec::from_iter(inputs.iter().map(|slot| slot.field.1).chain(scratch));
+        let names = Vec::from_iter(inputs.iter().map(|slot| slot.field.1));
         for slot in &mut inputs {
             slot.fixed = fixed_value(slot, &names, reaches(Memory::Memory) || reaches(Memory::Lds));
         }
@@ -168,7 +167,6 @@ fn fixed_value(slot: &Slot, all: &[&str], accesses_memory: bool) -> Option<Strin
         ("m0", _) if all.contains(&"addr") => "-1".to_owned(),
         ("m0", _) => "0".to_owned(),
         _ if !accesses_memory => return None,
-        ("sbase", _) if all.contains(&State::FlatScratch.name()) => "0".to_owned(),
         ("sbase" | "srsrc", _) | ("saddr", 2) => BUFFER.to_owned(),
         ("vaddr", 2) if !all.contains(&"srsrc") => format!("stride:{LANE_BYTES}:{BUFFER}"),
         ("vaddr" | "addr", 1) => format!("u32:0,{LANE_BYTES},..."),

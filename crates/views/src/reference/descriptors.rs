@@ -10,7 +10,7 @@ use gfxasm_isa::{
 
 use super::lookup::meaning;
 use super::markup::link;
-use super::page::{Block, Diagram, DiagramField, Page, Reading};
+use super::page::{Block, DescriptorFields, Diagram, DiagramField, Page};
 use super::section::Section;
 use crate::inspect::{FieldRole, ROW_BYTES, is_in_row, row_words};
 
@@ -64,7 +64,7 @@ fn member(name: &str, target: Option<Target>) -> Option<Page> {
         page.tab(first.series == chosen.series, &link(first.series, &route));
     }
     let blocks = fields(structure, chosen, None).blocks;
-    page.blocks.push(Block::Reading(Reading {
+    page.blocks.push(Block::Reading(DescriptorFields {
         name,
         processor: chosen.name,
         dwords: structure.size / 4,
@@ -167,9 +167,9 @@ fn shown(field: &KernelField, bits: u64, processor: &Processor) -> String {
 fn place(field: &KernelField) -> String {
     let (low, high) = (field.low, field.low + u16::from(field.width) - 1);
     match (low / 32, high / 32) {
-        (dword, _) if low == high => format!("dword {dword}, {}", low % 32),
+        (dword, _) if low == high => format!("dword {dword}, bit {}", low % 32),
         (dword, last) if dword == last => format!("dword {dword}, {}:{}", high % 32, low % 32),
-        (dword, last) => format!("dword {dword}, {} to dword {last}, {}", low % 32, high % 32),
+        (dword, last) => format!("dword {dword}, bit {} to dword {last}, bit {}", low % 32, high % 32),
     }
 }
 

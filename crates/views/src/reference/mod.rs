@@ -38,8 +38,8 @@ pub use self::changes::opcode_map;
 pub use self::descriptors::read_descriptor;
 pub use self::differences::Differences;
 pub use self::page::{
-    Block, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page, Reading, Tab,
-    Table, Trial, Usage,
+    Block, DescriptorFields, Diagram, DiagramField, Fact, MachineCode, Match, OpcodePlace, OpcodeState, Page,
+    Tab, Table, Trial, Usage,
 };
 pub use self::prose::{Inline, Prose};
 pub use self::routes::page;

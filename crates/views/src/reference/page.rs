@@ -38,13 +38,13 @@ pub enum Block {
     Diagrams(Vec<Diagram>),
     OpcodeMap(Vec<OpcodePlace>),
     Trial(Trial),
-    Reading(Reading),
+    Reading(DescriptorFields),
 }
 
 /// The fields of a descriptor. The page lets the reader paste dwords, and then asks for other blocks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Reading {
+pub struct DescriptorFields {
     pub name: &'static str,
     pub processor: &'static str,
     pub dwords: usize,
@@ -127,6 +127,8 @@ pub struct MachineCode {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct DiagramField {
     pub name: &'static str,
+    /// A caption that fits, where the name does not.
+    pub short: &'static str,
     pub value: String,
     pub role: &'static str,
     /// Highest first, with a `.` for each bit that has no value.
@@ -267,8 +269,9 @@ impl Fact {
 
 impl DiagramField {
     pub(super) fn words(words: Vec<Vec<BitField>>) -> Vec<Vec<DiagramField>> {
-        let field = |BitField { name, value, role, bits, high, .. }| DiagramField {
+        let field = |BitField { name, short, value, role, bits, high, .. }| DiagramField {
             name,
+            short,
             value,
             role: role.name(),
             bits,
