@@ -53,7 +53,7 @@ test("a teacher writes an exercise, and a student in another profile solves it",
   await retype(page.getByRole("textbox", { name: "Model answer" }), "v_lshlrev_b32 v1, 1, v1");
   await page.getByLabel("Cases").fill("v1=2\nv1=0,1,...");
   await expect(outcome).toContainText("needs a result");
-  await page.getByLabel("Results").fill("v1");
+  await page.getByLabel("Results to check").fill("v1");
   await expect(outcome).toContainText("the link is ready");
   expect(await seriousFindings(page)).toEqual([]);
   await app.reload();

@@ -137,7 +137,7 @@ export function dwordsOf(name: string): string[] {
 /** Replaces an editor's text. `fill` would select by script, which the editor may undo just after it gets the focus. */
 export async function retype(editor: Locator, text: string): Promise<void> {
   await editor.press("ControlOrMeta+a");
-  // Chromium gives several lines the style of what they replace, which the security policy refuses.
-  if (text.includes("\n")) await editor.press("Backspace");
+  // Chromium gives the text the style of what it replaces, which the security policy refuses.
+  await editor.press("Backspace");
   await editor.page().keyboard.insertText(text);
 }

@@ -147,7 +147,7 @@ test("Back and the side bar keep the filter and the place", async ({ app, page }
 
 test("a pasted descriptor shows its fields, on each generation and after a reload", async ({ app, page }) => {
   await app.open("./#/reference/descriptors");
-  await page.getByRole("link", { name: "image_descriptor" }).click();
+  await page.getByRole("link", { name: /image_ ?descriptor/ }).click();
   const [field, width] = [page.getByLabel("Paste its 8 dwords"), page.getByRole("row", { name: /^width/ })];
   await field.fill("12345600 c380007f 801fc03f <b>");
   await expect(page.getByRole("alert")).toContainText('"<b>" is not a dword');

@@ -49,8 +49,8 @@ pub fn check(source: &str, options: &Options) -> Analysis {
 /// Like [`check`], for a text whose kind may be known, and which may need other files.
 pub fn check_with(source: &str, kind: Option<InputKind>, options: &Options, build: &Build) -> Analysis {
     // Only an object needs descriptors, and a listing may have directives that no object can hold.
-    let assembly = match read_pasted(source, kind, options, build, source.contains(KERNEL_DESCRIPTOR.prefix))
-    {
+    let may_have_kernels = source.contains(KERNEL_DESCRIPTOR.prefix) || source.contains(".include");
+    let assembly = match read_pasted(source, kind, options, build, may_have_kernels) {
         Pasted::Assembly(assembly) => assembly,
         Pasted::Hex(dump) => {
             let listing = Listing::of_hex(&dump, source);
