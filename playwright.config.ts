@@ -1,5 +1,7 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 
+const { GFXASM_CHROMIUM, GFXASM_HEADLESS_SHELL } = process.env;
 const port = Number(process.env.GFXASM_TEST_PORT ?? 4178);
 // The tests run under a sub-path, so that an absolute URL in the site fails them.
 const path = "/some/path/";
@@ -10,6 +12,7 @@ export default defineConfig({
   outputDir: "target/playwright",
   forbidOnly: true,
   fullyParallel: true,
+  workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "list",
@@ -18,7 +21,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // The tests of hosting allow them.
     serviceWorkers: "block",
-    launchOptions: { executablePath: process.env.GFXASM_CHROMIUM || undefined },
+    launchOptions: { executablePath: GFXASM_HEADLESS_SHELL || GFXASM_CHROMIUM || undefined },
   },
   projects: [
     {

@@ -60,6 +60,6 @@ test("typing keeps the line breaks in every layout, and no text is lost", async 
     await tab.open(linkTo("s_nop 0"));
     await lines().toEqual(["s_nop 0"]);
     await tab.open(`${link}>。`);
-    await lines().toEqual(["s_endpgm"]);
+    await lines().toEqual(["s_mul_i32 s0, s1, 6"]);
   });
 });

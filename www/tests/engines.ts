@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { test as base, chromium, expect } from "@playwright/test";
-import puppeteer, { type LaunchOptions } from "puppeteer-core";
+import puppeteer, { type KeyInput, type LaunchOptions } from "puppeteer-core";
 import { Builder, By, Key, type WebDriver } from "selenium-webdriver";
 
 const KEYS = { End: Key.END, ArrowRight: Key.ARROW_RIGHT, Enter: Key.ENTER, Tab: Key.TAB };
@@ -15,6 +15,7 @@ export interface Tab {
   press(key: keyof typeof KEYS): Promise<void>;
   type(text: string): Promise<void>;
   selectAll(): Promise<void>;
+  tabBack(): Promise<void>;
   click(selector: string): Promise<void>;
 }
 
@@ -22,9 +23,9 @@ type Use = (tab: Tab) => Promise<void>;
 
 /** In the browser that the project is named after. */
 export const test = base.extend<{ tab: Tab }>({
-  tab: ({ baseURL }, use, { project }) => {
+  tab: ({ baseURL }, use, { project, parallelIndex }) => {
     const { GFXASM_FIREFOX, GFXASM_CHROMIUM } = process.env;
-    if (project.name === "webkit") return inWebKit(`${baseURL}`, use);
+    if (project.name === "webkit") return inWebKit(`${baseURL}`, parallelIndex, use);
     const options: LaunchOptions =
       project.name === "firefox"
         ? { browser: "firefox", executablePath: GFXASM_FIREFOX }
@@ -42,6 +43,11 @@ async function inPuppeteer(options: LaunchOptions, site: string, use: Use): Prom
   const browser = await puppeteer.launch({ ...options, timeout: 90_000 });
   try {
     const page = await browser.newPage();
+    const pressWith = async (modifier: KeyInput, key: KeyInput) => {
+      await page.keyboard.down(modifier);
+      await page.keyboard.press(key);
+      await page.keyboard.up(modifier);
+    };
     await use({
       open: (url) => page.goto(new URL(url, site).href),
       reload: () => page.reload(),
@@ -49,12 +55,8 @@ async function inPuppeteer(options: LaunchOptions, site: string, use: Use): Prom
       evaluate: (expression) => page.evaluate(expression),
       press: (key) => page.keyboard.press(key),
       type: (text) => page.keyboard.type(text),
-      selectAll: async () => {
-        const modifier = process.platform === "darwin" ? "Meta" : "Control";
-        await page.keyboard.down(modifier);
-        await page.keyboard.press("a");
-        await page.keyboard.up(modifier);
-      },
+      selectAll: () => pressWith(process.platform === "darwin" ? "Meta" : "Control", "a"),
+      tabBack: () => pressWith("Shift", "Tab"),
       click: (selector) => page.click(selector),
     });
   } finally {
@@ -62,10 +64,11 @@ async function inPuppeteer(options: LaunchOptions, site: string, use: Use): Prom
   }
 }
 
-async function inWebKit(site: string, use: Use): Promise<void> {
-  const port = Number(new URL(site).port) + 1;
+async function inWebKit(site: string, worker: number, use: Use): Promise<void> {
+  const port = Number(new URL(site).port) + 1 + worker;
   // It cannot run without a screen. The process group lets the screen end with it.
-  const command = ["--auto-servernum", "WebKitWebDriver", `--port=${port}`];
+  // Two that start at once would pick the same free screen.
+  const command = ["--auto-servernum", `--server-num=${port}`, "WebKitWebDriver", `--port=${port}`];
   const server = spawn("xvfb-run", command, { detached: true, stdio: "ignore" });
   const url = `http://127.0.0.1:${port}`;
   try {
@@ -81,6 +84,7 @@ async function inWebKit(site: string, use: Use): Promise<void> {
       press: (key) => type(KEYS[key]),
       type,
       selectAll: () => driver.actions().keyDown(Key.CONTROL).sendKeys("a").keyUp(Key.CONTROL).perform(),
+      tabBack: () => driver.actions().keyDown(Key.SHIFT).sendKeys(Key.TAB).keyUp(Key.SHIFT).perform(),
       click: (selector) => driver.findElement(By.css(selector)).click(),
     });
     await driver.quit();

@@ -83,12 +83,13 @@ export const test = base.extend<{ host: Host; pageWithoutStorage: Page }>({
   },
 
   /** In a browser whose settings forbid sites to keep any data. */
-  pageWithoutStorage: async ({ playwright, launchOptions }, use, testInfo) => {
+  pageWithoutStorage: async ({ playwright }, use, testInfo) => {
     const profile = testInfo.outputPath("profile");
     mkdirSync(`${profile}/Default`, { recursive: true });
     const preferences = { profile: { default_content_setting_values: { cookies: 2 } } };
     writeFileSync(`${profile}/Default/Preferences`, JSON.stringify(preferences));
-    const options = { ...launchOptions, channel: "chromium" };
+    // The headless shell reads no preferences.
+    const options = { channel: "chromium", executablePath: process.env.GFXASM_CHROMIUM || undefined };
     const context = await playwright.chromium.launchPersistentContext(profile, options);
     await use(await context.newPage());
     await context.close();

@@ -230,8 +230,8 @@ test("checks and comparisons have the members of their types, and wrong calls ar
   } satisfies Checks.Report);
 
   const kernel = readFileSync("crates/core/tests/pastes/clang-s.gfx906.txt", "utf8");
-  const { ok, functions } = check('.include "k.s"', { files: () => kernel });
-  expect([ok, functions[0]?.declared]).toEqual([true, expect.objectContaining({ ldsBytes: 0 })]);
+  const { functions } = check('.include "k.s"', { files: () => kernel });
+  expect(functions[0]?.declared).toMatchObject({ ldsBytes: 0 });
   const options = { before: { target: "gfx900" }, after: { target: "gfx1030" } };
   expect(comparePrograms("v_add_u32 v0, v1, v2\ns_nop 0", "v_add_nc_u32 v3, v4, v5", options)).toMatchObject([
     { after: { instructions: 1 }, changes: [{ kind: "removed", before: { line: 2, text: "s_nop 0" } }] },

@@ -11,6 +11,7 @@ use crate::{node, shell};
 pub const SETTING: &str = "GFXASM_CHROMIUM";
 
 const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const HEADLESS: &str = "chromium-headless-shell";
 
 /// The browser's path, or `None` for Playwright's own, which Playwright finds by itself.
 pub fn find_or_install() -> Result<Option<PathBuf>> {
@@ -36,6 +37,9 @@ pub fn find_or_install() -> Result<Option<PathBuf>> {
 /// Runs the tests in Chromium, Firefox and WebKit, and says if one of the last two cannot be had.
 pub fn run_tests() -> Result<()> {
     let chromium = find_or_install()?;
+    // Tests take about half as long in it. Playwright's own Chromium comes with one.
+    let is_chosen = std::env::var_os(SETTING).is_some_and(|chosen| !chosen.is_empty());
+    let headless = (chromium.is_some() && !is_chosen).then(|| find(&[HEADLESS], &[HEADLESS])).flatten();
     let firefox = other("Firefox", &["firefox-esr", "firefox"], &["firefox-esr"]);
     let webkit = other("WebKit", &["WebKitWebDriver"], &["webkit2gtk-driver"]);
     // WebKitGTK cannot run without a screen.
@@ -43,25 +47,31 @@ pub fn run_tests() -> Result<()> {
 
     let mut command = node::tool("playwright");
     command.args(["test", "--project=chromium"]).envs(chromium.map(|path| (SETTING, path)));
+    command.envs(headless.map(|path| ("GFXASM_HEADLESS_SHELL", path)));
     if let Some(firefox) = firefox {
         command.arg("--project=firefox").env("GFXASM_FIREFOX", firefox);
     }
     shell::run(command.args(screen.map(|_| "--project=webkit")))
 }
 
-/// The first of `programs` on PATH, for which Debian's `packages` are installed if need be.
 fn other(browser: &str, programs: &[&str], packages: &[&str]) -> Option<PathBuf> {
-    let find = || programs.iter().find_map(|name| which::which(name).ok());
-    if find().is_none()
+    let found = find(programs, packages);
+    if found.is_none() {
+        eprintln!("warning: the tests do not run in {browser}, because {} is not on PATH", programs[0]);
+    }
+    found
+}
+
+/// The first of `programs` on PATH, for which Debian's `packages` are installed if need be.
+fn find(programs: &[&str], packages: &[&str]) -> Option<PathBuf> {
+    let look = || programs.iter().find_map(|name| which::which(name).ok());
+    if look().is_none()
         && can_install()
         && let Err(error) = install_from_debian(packages)
     {
         eprintln!("{error:#}");
     }
-    if find().is_none() {
-        eprintln!("warning: the tests do not run in {browser}, because {} is not on PATH", programs[0]);
-    }
-    find()
+    look()
 }
 
 fn on_path() -> Option<PathBuf> {

@@ -33,7 +33,11 @@ export class InlineRun {
 
   /** The text may have changed. */
   update(): Promise<void> {
-    return attempt("The emulator could not be loaded", async () => (await this.view)?.update(this.isShown));
+    return attempt("The emulator could not be loaded", async () => {
+      const view = await this.view;
+      // A page that was left meanwhile must not start a worker that nothing ends.
+      if (!this.signal.aborted) await view?.update(this.isShown);
+    });
   }
 
   private async load(): Promise<RunView> {
