@@ -29,6 +29,17 @@ pub const LANE_BITS: [u32; 32] = {
     bits
 };
 
+/// For each byte of a mask, all ones in the lanes that it has. Where the compiler can see that such a dword is all
+/// or nothing, it uses masked stores, which are slow on AMD's processors.
+static LANE_MASKS: [[u32; 8]; 256] = {
+    let (mut masks, mut index) = ([[0; 8]; 256], 0);
+    while index < 256 * 8 {
+        masks[index / 8][index % 8] = (((index / 8) >> (index % 8)) as u32 & 1).wrapping_neg();
+        index += 1;
+    }
+    masks
+};
+
 /// The row that always holds a number, if it has one.
 pub fn integer_row(value: u32) -> Option<u16> {
     INLINE_INTEGERS.contains(&(value as i32).into()).then(|| ZERO_ROW.wrapping_add(value as u16))
@@ -40,11 +51,26 @@ pub fn blend(old: &mut [u32; 32], new: &[u32; 32], mask: u32) {
     if mask == u32::MAX {
         *old = *new;
     } else if mask != 0 {
-        for lane in 0..32 {
-            let kept = u32::from(mask & LANE_BITS[lane] == 0).wrapping_neg();
-            old[lane] = old[lane] & kept | new[lane] & !kept;
+        for (byte, first) in mask.to_le_bytes().into_iter().zip([0, 8, 16, 24]) {
+            let taken = &LANE_MASKS[usize::from(byte)];
+            let blended: [u32; 8] =
+                std::array::from_fn(|at| old[first + at] & !taken[at] | new[first + at] & taken[at]);
+            old[first..first + 8].copy_from_slice(&blended);
         }
     }
+}
+
+// A wide load has to wait for narrower stores to reach the cache, so these write as widely as the lanes are read.
+#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+avx2+fma+bmi2")))]
+fn blend_row(old: &mut Row, new: &Row, mask: u64) {
+    for half in 0..2 {
+        blend(&mut old.as_chunks_mut().0[half], &new.as_chunks().0[half], (mask >> (32 * half)) as u32);
+    }
+}
+
+#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+avx2+fma+bmi2")))]
+fn fill_row(row: &mut Row, value: u32) {
+    *row = [value; 64];
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,11 +130,7 @@ impl File {
 
     #[inline(never)]
     pub fn put(&mut self, index: u16, new: &Row, mask: u64) {
-        for (half, new) in new.as_chunks().0.iter().enumerate() {
-            if let mask @ 1.. = (mask >> (32 * half)) as u32 {
-                blend(self.half_mut(index, half), new, mask);
-            }
-        }
+        blend_row(&mut self.rows[usize::from(index) % ROWS], new, mask);
     }
 
     pub fn mark_written(&mut self, register: Register) {
@@ -145,7 +167,7 @@ impl File {
     #[inline]
     pub fn fill(&mut self, index: u16, value: u32) {
         if self.row(index)[0] != value {
-            *self.row_mut(index) = [value; 64];
+            fill_row(self.row_mut(index), value);
         }
     }
 
@@ -154,7 +176,9 @@ impl File {
     pub fn spread(&mut self, register: Register) {
         let index = usize::from(register.0) % ROWS;
         if self.contents[index] == Content::Written {
-            (self.rows[index], self.contents[index]) = ([self.rows[index][0]; 64], Content::Spread);
+            let value = self.rows[index][0];
+            fill_row(&mut self.rows[index], value);
+            self.contents[index] = Content::Spread;
         }
     }
 }

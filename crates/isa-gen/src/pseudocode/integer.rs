@@ -9,6 +9,8 @@ type Range = [i128; 2];
 pub struct Integer {
     /// An expression of the type that [`holder`] gives for the range.
     code: String,
+    /// Its low 64 bits as a `u64`, if they can be had without an `i128`, which cannot be vectorised.
+    low_code: Option<String>,
     pub range: Range,
     /// How many bits it was read from, which `~` and `concat` go by.
     pub width: Option<u32>,
@@ -37,11 +39,13 @@ impl Integer {
     /// `code` has the Rust type `from`.
     pub fn new(code: &str, from: &str, range: Range, width: Option<u32>) -> Integer {
         let to = holder(range, 0);
-        Integer { code: if from == to { code.to_owned() } else { format!("({code} as {to})") }, range, width }
+        let code = if from == to { code.to_owned() } else { format!("({code} as {to})") };
+        Integer { code, low_code: None, range, width }
     }
 
     pub fn constant(value: i128) -> Integer {
-        Integer { code: format!("({value}{})", holder([value; 2], 0)), range: [value; 2], width: None }
+        let of = holder([value; 2], 0);
+        Integer::new(&format!("({value}{of})"), of, [value; 2], None)
     }
 
     /// `code` is an unsigned number with only the type's bits.
@@ -52,12 +56,12 @@ impl Integer {
             (Class::Signed, unused) => format!("(({code} as i{size}) << {unused} >> {unused})"),
             _ => format!("({code} as u{size})"),
         };
-        Integer { code, range: of.range(), width: Some(of.bits) }
+        Integer { code, low_code: None, range: of.range(), width: Some(of.bits) }
     }
 
     /// The same number, as held by a variable of that name.
     pub fn named(&self, name: &str) -> Integer {
-        Integer { code: name.to_owned(), ..*self }
+        Integer { code: name.to_owned(), low_code: None, ..*self }
     }
 
     pub fn code(&self) -> &str {
@@ -66,7 +70,13 @@ impl Integer {
 
     /// Its low bits, as that Rust type.
     pub fn cast(&self, to: &str) -> String {
-        if holder(self.range, 0) == to { self.code.clone() } else { format!("({} as {to})", self.code) }
+        match &self.low_code {
+            _ if holder(self.range, 0) == to => self.code.clone(),
+            Some(low_code) if Type::named(to).is_ok_and(|one| one.bits <= 64) => {
+                format!("({low_code} as {to})")
+            }
+            _ => format!("({} as {to})", self.code),
+        }
     }
 
     pub fn known(&self) -> Option<i128> {
@@ -111,16 +121,32 @@ impl Integer {
         }
         let all = span(self.range.into_iter().chain(other.range).chain(range));
         let common = holder(all, if is_shift { other_high } else { 0 });
-        let (left, right) = (self.cast(common), other.cast(if is_shift { "u32" } else { common }));
-        // Only a product of two 64-bit numbers can wrap, and none of its low bits are lost by that.
-        let code = match operator {
-            "+" => format!("{left}.wrapping_add({right})"),
-            "-" => format!("{left}.wrapping_sub({right})"),
-            "*" => format!("{left}.wrapping_mul({right})"),
-            _ => format!("({left} {operator} {right})"),
+        let code_in = |of: &str| {
+            let (left, right) = (self.cast(of), other.cast(if is_shift { "u32" } else { of }));
+            // Only a product of two 64-bit numbers can wrap an `i128`, and none of its low bits are lost by that.
+            match operator {
+                "+" => format!("{left}.wrapping_add({right})"),
+                "-" => format!("{left}.wrapping_sub({right})"),
+                "*" => format!("{left}.wrapping_mul({right})"),
+                _ => format!("({left} {operator} {right})"),
+            }
         };
+        let needs_only_low_bits =
+            matches!(operator, "+" | "-" | "*" | "&" | "|" | "^") || operator == "<<" && other_high < 64;
         let width = self.width.zip(other.width).filter(|_| matches!(operator, "&" | "|" | "^"));
-        Ok(Integer::new(&code, common, range, width.map(|(one, other)| one.max(other))))
+        let result = Integer::new(&code_in(common), common, range, width.map(|(one, other)| one.max(other)));
+        Ok(if common == "i128" && needs_only_low_bits {
+            result.with_low_code(code_in("u64"))
+        } else {
+            result
+        })
+    }
+
+    fn with_low_code(self, low_code: String) -> Integer {
+        match holder(self.range, 0) {
+            "i128" => Integer { low_code: Some(low_code), ..self },
+            _ => Integer::new(&low_code, "u64", self.range, self.width),
+        }
     }
 
     /// Of an unsigned value that was read from so many bits, only those are inverted.
@@ -149,10 +175,13 @@ impl Integer {
     }
 
     pub fn choice(test: &str, chosen: &Integer, other: &Integer) -> Integer {
-        let (left, right, common) = chosen.alike(other);
+        let code_in =
+            |of: &str| format!("(if {test} {{ {} }} else {{ {} }})", chosen.cast(of), other.cast(of));
         let range = span(chosen.range.into_iter().chain(other.range));
         let width = chosen.width.filter(|_| chosen.width == other.width);
-        Integer::new(&format!("(if {test} {{ {left} }} else {{ {right} }})"), common, range, width)
+        let common = holder(range, 0);
+        let result = Integer::new(&code_in(common), common, range, width);
+        if common == "i128" { result.with_low_code(code_in("u64")) } else { result }
     }
 
     /// The sum of so many terms like this one. `over` is the loop that gives them.
@@ -160,6 +189,6 @@ impl Integer {
         let range = span([0, self.range[0] * count, self.range[1] * count]);
         let to = holder(range, 0);
         let code = format!("({{ let mut total = 0{to}; {over} {{ total += {}; }} total }})", self.cast(to));
-        Integer { code, range, width: None }
+        Integer::new(&code, to, range, None)
     }
 }

@@ -98,6 +98,10 @@ fn in_halves(scope: &Scope, start: &str, lane: &str, end: &str) -> String {
     let mut each = format!(
         "let mut place = 0; while place < 32 {{ let lane = half % 2 * 32 + place; {lane} place += 1; }}"
     );
+    // The compiler would work out the wide number that saturating needs, whether or not it is wanted.
+    if lane.contains("saturates") && lane.contains("i128") {
+        each = format!("if saturates {{ {each} }} else {{ let saturates = false; {each} }}");
+    }
     if scope.is_quick == Some(true) {
         let quick = format!(
             "match Quick::new(floats) {{ Some(mut floats) => {{ {each} floats.met_nan }} None => true }}"
