@@ -14,6 +14,7 @@ pub enum Space {
 }
 
 /// So many bytes for each lane, in `N` dwords.
+#[repr(align(32))]
 pub struct Batch<const N: usize> {
     /// Once their memory has been found, the offsets in that.
     addresses: [u64; 64],
@@ -100,39 +101,32 @@ impl<const N: usize> Batch<N> {
             .memory
             .buffer_at(first >> 32 << 32)
             .filter(|buffer| buffer.is_writable || !writes)?;
-        let span = Span { start: buffer.address, size: buffer.size, bytes: self.bytes };
-        make_offsets(&mut self.addresses, span, active).then_some(buffer.whole_dwords())
+        make_offsets(&mut self.addresses, buffer.address, buffer.size, self.bytes, active)
+            .then_some(buffer.whole_dwords())
     }
 
     fn in_lds(&mut self, context: &Context, active: u64) -> bool {
         let size = context.surroundings.shared.lds.len().min(context.lds_limit() as usize);
-        make_offsets(&mut self.addresses, Span { start: 0, size, bytes: self.bytes }, active)
+        make_offsets(&mut self.addresses, 0, size, self.bytes, active)
     }
 }
 
-/// The memory that accesses of so many bytes must lie in.
-#[derive(Clone, Copy)]
-struct Span {
-    start: u64,
-    size: usize,
-    bytes: u32,
-}
-
-/// Whether all active lanes lie in the span, and are aligned. Inactive ones get the offset 0, so they can load too.
+/// Whether the accesses of all active lanes are aligned, and lie in the memory at `start`.
+/// Inactive lanes get the offset 0, so they can load too.
 #[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+avx2+fma+bmi2")))]
-fn make_offsets(addresses: &mut [u64; 64], span: Span, active: u64) -> bool {
-    let Some(last) = (span.size as u64 & !3).checked_sub(span.bytes.into()) else { return false };
+fn make_offsets(addresses: &mut [u64; 64], start: u64, size: usize, bytes: u32, active: u64) -> bool {
+    let Some(last) = (size as u64 & !3).checked_sub(bytes.into()) else { return false };
     let (mut all_bits, mut room) = (0, 0);
     for (half, addresses) in addresses.as_chunks_mut::<32>().0.iter_mut().enumerate() {
         let mask @ 1.. = (active >> (32 * half)) as u32 else { continue };
         if mask != u32::MAX {
             let inactive = addresses.iter_mut().zip(LANE_BITS).filter(|(_, bit)| mask & bit == 0);
-            inactive.for_each(|(address, _)| *address = span.start);
+            inactive.for_each(|(address, _)| *address = start);
         }
         for address in addresses {
-            *address = address.wrapping_sub(span.start);
+            *address = address.wrapping_sub(start);
             (all_bits, room) = (all_bits | *address, room | last.wrapping_sub(*address));
         }
     }
-    ((all_bits | room) as i64) >= 0 && all_bits & u64::from(span.bytes.min(4) - 1) == 0
+    ((all_bits | room) as i64) >= 0 && all_bits & u64::from(bytes.min(4) - 1) == 0
 }

@@ -10,7 +10,7 @@ use super::batch::{Batch, Space};
 use super::behaviour::{Behaviour, Extent, Kind, Mention, Start, Variable, With};
 use super::bits::{bits, field, set_bits};
 use super::context::Context;
-use super::file::{LANE_BITS, blend};
+use super::file::{Aligned, LANE_BITS, blend};
 use super::float::{Bf6, Bf8, Bf16, F16, Float, Fp4, Fp6, Fp8, Real};
 use super::functions;
 use super::matrix::{Element, Matrix, Product, Wrapper};

@@ -9,6 +9,11 @@ use super::register::Register;
 /// One dword for each lane.
 pub type Row = [u32; 64];
 
+/// Lanes on the stack. A wide store that crosses a cache line holds up the load that follows it.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Aligned<T>(pub T);
+
 /// After the registers come rows that hold the inline integers, a mask of all lanes, rows in which sources and
 /// results are modified, and rows for other constants.
 const FIRST_INTEGER_ROW: u16 = Register::COUNT as u16;
@@ -31,10 +36,10 @@ pub const LANE_BITS: [u32; 32] = {
 
 /// For each byte of a mask, all ones in the lanes that it has. Where the compiler can see that such a dword is all
 /// or nothing, it uses masked stores, which are slow on AMD's processors.
-static LANE_MASKS: [[u32; 8]; 256] = {
-    let (mut masks, mut index) = ([[0; 8]; 256], 0);
+static LANE_MASKS: [Aligned<[u32; 8]>; 256] = {
+    let (mut masks, mut index) = ([Aligned([0; 8]); 256], 0);
     while index < 256 * 8 {
-        masks[index / 8][index % 8] = (((index / 8) >> (index % 8)) as u32 & 1).wrapping_neg();
+        masks[index / 8].0[index % 8] = (((index / 8) >> (index % 8)) as u32 & 1).wrapping_neg();
         index += 1;
     }
     masks
@@ -51,8 +56,8 @@ pub fn blend(old: &mut [u32; 32], new: &[u32; 32], mask: u32) {
     if mask == u32::MAX {
         *old = *new;
     } else if mask != 0 {
-        for (byte, first) in mask.to_le_bytes().into_iter().zip([0, 8, 16, 24]) {
-            let taken = &LANE_MASKS[usize::from(byte)];
+        for byte in 0..4 {
+            let (first, taken) = (8 * byte, &LANE_MASKS[usize::from((mask >> (8 * byte)) as u8)].0);
             let blended: [u32; 8] =
                 std::array::from_fn(|at| old[first + at] & !taken[at] | new[first + at] & taken[at]);
             old[first..first + 8].copy_from_slice(&blended);

@@ -127,10 +127,11 @@ impl Parts {
             self.start += &format!("let {name}_mask = context.uniform({});", slot("half % 2"));
             format!("[{name}_mask & LANE_BITS[place]]")
         } else if variable.has_lanes && copies {
-            let copy =
-                |at: u32| format!("let {name}_{at} = *context.file.row({}.row);", slot(&at.to_string()));
+            let copy = |at: u32| {
+                format!("let {name}_{at} = Aligned(*context.file.row({}.row));", slot(&at.to_string()))
+            };
             self.head.extend(dwords.clone().map(copy));
-            list(&Vec::from_iter(dwords.map(|at| format!("{name}_{at}[lane]"))))
+            list(&Vec::from_iter(dwords.map(|at| format!("{name}_{at}.0[lane]"))))
         } else if variable.has_lanes {
             self.head
                 .extend(dwords.clone().map(|at| format!("let {name}_{at} = {};", slot(&at.to_string()))));
@@ -165,16 +166,16 @@ impl Parts {
                     ),
                 ),
                 Shape::Whole => (
-                    "[0u32; 64]",
-                    format!("{new}[lane] = {name}[{at}];"),
-                    format!("context.file.put({row}, &{new}, active);"),
+                    "Aligned([0u32; 64])",
+                    format!("{new}.0[lane] = {name}[{at}];"),
+                    format!("context.file.put({row}, &{new}.0, active);"),
                 ),
                 Shape::Halves { is_vectorised } => {
                     let end = match is_vectorised {
-                        true => format!("blend(context.file.half_mut({row}, half), &{new}, active);"),
-                        false => format!("context.file.put_half({row}, half, &{new}, active);"),
+                        true => format!("blend(context.file.half_mut({row}, half), &{new}.0, active);"),
+                        false => format!("context.file.put_half({row}, half, &{new}.0, active);"),
                     };
-                    ("[0u32; 32]", format!("{new}[place] = {name}[{at}];"), end)
+                    ("Aligned([0u32; 32])", format!("{new}.0[place] = {name}[{at}];"), end)
                 }
             };
             self.start += &format!("let mut {new} = {start};");
