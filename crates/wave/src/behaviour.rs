@@ -2,9 +2,10 @@
 
 use gfxasm_isa::Processors;
 
-use super::context::Context;
+use super::context::{Context, Given};
 
-pub type Body = fn(&mut Context);
+/// It is handed what the context was given, so that it need not wait to load that.
+pub type Body = fn(&mut Context, &Given);
 
 pub struct Behaviour {
     /// Those for which the operation has these lines.

@@ -9,7 +9,7 @@ use super::access::Place;
 use super::batch::{Batch, Space};
 use super::behaviour::{Behaviour, Extent, Kind, Mention, Start, Variable, With};
 use super::bits::{bits, field, set_bits};
-use super::context::Context;
+use super::context::{Context, Given};
 use super::file::{Aligned, LANE_BITS, blend};
 use super::float::{Bf6, Bf8, Bf16, F16, Float, Fp4, Fp6, Fp8, Real};
 use super::functions;

@@ -95,7 +95,7 @@ fn trial<'a>(step: &'a Step, context: &mut Context<'a>, lane: usize) -> Values {
     let before = Vec::from_iter(variables.iter().map(|one| one.is_input().then(|| read(context, one))));
     let writes = step.behaviour.extent == Extent::Once || context.active() >> lane & 1 != 0;
     (context.watched, context.locals) = (lane, Vec::new());
-    (step.body)(context);
+    (step.body)(context, &step.given);
     let has_results = writes && context.event.is_none();
     let mut after = Vec::from_iter(
         variables.iter().map(|one| one.is_written.then(|| read(context, one)).filter(|_| has_results)),

@@ -88,15 +88,15 @@ enum Content {
 }
 
 #[derive(Clone)]
+#[repr(C, align(64))]
 pub struct File {
-    pub rows: Box<[Row; ROWS]>,
+    pub rows: [Row; ROWS],
     contents: [Content; ROWS],
 }
 
 impl File {
-    pub fn new() -> File {
-        let rows = vec![[0; 64]; ROWS].try_into().expect("the vector has that length");
-        let mut file = File { rows, contents: [Content::Unwritten; ROWS] };
+    pub fn new() -> Box<File> {
+        let mut file = Box::new(File { rows: [[0; 64]; ROWS], contents: [Content::Unwritten; ROWS] });
         let integers = INLINE_INTEGERS.chain([-1, -1]).zip(FIRST_INTEGER_ROW..);
         integers.for_each(|(value, index)| file.fill(index, value as u32));
         file

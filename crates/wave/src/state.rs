@@ -36,7 +36,7 @@ pub struct Wave {
     pub steps: u64,
     /// The most scratch memory that each lane may use. It is allocated as it is touched.
     pub scratch_bytes: u32,
-    pub(super) file: File,
+    pub(super) file: Box<File>,
     pub(super) private: Private,
     /// Whether it has run each step, by their numbers.
     seen: Vec<bool>,

@@ -44,7 +44,7 @@ impl Step {
     #[inline(always)]
     pub fn run<'a>(&'a self, context: &mut Context<'a>) {
         self.fetch(context);
-        (self.body)(context);
+        (self.body)(context, &self.given);
         if self.has_more {
             self.finish(context);
         }

@@ -84,10 +84,10 @@ pub fn looped(
         Shape::Halves { .. } => format!("{head} {}", in_halves(scope, &start, &lane, &end)),
     };
     let shared = [
-        ("slots", "&context.given.slots[..ALL_SLOTS]"),
+        ("slots", "&given.slots[..ALL_SLOTS]"),
         ("floats", "context.floats"),
         ("lanes", "context.facts.lanes"),
-        ("saturates", "context.given.clamps"),
+        ("saturates", "given.clamps"),
     ];
     let used = shared.iter().filter(|(name, _)| code.contains(name));
     let code = used.map(|(name, value)| format!("let {name} = {value};")).collect::<String>() + &code;
@@ -109,7 +109,7 @@ fn in_halves(scope: &Scope, start: &str, lane: &str, end: &str) -> String {
         each = format!("if {quick} {{ {each} }}");
     }
     format!(
-        "let mut half = 0; loop {{ let active = context.file.scalar(context.given.active.plus(half)); {start} \
+        "let mut half = 0; loop {{ let active = context.file.scalar(given.active.plus(half)); {start} \
          if active != 0 {{ {each} }} {end} half += 1; if 32 * half >= lanes {{ break; }} }}"
     )
 }

@@ -72,7 +72,7 @@ pub fn compile<'a>(data: &Data, subjects: impl Iterator<Item = Subject<'a>>) -> 
         return Err(problems.join("\n"));
     }
     for (index, (attribute, code)) in bodies.iter().enumerate() {
-        out.line(format!("{attribute} fn body_{index}(context: &mut Context) {{ {code} }}"));
+        out.line(format!("{attribute} fn body_{index}(context: &mut Context, given: &Given) {{ {code} }}"));
     }
     out.array("pub", "BEHAVIOURS", "&[Behaviour]", &table);
     Ok(out.finish().tables)
