@@ -1,4 +1,4 @@
-//! The instructions of a launch. Each is prepared when a wave first comes to it.
+//! The instructions of a launch. Each is prepared when a wave first comes near it.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,11 +11,14 @@ use super::fault::Fault;
 use super::prepare::{Indexing, prepare};
 use super::step::Step;
 
+/// Bounds the work that is done ahead of a wave, and what each place at which one has stopped keeps.
+const MOST_FOLLOWING: usize = 32;
+
 pub struct Code {
     pub(super) facts: Facts,
     address: u64,
     words: Vec<u32>,
-    /// Each leads only to a later one, so dropping them in this order goes no deeper than one.
+    /// Each leads only to later ones, so dropping them in this order goes no deeper than one.
     steps: Vec<OnceLock<Arc<Step>>>,
     prepared: AtomicUsize,
     is_snippet: bool,
@@ -46,25 +49,25 @@ impl Code {
 
     /// The step at an address, if that has been prepared.
     #[inline]
-    fn known_step(&self, address: u64) -> Option<&Arc<Step>> {
+    pub(super) fn known_step(&self, address: u64) -> Option<&Arc<Step>> {
         // An address between two dwords becomes a huge index.
         let index = usize::try_from(address.wrapping_sub(self.address).rotate_right(2)).ok()?;
         self.steps.get(index)?.get()
     }
 
-    /// The step at which the wave goes on after another, if that has been prepared. Looking up each address would
-    /// make every instruction wait for three loads in a row.
+    /// The ordinary steps that come after one, as far as the first that may jump.
     #[inline]
-    pub(super) fn step_after<'a>(&'a self, step: &'a Step, address: u64) -> Option<&'a Step> {
-        match step.following.get() {
-            _ if address != step.next => self.known_step(address),
-            None => self.known_step(address).map(|found| step.following.get_or_init(|| found.clone())),
-            known => known,
-        }
-        .map(Arc::as_ref)
+    pub(super) fn following<'a>(&self, step: &'a Step) -> &'a [Arc<Step>] {
+        let after = |step: &Step| {
+            let next = (!step.jumps).then(|| self.step(step.next))?;
+            next.ok().filter(|next| !next.is_special).cloned()
+        };
+        step.following.get_or_init(|| {
+            std::iter::successors(after(step), |step| after(step)).take(MOST_FOLLOWING).collect()
+        })
     }
 
-    pub(super) fn step(&self, address: u64) -> Result<&Step, Fault> {
+    pub(super) fn step(&self, address: u64) -> Result<&Arc<Step>, Fault> {
         if let Some(step) = self.known_step(address) {
             return Ok(step);
         }

@@ -38,8 +38,8 @@ pub struct Wave {
     pub scratch_bytes: u32,
     pub(super) file: Box<File>,
     pub(super) private: Private,
-    /// Whether it has run each step, by their numbers.
-    seen: Vec<bool>,
+    /// For each step, by its number: how many it has run of that and the steps that follow.
+    seen: Vec<usize>,
     mode: Mode,
     /// What a new wave has in its registers.
     presets: [(Register, u32); 3],
@@ -148,7 +148,7 @@ impl Wave {
         if self.file.scalar(Register::MODE) != self.mode.bits {
             self.mode = Mode::new(self.file.scalar(Register::MODE), &code.facts);
         }
-        let mut step = code.step(self.pc)?;
+        let mut step: &Step = code.step(self.pc)?;
         if step.is_relative || self.mode.is_indexing {
             let indexing = Indexing { m0: self.file.scalar(code.facts.m0), is_on: self.mode.is_indexing };
             step = indexed.insert(code.prepare(self.pc, indexing)?);
@@ -157,6 +157,7 @@ impl Wave {
     }
 
     /// Runs one instruction, and the ordinary ones after it that have been prepared.
+    #[inline(never)]
     fn advance(&mut self, code: &Code, memory: &Memory, shared: &mut Shared, last: u64) -> Result<(), Fault> {
         let mut indexed = None;
         let (mut step, floats) = self.next_step(code, &mut indexed)?;
@@ -169,35 +170,30 @@ impl Wave {
             Surroundings { memory, shared, private, wave_number, scratch_bytes, is_trial: false };
         let mut context = Context::new(&code.facts, &step.given, &mut self.file, &floats, surroundings);
         let is_unusual = step.is_relative || self.mode.is_indexing;
-        if is_unusual || !mark(&mut self.seen, step.number) {
-            step.introduce(&mut context);
-        }
         let is_alone = is_unusual || step.is_special || self.mode.is_skipping;
-        let (mut pc, mut steps, last) = (self.pc, self.steps, if is_alone { self.steps + 1 } else { last });
-        let seen = self.seen.as_mut_slice();
-        loop {
-            step.run(&mut context);
+        let (mut steps, last) = (self.steps, if is_alone { self.steps + 1 } else { last });
+        let pc = loop {
+            let (first, following) = (step.number, if is_alone { &[] } else { code.following(step) });
+            let following = &following[..(following.len() as u64).min(last - steps - 1) as usize];
+            let seen = if is_unusual { 0 } else { self.seen.get(first).copied().unwrap_or(0) };
+            let (latest, done) = step.run_with(following, seen, &mut context);
+            (step, steps) = (latest, steps + done as u64);
+            if done >= seen && !is_unusual {
+                mark(&mut self.seen, first, done + 1);
+            }
             if context.event.is_some() {
-                break;
+                break step.given.address;
             }
-            (pc, steps) = (if step.jumps { context.file.pair(Register::PC) } else { step.next }, steps + 1);
-            let Some(next) = code.step_after(step, pc).filter(|next| !next.is_special && steps != last)
-            else {
-                break;
-            };
-            match seen.get_mut(next.number) {
-                Some(true) => {}
-                Some(is_seen) => {
-                    *is_seen = true;
-                    next.introduce(&mut context);
-                }
-                None => break,
+            steps += 1;
+            let pc = if step.jumps { context.file.pair(Register::PC) } else { step.next };
+            match code.known_step(pc) {
+                Some(next) if !next.is_special && steps != last => step = next,
+                _ => break pc,
             }
-            step = next;
-        }
-        let event = context.event;
+        };
+        let (event, next) = (context.event, step.next);
         (self.pc, self.steps) = (pc, steps);
-        event.map_or(Ok(()), |event| self.handle(*event, shared, step.next))
+        event.map_or(Ok(()), |event| self.handle(*event, shared, next))
     }
 
     fn handle(&mut self, event: Event, shared: &mut Shared, next: u64) -> Result<(), Fault> {
@@ -222,10 +218,10 @@ impl Wave {
     }
 }
 
-/// Gives the old value. The list grows by more than is needed, since numbers are given out one by one.
-fn mark(seen: &mut Vec<bool>, number: usize) -> bool {
+/// The list grows by more than is needed, since numbers are given out one by one.
+fn mark(seen: &mut Vec<usize>, number: usize, count: usize) {
     if seen.len() <= number {
-        seen.resize(2 * number + 64, false);
+        seen.resize(2 * number + 64, 0);
     }
-    std::mem::replace(&mut seen[number], true)
+    seen[number] = count;
 }

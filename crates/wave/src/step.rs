@@ -22,8 +22,8 @@ pub struct Step {
     pub number: usize,
     /// The address of the instruction after it.
     pub next: u64,
-    /// The step there, once it has been looked up.
-    pub following: OnceLock<Arc<Step>>,
+    /// The steps from there on, so that a wave need not look up each.
+    pub following: OnceLock<Box<[Arc<Step>]>>,
     /// The registers that something should have written, and the vector registers that it writes.
     pub reads: Box<[Register]>,
     pub writes: Box<[Register]>,
@@ -47,6 +47,28 @@ impl Step {
         (self.body)(context, &self.given);
         if self.has_more {
             self.finish(context);
+        }
+    }
+
+    /// Runs this and the steps that follow, until one raises an event. The wave has run so many of them before.
+    /// Gives the last, and how many came before it.
+    #[inline]
+    pub fn run_with<'a>(
+        &'a self,
+        following: &'a [Arc<Step>],
+        seen: usize,
+        context: &mut Context<'a>,
+    ) -> (&'a Step, usize) {
+        let (mut step, mut done) = (self, 0);
+        loop {
+            if done >= seen {
+                step.introduce(context);
+            }
+            step.run(context);
+            if context.event.is_some() || done >= following.len() {
+                return (step, done);
+            }
+            (step, done) = (&following[done], done + 1);
         }
     }
 
