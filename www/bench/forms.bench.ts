@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, FMA, test } from "../tests/page";
-import { goToLine, record, setting, source, timeTyping } from "./samples";
+import { goToLine, record, runs, setting, source, timeTyping } from "./samples";
 
 const WORDS = "d1cb0001 23c80501";
 
@@ -35,7 +35,7 @@ for (const { form, lines, typed } of FORMS) {
       // If the line before ends inside an instruction, the first copy completes that.
       record(
         `${count.toLocaleString("en")} lines of ${form}`,
-        ...(await timeTyping(page, `\n${typed}`.repeat(2))),
+        ...(await timeTyping(page, `\n${typed}`.repeat(runs()))),
       );
       await expect(app.cells(count / 2 + 2, "gfx900").first()).toContainText(form === "hex" ? FMA : WORDS);
     });

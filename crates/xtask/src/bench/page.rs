@@ -43,7 +43,7 @@ pub fn keys(table: &mut Table) -> Result<()> {
 pub fn forms(table: &mut Table) -> Result<()> {
     let listing = output("txt");
     shell::run(Input::once()?.llvm_objdump().stdout(fs::File::create(&listing)?))?;
-    let samples = Samples::take_with("forms", 1, &[("BENCH_LISTING", &listing)])?;
+    let samples = Samples::take_with("forms", 10, &[("BENCH_LISTING", &listing)])?;
     for form in ["bare instructions", "hex", "a listing"] {
         for (lines, most) in KEY_BARS {
             let name = format!("{lines} lines of {form}");
