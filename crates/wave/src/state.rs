@@ -38,7 +38,7 @@ pub struct Wave {
     pub scratch_bytes: u32,
     pub(super) file: Box<File>,
     pub(super) private: Private,
-    /// For each step, by its number: how many it has run of that and the steps that follow.
+    /// For each step, by its number: how far it has run in the straight stretch that starts there.
     seen: Vec<usize>,
     mode: Mode,
     /// What a new wave has in its registers.
@@ -156,7 +156,7 @@ impl Wave {
         Ok((step, if step.is_special { step.adjusted(self.mode.floats) } else { self.mode.floats }))
     }
 
-    /// Runs one instruction, and the ordinary ones after it that have been prepared.
+    /// Runs a special instruction alone, or ordinary ones a straight stretch at a time.
     #[inline(never)]
     fn advance(&mut self, code: &Code, memory: &Memory, shared: &mut Shared, last: u64) -> Result<(), Fault> {
         let mut indexed = None;
